@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.22)
+project(spind VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Verification server for LTL tasks, Promela models and TLA+ specs")
+
+option(SPIND_WERROR "Treat warnings as errors" OFF)
+option(SPIND_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE SPIND_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -fstack-protector-strong)
+add_link_options(LINKER:--as-needed)
+if(SPIND_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SPIND_SANITIZE)
+  add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SHARED REQUIRED IMPORTED_TARGET glib-2.0 libcjson libzstd)
+pkg_check_modules(DAEMON REQUIRED IMPORTED_TARGET libuv sqlite3 libsystemd)
+pkg_check_modules(CLIENT REQUIRED IMPORTED_TARGET libarchive)
+
+include(cmake/Parts.cmake)
+
+spind_part(common PkgConfig::SHARED m)
+target_include_directories(common PUBLIC include)
+spind_part(daemon common PkgConfig::DAEMON)
+spind_part(client common PkgConfig::CLIENT csv)
+
+spind_program(spind daemon)
+spind_program(spinctl client)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+# Each unit/NAME_test.c is a GLib test program; the other files in unit/ are their helpers.
+# They are built by the `unit_tests` target only, which keeps a user's build short.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+file(GLOB unit_helpers CONFIGURE_DEPENDS unit/*.c)
+list(FILTER unit_helpers EXCLUDE REGEX "_test\\.c$")
+
+add_library(unit_helpers STATIC EXCLUDE_FROM_ALL ${unit_helpers} ../common/fault.c)
+target_link_libraries(unit_helpers PUBLIC daemon client)
+target_include_directories(unit_helpers PUBLIC unit)
+target_compile_definitions(unit_helpers PUBLIC TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+add_custom_target(unit_tests)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(${name} PRIVATE unit_helpers)
+  add_dependencies(unit_tests ${name})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS unit)
+endforeach()
