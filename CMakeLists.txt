@@ -25,7 +25,7 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SHARED REQUIRED IMPORTED_TARGET glib-2.0 libcjson libzstd)
-pkg_check_modules(DAEMON REQUIRED IMPORTED_TARGET libuv sqlite3 libsystemd)
+pkg_check_modules(DAEMON REQUIRED IMPORTED_TARGET libuv sqlite3 libsystemd libseccomp)
 pkg_check_modules(CLIENT REQUIRED IMPORTED_TARGET libarchive)
 
 include(cmake/Parts.cmake)
@@ -33,6 +33,7 @@ include(cmake/Parts.cmake)
 spind_part(common PkgConfig::SHARED m)
 target_include_directories(common PUBLIC include)
 spind_part(daemon common PkgConfig::DAEMON)
+spind_embed(daemon "${CMAKE_SOURCE_DIR}/config/spind.json")
 spind_part(client common PkgConfig::CLIENT csv)
 
 spind_program(spind daemon)

@@ -1,4 +1,5 @@
-/* The one GError domain. A fault's name is the `kind` of an ERROR result or of a refused request. */
+/* The one GError domain. A fault's name is the `kind` of an ERROR result or of a refused request.
+ */
 #pragma once
 
 #include <glib.h>

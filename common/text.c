@@ -1,0 +1,58 @@
+#include "spind/text.h"
+
+#include "spind/fault.h"
+
+#include <string.h>
+
+unsigned text_line_at(const char *text, size_t offset)
+{
+    unsigned line = 1;
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
+bool text_check_utf8(GBytes *content, const char *name, GError **error)
+{
+    size_t size;
+    const char *text = g_bytes_get_data(content, &size), *end;
+    if (size == 0 || g_utf8_validate_len(text, size, &end))
+        return true;
+    if (memchr(text, '\0', MIN(size, 64)))
+        return fault(error, FAULT_INPUT,
+                     "%s: the file is UTF-16 (\"Unicode\" in Notepad) or binary; save it as UTF-8",
+                     name);
+    return fault(error, FAULT_INPUT, "%s:%u: byte 0x%02X is not UTF-8 text; save the file as UTF-8",
+                 name, text_line_at(text, end - text), (guchar)*end);
+}
+
+static bool steers_terminal(gunichar c)
+{
+    bool changes_direction = (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    return c < 0x20 || (c >= 0x7F && c < 0xA0) || changes_direction;
+}
+
+char *text_printable(const char *text, bool multiline)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_sized_new(strlen(valid));
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (!steers_terminal(c) || (multiline && (c == '\n' || c == '\t')))
+            g_string_append_unichar(out, c);
+        else if (!(multiline && c == '\r' && at[1] == '\n'))
+            g_string_append_printf(out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+    }
+    return g_string_free(out, false);
+}
+
+char *text_excerpt(const char *text, size_t characters)
+{
+    /* No character takes more than four bytes, so the rest of a long text is never read. */
+    g_autofree char *valid = g_utf8_make_valid(text, strnlen(text, 4 * (characters + 1)));
+    g_strstrip(g_strdelimit(valid, "\r\n\t", ' '));
+    if ((size_t)g_utf8_strlen(valid, -1) <= characters)
+        return g_steal_pointer(&valid);
+    *g_utf8_offset_to_pointer(valid, characters - 1) = '\0';
+    return g_strconcat(valid, "…", NULL);
+}

@@ -1,0 +1,68 @@
+#include "checkers/checker.h"
+
+#include "spind/fault.h"
+
+static void decide(Verdict *verdict, int outcome, const char *kind, char *detail)
+{
+    g_free(verdict->detail);
+    *verdict = (Verdict){outcome, kind, detail, verdict->evidence};
+}
+
+void verdict_holds(Verdict *verdict, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    decide(verdict, VERDICT_HOLDS, NULL, g_strdup_vprintf(format, args));
+    va_end(args);
+}
+
+void verdict_violated(Verdict *verdict, const char *kind, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    decide(verdict, VERDICT_VIOLATED, kind, g_strdup_vprintf(format, args));
+    va_end(args);
+}
+
+void verdict_error(Verdict *verdict, const GError *error)
+{
+    decide(verdict, VERDICT_ERROR, fault_name(error), g_strdup(error->message));
+}
+
+void verdict_clear(Verdict *verdict)
+{
+    g_free(verdict->detail);
+    cJSON_Delete(verdict->evidence);
+    *verdict = (Verdict){0};
+}
+
+static void test_free(void *data)
+{
+    Test *test = data;
+    g_free(test->name);
+    verdict_clear(&test->verdict);
+    cJSON_Delete(test->check);
+    g_free(test);
+}
+
+Plan *plan_new(void)
+{
+    Plan *plan = g_new(Plan, 1);
+    *plan = (Plan){g_ptr_array_new_with_free_func(test_free), cJSON_CreateObject()};
+    return plan;
+}
+
+Test *plan_add_test(Plan *plan, const char *name, bool expected)
+{
+    Test *test = g_new(Test, 1);
+    *test = (Test){.name = g_strdup(name), .expected = expected};
+    g_ptr_array_add(plan->tests, test);
+    return test;
+}
+
+void plan_free(Plan *plan)
+{
+    g_ptr_array_unref(plan->tests);
+    cJSON_Delete(plan->info);
+    g_free(plan);
+}

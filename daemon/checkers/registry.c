@@ -1,0 +1,38 @@
+#include "checkers/checker.h"
+
+#include "spind/fault.h"
+#include "spind/formats.h"
+#include "spind/json_file.h"
+
+static const Checker *const CHECKERS[] = {
+    NULL,
+};
+
+const Checker *checker_named(const char *name)
+{
+    for (const Checker *const *checker = CHECKERS; *checker; checker++)
+        if (g_strcmp0((*checker)->name, name) == 0)
+            return *checker;
+    return NULL;
+}
+
+const Checker *checker_for_task(Job *job, GError **error)
+{
+    GBytes *content = job_file(job, job->entry, error);
+    if (!content)
+        return NULL;
+    if (path_has_extension(job->entry, ".json") && !job->task &&
+        !(job->task = json_file_parse(content, job->entry, error)))
+        return NULL;
+    for (const Checker *const *checker = CHECKERS; *checker; checker++)
+        if ((*checker)->accepts(job))
+            return *checker;
+
+    g_autofree char *known = format_extensions();
+    if (job->task)
+        fault(error, FAULT_INPUT, "%s: model: must be the path of a Promela or TLA+ file",
+              job->entry);
+    else
+        fault(error, FAULT_INPUT, "%s: a task's name must end in one of %s", job->entry, known);
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* The configuration: config/spind.json gives the defaults and the admin's file overrides them. */
+#pragma once
+
+#include "spind/json.h"
+
+typedef enum {
+    STAGE_TRANSLATE,
+    STAGE_GENERATE,
+    STAGE_COMPILE,
+    STAGE_VERIFY,
+    STAGE_REPLAY,
+    STAGE_KINDS
+} StageKind;
+
+typedef struct {
+    double seconds; /* of CPU time */
+    int memory_mb;
+    int output_mb; /* for what it prints, and for each file that it writes */
+} StageLimits;
+
+typedef struct {
+    cJSON *json; /* every setting; owns the strings below, and is what workers are sent */
+
+    int jobs;
+    const char *staff_group; /* or NULL */
+
+    bool sandbox;
+    const cJSON *sandbox_paths;
+    bool embedded_c;
+
+    StageLimits stages[STAGE_KINDS];
+    double max_seconds;     /* the most that --timeout may ask for */
+    int disk_mb, processes; /* for one sandbox */
+    int total_memory_mb;    /* for all local jobs together */
+} Config;
+
+/* `path` may be NULL for the defaults alone. */
+Config *config_load(const char *path, GError **error);
+Config *config_from_json(const cJSON *settings, GError **error);
+void config_free(Config *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+const char *stage_name(StageKind kind);

@@ -1,0 +1,87 @@
+#include "worker/inbox.h"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+struct Inbox {
+    int fd, cancel_fd;
+    GThread *reader;
+    GMutex lock; /* guards the rest */
+    GCond changed;
+    GQueue jobs;
+    gint64 current; /* the id of the job last taken */
+    bool closed;
+};
+
+static void cancel(Inbox *inbox, gint64 id)
+{
+    if (id == inbox->current)
+        eventfd_write(inbox->cancel_fd, 1);
+    for (GList *link = inbox->jobs.head; link; link = link->next) {
+        Message *job = link->data;
+        if (json_int(job->head, "id", 0) == id)
+            json_set_flag(job->head, "cancelled", true);
+    }
+}
+
+static void *read_messages(void *data)
+{
+    Inbox *inbox = data;
+    for (bool open = true; open;) {
+        g_autoptr(Message) message = message_receive(inbox->fd, NULL);
+        open = message != NULL;
+        g_mutex_lock(&inbox->lock);
+        inbox->closed = !open;
+        if (!open)
+            cancel(inbox, inbox->current);
+        else if (json_is(message->head, "type", "cancel"))
+            cancel(inbox, json_int(message->head, "id", 0));
+        else
+            g_queue_push_tail(&inbox->jobs, g_steal_pointer(&message));
+        g_mutex_unlock(&inbox->lock);
+        g_cond_signal(&inbox->changed);
+    }
+    return NULL;
+}
+
+Inbox *inbox_open(int fd)
+{
+    Inbox *inbox = g_new0(Inbox, 1);
+    inbox->fd = fd;
+    inbox->cancel_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    g_mutex_init(&inbox->lock);
+    g_cond_init(&inbox->changed);
+    inbox->reader = g_thread_new("inbox", read_messages, inbox);
+    return inbox;
+}
+
+Message *inbox_take(Inbox *inbox)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&inbox->lock);
+    while (!inbox->closed && g_queue_is_empty(&inbox->jobs))
+        g_cond_wait(&inbox->changed, &inbox->lock);
+    if (inbox->closed)
+        return NULL;
+    Message *job = g_queue_pop_head(&inbox->jobs);
+    eventfd_t earlier;
+    eventfd_read(inbox->cancel_fd, &earlier);
+    inbox->current = json_int(job->head, "id", 0);
+    if (json_flag(job->head, "cancelled"))
+        cancel(inbox, inbox->current);
+    return job;
+}
+
+int inbox_cancel_fd(const Inbox *inbox)
+{
+    return inbox->cancel_fd;
+}
+
+void inbox_close(Inbox *inbox)
+{
+    g_thread_join(inbox->reader);
+    g_queue_clear_full(&inbox->jobs, (GDestroyNotify)message_free);
+    g_mutex_clear(&inbox->lock);
+    g_cond_clear(&inbox->changed);
+    close(inbox->cancel_fd);
+    g_free(inbox);
+}

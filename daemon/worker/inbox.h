@@ -1,0 +1,15 @@
+/* A thread that reads the daemon's messages, so that a cancellation or the daemon's death is
+ * noticed while a job runs, and the daemon can send the next job ahead. */
+#pragma once
+
+#include "spind/message.h"
+
+typedef struct Inbox Inbox;
+
+Inbox *inbox_open(int fd);
+/* Waits for the next job; NULL once the daemon is gone. */
+Message *inbox_take(Inbox *inbox);
+/* Readable while the job last taken is cancelled. */
+int inbox_cancel_fd(const Inbox *inbox);
+/* Only after inbox_take has returned NULL. */
+void inbox_close(Inbox *inbox);

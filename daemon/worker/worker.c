@@ -1,0 +1,90 @@
+#include "worker/worker.h"
+
+#include "checkers/perform.h"
+#include "worker/inbox.h"
+#include "worker/tool_cache.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define LARGE_KB (64 * 1024)
+#define TOOL_CHECK_INTERVAL_US 20000
+
+typedef struct {
+    Site site;
+    const char *state;
+    cJSON *toolset;
+    char *cache;
+    gint64 tools_checked_us;
+} Worker;
+
+/* Announces the toolset, at the start and before the first job that runs on a changed one. */
+static void refresh_tools(Worker *worker)
+{
+    gint64 now = g_get_monotonic_time();
+    if (worker->toolset && now - worker->tools_checked_us < TOOL_CHECK_INTERVAL_US)
+        return;
+    worker->tools_checked_us = now;
+    if (worker->toolset && !tools_changed(worker->site.config, worker->toolset))
+        return;
+    cJSON_Delete(worker->toolset);
+    g_free(worker->cache);
+    worker->site.toolset = worker->toolset = tools_probe(worker->site.config);
+    worker->site.cache = worker->cache = tool_cache_open(worker->state, worker->toolset);
+
+    g_autoptr(Message) hello = message_new("hello");
+    json_set_text(hello->head, "host", g_get_host_name());
+    json_set_copy(hello->head, "tools", worker->toolset);
+    message_send(STDOUT_FILENO, hello, NULL);
+}
+
+/* A stage's peak memory starts from ours, so a large job must leave no mark. */
+static void shrink(void)
+{
+    struct rusage usage;
+    if (getrusage(RUSAGE_SELF, &usage) != 0 || usage.ru_maxrss < LARGE_KB)
+        return;
+    malloc_trim(0);
+    g_autoptr(GBytes) reset_peak = g_bytes_new_static("5", 1);
+    file_write("/proc/self/clear_refs", reset_peak, NULL);
+}
+
+static void serve(Worker *worker)
+{
+    Inbox *inbox = inbox_open(STDIN_FILENO);
+    worker->site.cancel_fd = inbox_cancel_fd(inbox);
+    refresh_tools(worker);
+    for (Message *request; (request = inbox_take(inbox));) {
+        refresh_tools(worker);
+        Message *reply = perform_job(&worker->site, request);
+        message_send(STDOUT_FILENO, reply, NULL);
+        message_free(reply);
+        message_free(request);
+        shrink();
+    }
+    inbox_close(inbox);
+}
+
+int worker_main(void)
+{
+    /* The daemon decides when we stop, by closing our input. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGINT, SIG_IGN);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Message) setup = message_receive(STDIN_FILENO, &error);
+    g_autoptr(Config) config =
+        setup ? config_from_json(json_get(setup->head, "config"), &error) : NULL;
+    if (!config) {
+        g_printerr("spind worker: %s\n", error->message);
+        return EXIT_FAILURE;
+    }
+    Worker worker = {.site = {.config = config, .scratch = json_text(setup->head, "scratch")},
+                     .state = json_text(setup->head, "state")};
+    serve(&worker);
+    folder_remove(worker.site.scratch);
+    cJSON_Delete(worker.toolset);
+    g_free(worker.cache);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,25 @@
+/* The kinds of file that can be a task, and which other files each one needs. This table is all
+ * that the client knows about checkers. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Appends to `names` (owned strings) the paths, as written and so relative to the file's own
+ * folder, that the file at `path` may need. Naming too many is harmless: absent ones are skipped.
+ * The content is followed by an uncounted NUL. */
+typedef void FormatScan(const char *path, GBytes *content, GPtrArray *names);
+
+typedef struct {
+    const char *extension;
+    FormatScan *scan;
+    bool always_a_task; /* otherwise it is one only if no other file needs it */
+} Format;
+
+/* NULL for a file that is no task. A needed file without a format of its own (a header) is
+ * scanned like the file that named it. */
+const Format *format_of(const char *path);
+/* ".json, .pml, ..." for messages. */
+char *format_extensions(void);
+
+FormatScan format_scan_task;

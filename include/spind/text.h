@@ -1,0 +1,18 @@
+/* Users' text: checking it on the way in and keeping it harmless on the way out. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Fails with FAULT_INPUT, naming the file, the line and the likely encoding. */
+bool text_check_utf8(GBytes *content, const char *name, GError **error);
+
+/* The 1-based line of the byte at `offset`. */
+unsigned text_line_at(const char *text, size_t offset);
+
+/* A copy that cannot steer a terminal: control and direction characters become escapes such as
+ * \x1b. Newlines and tabs are kept only if `multiline`. */
+char *text_printable(const char *text, bool multiline);
+
+/* A valid UTF-8 copy on one line, of at most `characters` characters, with an ellipsis if cut. */
+char *text_excerpt(const char *text, size_t characters);
