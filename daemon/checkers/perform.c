@@ -160,6 +160,8 @@ Message *perform_job(const Site *site, const Message *request)
     if (!reply)
         reply = message_new(NULL);
     add_stages(job, reply->head);
+    if (job->hungry)
+        json_set_flag(reply->head, "hungry", true);
     if (job->postponed) {
         json_set(reply->head, "resume", g_steal_pointer(&job->postponed));
     } else if (error) {

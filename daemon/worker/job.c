@@ -25,6 +25,7 @@ Job *job_new(const Site *site, const Message *request, GError **error)
         .check = json_get(head, "check"),
         .quick = !json_flag(head, "long"),
         .resume = json_get(head, "resume"),
+        .memory_mb = json_int(head, "memory_mb", G_MAXINT),
         .artifacts = files_new(),
         .stages = cJSON_CreateArray(),
     };

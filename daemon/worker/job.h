@@ -31,6 +31,11 @@ typedef struct {
     const cJSON *resume; /* what the postponed attempt left for this one, or NULL */
     cJSON *postponed;    /* what this attempt leaves; NULL unless postponed */
 
+    /* A job starts with one core's share of the memory. If that proves too little, it is hungry,
+     * and the daemon runs it again once the whole limit is free. */
+    int memory_mb;
+    bool hungry;
+
     Files *artifacts; /* stored with the result; in an export, the folder that the user gets */
     cJSON *stages;    /* the record of each stage */
     char *folder;     /* use job_folder */

@@ -22,6 +22,7 @@ StageLimits stage_limits(const Job *job, StageKind kind)
     double asked = json_number(job->options, "timeout", 0);
     if (asked > 0)
         limits.seconds = MIN(asked, config->max_seconds);
+    limits.memory_mb = MIN(limits.memory_mb, job->memory_mb);
     return limits;
 }
 
@@ -81,8 +82,10 @@ static bool out_of_time(const Job *job, StageKind kind, GError **error)
                  stage_name(kind), stage_limits(job, kind).seconds);
 }
 
-bool stage_out_of_memory(const Job *job, StageKind kind, GError **error)
+bool stage_out_of_memory(Job *job, StageKind kind, GError **error)
 {
+    if (stage_limits(job, kind).memory_mb < job->site->config->stages[kind].memory_mb)
+        job->hungry = true;
     return fault(error, FAULT_LIMIT, "the %s stage exceeded its memory limit of %d MB",
                  stage_name(kind), stage_limits(job, kind).memory_mb);
 }

@@ -22,7 +22,7 @@ typedef struct {
     bool single_process;  /* in the sandbox it may start threads but no processes */
 } Stage;
 
-/* The limits of a kind of stage in this job, --timeout included. */
+/* The limits of a kind of stage in this job, with --timeout and its share of memory. */
 StageLimits stage_limits(const Job *job, StageKind kind);
 
 /* True if the program exited or crashed by itself, whatever its status, or ran out of patience.
@@ -32,7 +32,7 @@ bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **err
 /* As stage_run, for a tool that has no excuse to fail: any status but 0 is FAULT_INTERNAL. */
 bool stage_require(Job *job, const Stage *stage, ProcessResult *result, GError **error);
 /* The FAULT_LIMIT for a tool that says in its own words that memory ran out. Returns false. */
-bool stage_out_of_memory(const Job *job, StageKind kind, GError **error);
+bool stage_out_of_memory(Job *job, StageKind kind, GError **error);
 
 /* A stage that runs in the worker itself and polls stage_clock_spent. */
 typedef struct {
