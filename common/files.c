@@ -40,6 +40,8 @@ bool file_write(const char *path, GBytes *content, GError **error)
 {
     size_t size;
     const char *data = g_bytes_get_data(content, &size);
+    /* GLib 2.74 would keep the tail of a longer file. Any real obstacle stops the write too. */
+    G_GNUC_UNUSED int emptied = truncate(path, 0);
     return g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
