@@ -18,3 +18,7 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS unit)
 endforeach()
+
+add_executable(ltl_tool EXCLUDE_FROM_ALL tools/ltl_tool.c)
+target_link_libraries(ltl_tool PRIVATE daemon)
+add_dependencies(unit_tests ltl_tool)

@@ -97,13 +97,13 @@ static Goal *both(Goals *goals, Goal *first, Goal *second)
 }
 
 /* Replaces the list at START by the ways of taking one of its steps and one of FACTOR. */
-static void multiply(Expander *expander, unsigned start, const Expansion *factor)
+static void multiply(Expander *expander, unsigned start, const Step *factor, unsigned count)
 {
     unsigned end = expander->stack->len;
-    for (unsigned i = start; i < end && meter_work(expander->goals->meter, factor->count); i++) {
+    for (unsigned i = start; i < end && meter_work(expander->goals->meter, count); i++) {
         Step step = *step_at(expander, i);
-        for (unsigned j = 0; j < factor->count; j++) {
-            const Step *other = &factor->steps[j];
+        for (unsigned j = 0; j < count; j++) {
+            const Step *other = &factor[j];
             Bdd guard = bdd_and(store_of(expander), step.guard, other->guard);
             if (guard != BDD_FALSE)
                 push(expander, (Step){both(expander->goals, step.next, other->next), guard,
@@ -116,16 +116,24 @@ static void multiply(Expander *expander, unsigned start, const Expansion *factor
         merge(expander, start);
 }
 
-static void push_conjunction(Expander *expander, Goal *goal, unsigned from)
+/* Multiplies by one conjunct at a time. Under `[]` each `<> p` is then absorbed as it comes, where
+ * their own product would have a step for each subset. */
+static void multiply_by_goal(Expander *expander, unsigned start, Goal *goal, unsigned from)
 {
-    unsigned start = expander->stack->len, prune_at = 8;
-    push_plain(expander, goal->guard, expander->goals->done, NOTHING_AWAITED);
+    if (goal->kind != GOAL_ALL) {
+        const Expansion *factor = expand_goal(expander, goal, from);
+        multiply(expander, start, factor->steps, factor->count);
+        return;
+    }
+    if (goal->guard != BDD_TRUE)
+        multiply(expander, start, &(Step){expander->goals->done, goal->guard, NOTHING_AWAITED}, 1);
+    unsigned prune_at = 8;
     for (unsigned i = goal->count; i-- > 0 && expander->stack->len > start;) {
         if (expander->stack->len - start >= prune_at) {
             prune(expander, start);
             prune_at = 2 * (expander->stack->len - start);
         }
-        multiply(expander, start, expand_goal(expander, goal->parts[i], from));
+        multiply_by_goal(expander, start, goal->parts[i], from);
     }
 }
 
@@ -134,7 +142,8 @@ static void push_steps(Expander *expander, Goal *goal, unsigned from)
     unsigned start = expander->stack->len;
     switch (goal->kind) {
     case GOAL_ALL:
-        push_conjunction(expander, goal, from);
+        push_plain(expander, BDD_TRUE, expander->goals->done, NOTHING_AWAITED);
+        multiply_by_goal(expander, start, goal, from);
         break;
     case GOAL_ANY:
         push_plain(expander, goal->guard, expander->goals->done, NOTHING_AWAITED);
@@ -148,13 +157,13 @@ static void push_steps(Expander *expander, Goal *goal, unsigned from)
     case GOAL_WEAK_UNTIL: /* (left && X goal) || right */
         push_plain(expander, BDD_TRUE, goal,
                    goal->kind == GOAL_UNTIL && goal->id >= from ? goal->id : NOTHING_AWAITED);
-        multiply(expander, start, expand_goal(expander, goal->parts[0], from));
+        multiply_by_goal(expander, start, goal->parts[0], from);
         push_all(expander, expand_goal(expander, goal->parts[1], from));
         break;
     case GOAL_RELEASE: /* (left || X goal) && right */
         push_plain(expander, BDD_TRUE, goal, NOTHING_AWAITED);
         push_all(expander, expand_goal(expander, goal->parts[0], from));
-        multiply(expander, start, expand_goal(expander, goal->parts[1], from));
+        multiply_by_goal(expander, start, goal->parts[1], from);
         break;
     }
 }
