@@ -1,10 +1,12 @@
 #include "checkers/checker.h"
 
+#include "checkers/trace/trace_checker.h"
 #include "spind/fault.h"
 #include "spind/formats.h"
 #include "spind/json_file.h"
 
 static const Checker *const CHECKERS[] = {
+    &TRACE_CHECKER,
     NULL,
 };
 
