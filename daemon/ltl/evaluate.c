@@ -169,13 +169,14 @@ LtlValues *ltl_evaluate(const Ltl *formula, const LtlLasso *lasso, const LtlBudg
 {
     Meter meter = meter_start(budget);
     g_autoptr(GPtrArray) subformulas = ltl_subformulas(formula);
-    g_autoptr(LtlValues) values = g_new0(LtlValues, 1);
-    values->index = g_hash_table_new(NULL, NULL);
-    values->words = (lasso->length + 63) / 64;
-    if (meter_memory(&meter, subformulas->len * values->words * sizeof(uint64_t))) {
-        values->rows = g_new0(uint64_t, subformulas->len * values->words);
-        fill(values, subformulas, lasso, &meter);
-    }
+    size_t words = (lasso->length + 63) / 64;
+    meter_memory(&meter, subformulas->len * words * sizeof(uint64_t));
+    if (!meter_check(&meter, error))
+        return NULL;
+    g_autoptr(LtlValues) values = g_new(LtlValues, 1);
+    *values = (LtlValues){g_hash_table_new(NULL, NULL), words,
+                          g_new0(uint64_t, subformulas->len * words)};
+    fill(values, subformulas, lasso, &meter);
     return meter_check(&meter, error) ? g_steal_pointer(&values) : NULL;
 }
 

@@ -8,6 +8,7 @@
 
 #include <stdint.h>
 
+/* The most that a task may declare; whoever reads the task refuses more. */
 #define LTL_MAX_PREDICATES 1024
 
 typedef enum {

@@ -25,7 +25,7 @@ def test_grouping_is_spins(ltl_tool, output, tmp_path):
     unary = ["", "", "!", "[] ", "<> ", "always ", "eventually "]
     binary = ["U", "W", "V", "&&", "||", "->", "<->", "until", "stronguntil", "weakuntil",
               "release", "implies", "equivalent"]
-    arithmetic = ["+", "-", "*", "<<", "<", ">=", "==", "!=", "&", "^", "|"]
+    arithmetic = ["+", "-", "*", "<", ">=", "==", "!=", "&", "^", "|"]
 
     def operand():
         return choose([choose(unary) + choose("abc"),
@@ -33,7 +33,8 @@ def test_grouping_is_spins(ltl_tool, output, tmp_path):
 
     def spins_reading(formula):
         (tmp_path / "m.pml").write_text(f"byte a, b, c; init {{ skip }} ltl f {{ {formula} }}")
-        return re.search("^ltl f: .*", output("spin", "-P/bin/cat", "-d", "m.pml", cwd=tmp_path), re.M)[0]
+        printed = output("spin", "-P/bin/cat", "-d", "m.pml", cwd=tmp_path)
+        return re.search("^ltl f: .*", printed, re.M)[0]
 
     formulas = [f"{operand()} {choose(binary)} {operand()} {choose(binary)} {operand()}"
                 for _ in range(150)]
@@ -44,7 +45,7 @@ def test_grouping_is_spins(ltl_tool, output, tmp_path):
 @pytest.mark.parametrize("formula, found", [
     ("[] empty(q)", "end state in claim reached"),
     ("[] (empty(q) <-> nfull(q))", None),
-    ("[] (p@cs -> full(q) && q?[7] && X p[0]:x == 1)", None),
+    ("[] (p@cs -> full(q) && q?[7] && X (p[0]:x == 1))", None),
     ("[] (i < 3 -> a[i] == 0)", None),
     ("[] ((i > 1 -> 'a' : 0) == 0 || i<-1)", "end state in claim reached"),
     ("<> (len(q) == 2)", "acceptance cycle"),

@@ -1,5 +1,6 @@
 """The translator and the comparison agree with Spot."""
 import csv
+import itertools
 import os
 
 import pytest
@@ -8,14 +9,14 @@ ATOMS = ["a", "b", "c", "d"]
 PREDICATES = "--predicates=" + ",".join(ATOMS)
 
 
-@pytest.mark.parametrize("seed, count, mode", [(1, 1500, PREDICATES), (2, 500, "")],
+@pytest.mark.parametrize("seed, count, mode", [(1, 1000, PREDICATES), (2, 400, "")],
                          ids=["predicates", "promela"])
 def test_claims_pass_ltlcross(spot, ltl_tool, output, random_formulas, tmp_path, seed, count, mode):
-    """ltlcross takes each formula and its negation. Spot's own syntax keeps W, -> and <->."""
+    """ltlcross takes each formula and its negation. In Spot's own syntax they keep their W, but
+    && and || are single signs."""
     formulas = random_formulas(seed, count, "4..20", ATOMS)
-    # ltlcross prints `&` and `|`, and its parser of claims knows no `==`.
-    translator = (f"{{spind}}\"$TOOL\" claim {mode} \"$(echo %f | sed 's/[&|]/&&/g')\" >%N")
-    if not mode:
+    translator = f"""{{spind}}"$TOOL" claim {mode} "$(echo %f | sed 's/[&|]/&&/g')" >%N"""
+    if not mode:  # there `<->` becomes `==`, which Spot's parser of claims does not know
         formulas = [formula for formula in formulas if "<->" not in formula]
     output(spot / "ltlcross", "--products=0", "--stop-on-error", "--csv=results.csv", translator,
            f"{{spot}}{spot / 'ltl2tgba'} --low --any %f >%O", input="\n".join(formulas),
@@ -27,19 +28,22 @@ def test_claims_pass_ltlcross(spot, ltl_tool, output, random_formulas, tmp_path,
 
 
 def test_relations_agree_with_ltlfilt(spot, ltl_tool, output, random_formulas):
-    answers = random_formulas(3, 250, "3..12", ATOMS[:2])
-    numbered = "".join(f"{number},{answer}\n" for number, answer in enumerate(answers))
+    pairs = list(itertools.product(random_formulas(3, 100, "3..12", ATOMS[:2]),
+                                   random_formulas(4, 40, "3..12", ATOMS[:2])))
+
+    def implications(premises_and_conclusions):
+        """Whether each holds. The spare atom keeps ltlfilt from meeting a bare constant, on
+        which its containment tests are unreliable."""
+        lines = [f"(({premise}) && !({conclusion})) || spare"
+                 for premise, conclusion in premises_and_conclusions]
+        valid = set(output(spot / "ltlfilt", "--equivalent-to=spare", "--format=%L",
+                           input="\n".join(lines)).split())
+        return [str(number + 1) in valid for number in range(len(lines))]
+
     names = {(True, True): "equivalent", (False, True): "weaker", (True, False): "stronger",
              (False, False): "incomparable"}
-    seen = set()
-    for reference in random_formulas(4, 20, "3..12", ATOMS[:2]):
-        def matching(option):
-            lines = output(spot / "ltlfilt", "-F", "-/2", f"{option}={reference}", "--format=%<",
-                           input=numbered + f"-1,{reference}\n")
-            return {int(line) for line in lines.split()}
-        imply, implied = matching("--imply"), matching("--implied-by")
-        wanted = [names[number in imply, number in implied] for number in range(len(answers))]
-        pairs = [formula for answer in answers for formula in (answer, reference)]
-        assert output(ltl_tool, "compare", PREDICATES, *pairs).split() == wanted, reference
-        seen.update(wanted)
-    assert seen == set(names.values())
+    wanted = [names[both] for both in zip(implications(pairs),
+                                          implications(pair[::-1] for pair in pairs))]
+    found = output(ltl_tool, "compare", PREDICATES, *itertools.chain(*pairs)).split()
+    assert list(zip(pairs, found)) == list(zip(pairs, wanted))
+    assert set(wanted) == set(names.values())

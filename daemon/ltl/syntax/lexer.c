@@ -159,6 +159,8 @@ static bool skip_blanks(Lexer *lexer)
     for (;;) {
         if (g_ascii_isspace(*lexer->at)) {
             lexer->at++;
+        } else if (*lexer->at == ';' && !lexer->at[strspn(lexer->at, "; \t\r\n")]) {
+            lexer->at += strlen(lexer->at); /* an ltl block may end in a semicolon */
         } else if (match(lexer->at, "//")) {
             lexer->at = strchrnul(lexer->at, '\n');
         } else if (match(lexer->at, "/*")) {
