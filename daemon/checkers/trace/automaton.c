@@ -2,6 +2,8 @@
 
 #include "checkers/ltl_budget.h"
 
+#define MEMORY_FOR_ATTEMPT ((size_t)32 << 20)
+
 typedef struct {
     StageClock *stage;
     StageClock attempt;
@@ -20,8 +22,7 @@ LtlBuchi *trace_automaton_of(const TraceTranslation *translation, StageClock *cl
     if (translation->patience > 0) {
         clocks.attempt = stage_clock_start(clock->job, clock->kind, clock->what);
         clocks.attempt.cpu_allowed = translation->patience;
-        budget.spent = either_spent;
-        budget.data = &clocks;
+        budget = (LtlBudget){MIN(budget.memory, MEMORY_FOR_ATTEMPT), either_spent, &clocks};
     }
     const Ltl *negation = ltl_not(translation->formula);
     return translation->lassos ? ltl_translate_for(negation, translation->lassos,

@@ -9,10 +9,11 @@
 #include "ltl/evaluate.h"
 #include "ltl/meter.h"
 
-/* The whole formula's automaton may take about as long as its flat form would (flat.h). */
+/* The whole formula's automaton may cost about as much as its flat form would (flat.h). */
+#define MOST_STATES_PER_OPERATOR 8
 #define LEAST_PATIENCE 0.02
-#define PATIENCE_PER_OPERATOR_AND_MOMENT 1e-6
-#define MOST_PATIENCE 5.0
+#define PATIENCE_PER_OPERATOR_AND_MOMENT 2e-7
+#define MOST_PATIENCE 2.0
 
 typedef struct {
     TraceQuestion *questions;
@@ -85,6 +86,9 @@ static bool add_searches(TraceBatch *batch, const TraceTranslation *translation,
 {
     LtlBudget budget = ltl_budget_of(clock);
     g_autoptr(LtlBuchi) automaton = trace_automaton_of(translation, clock, error);
+    if (automaton && translation->patience > 0 &&
+        automaton->state_count > MOST_STATES_PER_OPERATOR * translation->formula->size)
+        return fault(error, FAULT_LIMIT, "the automaton is too large");
     return automaton && trace_batch_add(batch, automaton, translation->lassos, translation->count,
                                         &budget, error);
 }

@@ -8,7 +8,7 @@
 #include "ltl/print.h"
 #include "spind/text.h"
 
-#define PATIENCE 0.5
+#define PATIENCE 0.2
 #define LONGEST_COMMENT 2000
 #define LONGEST_MEANING 100
 
