@@ -10,8 +10,8 @@
 #define LEAST_DEPTH 10000
 #define STEPS_PER_MOMENT 6
 #define DEPTH_GROWTH 4
-/* A longer trace is replayed without its statements and variables, which would fill megabytes. */
-#define LONGEST_FULL_REPLAY 2000
+/* A trace of more values is replayed without its statements, which would fill megabytes. */
+#define MOST_REPLAYED_VALUES 5000
 
 typedef struct {
     Job *job;
@@ -98,8 +98,8 @@ static bool replay(Session *session, GError **error)
         return false;
     files_put(session->job->artifacts, VERIFIER_TRAIL, trail);
     g_string_append(session->commands, "\n# Replay the counterexample.\n");
-    const char *command = session->lasso->length <= LONGEST_FULL_REPLAY
-                              ? "spin -t -p -g " VERIFIER_MODEL
+    const char *command = session->lasso->length * session->lasso->atoms <= MOST_REPLAYED_VALUES
+                              ? "spin -t -p " VERIFIER_MODEL
                               : "spin -t " VERIFIER_MODEL;
     return run_tool(session, TOOL_SPIN, command, STAGE_REPLAY, error);
 }
