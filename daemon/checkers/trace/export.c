@@ -10,8 +10,7 @@
 #define LEAST_DEPTH 10000
 #define STEPS_PER_MOMENT 6
 #define DEPTH_GROWTH 4
-/* A trace of more values is replayed without its statements, which would fill megabytes. */
-#define MOST_REPLAYED_VALUES 5000
+#define MOST_VALUES_IN_FULL 5000
 
 typedef struct {
     Job *job;
@@ -27,7 +26,13 @@ static void session_clear(Session *session)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Session, session_clear)
 
-static void put_case(Job *job, const Test *test)
+/* Indenting such a trace, or replaying it statement by statement, would fill megabytes. */
+static bool is_long(const LtlLasso *lasso)
+{
+    return lasso->length * lasso->atoms > MOST_VALUES_IN_FULL;
+}
+
+static void put_case(Job *job, const Test *test, const LtlLasso *lasso)
 {
     g_autoptr(cJSON) snapshot = cJSON_CreateObject();
     json_each (member, job->task)
@@ -35,7 +40,7 @@ static void put_case(Job *job, const Test *test)
             strcmp(member->string, "formula") == 0)
             cJSON_AddItemReferenceToObject(snapshot, member->string, member);
     cJSON_AddItemReferenceToArray(json_set_array(snapshot, "tests"), (cJSON *)test->source);
-    g_autofree char *text = cJSON_Print(snapshot);
+    g_autofree char *text = is_long(lasso) ? json_print(snapshot) : cJSON_Print(snapshot);
     g_autofree char *file = g_strconcat(text, "\n", NULL);
     files_put_text(job->artifacts, "case.json", file);
 }
@@ -98,9 +103,8 @@ static bool replay(Session *session, GError **error)
         return false;
     files_put(session->job->artifacts, VERIFIER_TRAIL, trail);
     g_string_append(session->commands, "\n# Replay the counterexample.\n");
-    const char *command = session->lasso->length * session->lasso->atoms <= MOST_REPLAYED_VALUES
-                              ? "spin -t -p " VERIFIER_MODEL
-                              : "spin -t " VERIFIER_MODEL;
+    const char *command =
+        is_long(session->lasso) ? "spin -t " VERIFIER_MODEL : "spin -t -p " VERIFIER_MODEL;
     return run_tool(session, TOOL_SPIN, command, STAGE_REPLAY, error);
 }
 
@@ -120,7 +124,7 @@ static bool export_test(Job *job, const TraceTask *task, const Test *test, const
                         GError **error)
 {
     bool holds;
-    put_case(job, test);
+    put_case(job, test, lasso);
     if (!ltl_check(task->formula, lasso, NULL, &holds, error) ||
         !put_model(job, task, test, lasso, error))
         return false;

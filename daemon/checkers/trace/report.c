@@ -39,9 +39,8 @@ static bool is_whole(const char *output, TraceOutcome *outcomes, size_t count)
             if (!starts_line(at, ": acceptance cycle "))
                 return false;
             cycle_named = true;
-        } else if (starts_line(line, "Warning: Search not completed")) {
-            return false;
-        } else if (starts_line(line, "\tacceptance   cycles \t-")) {
+        } else if (starts_line(line, "Warning: Search not completed") ||
+                   starts_line(line, "\tacceptance   cycles \t-")) {
             return false;
         } else if (pass_number(&at, "State-vector ", &number)) {
             return pass_number(&at, " byte, depth reached ", &number) &&

@@ -167,7 +167,7 @@ static LtlLasso *read_lasso(const Reader *reader, guint test, const cJSON *sourc
     g_autoptr(LtlLasso) lasso = ltl_lasso_new(reader->names->len, cJSON_GetArraySize(prefix),
                                               loop ? cJSON_GetArraySize(loop) : 1);
     bool read = read_states(reader, test, prefix, lasso, 0, error) &&
-                read_states(reader, test, loop, lasso, lasso->prefix, error);
+                (!loop || read_states(reader, test, loop, lasso, lasso->prefix, error));
     return read ? g_steal_pointer(&lasso) : NULL;
 }
 
