@@ -33,6 +33,7 @@ include(cmake/Parts.cmake)
 spind_part(common PkgConfig::SHARED m)
 target_include_directories(common PUBLIC include)
 spind_part(daemon common PkgConfig::DAEMON)
+spind_embed(daemon "${CMAKE_SOURCE_DIR}/schema.sql")
 spind_embed(daemon "${CMAKE_SOURCE_DIR}/config/spind.json")
 spind_part(client common PkgConfig::CLIENT csv)
 

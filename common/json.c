@@ -113,6 +113,12 @@ void json_append_text(cJSON *array, const char *text)
     cJSON_AddItemToArray(array, new_text(text));
 }
 
+void json_move_items(cJSON *from, cJSON *to)
+{
+    while (json_first(from))
+        cJSON_AddItemToArray(to, cJSON_DetachItemFromArray(from, 0));
+}
+
 char *json_print(const cJSON *value)
 {
     return value ? cJSON_PrintUnformatted(value) : NULL;

@@ -2,6 +2,7 @@
 
 #include "spind/fault.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 unsigned text_line_at(const char *text, size_t offset)
@@ -55,4 +56,9 @@ char *text_excerpt(const char *text, size_t characters)
         return g_steal_pointer(&valid);
     *g_utf8_offset_to_pointer(valid, characters - 1) = '\0';
     return g_strconcat(valid, "…", NULL);
+}
+
+bool text_matches(const char *glob, const char *name)
+{
+    return strcmp(glob, name) == 0 || fnmatch(glob, name, FNM_NOESCAPE) == 0;
 }

@@ -53,6 +53,10 @@ static const Setting SETTINGS[] = {
     {"limits.disk_mb", COUNT, FIELD(disk_mb), false, 1},
     {"limits.processes", COUNT, FIELD(processes), false, 1},
     {"limits.total_memory_mb", COUNT, FIELD(total_memory_mb), true, 1},
+    {"limits.user.queued_jobs", COUNT, FIELD(quotas.queued_jobs), false, 1},
+    {"limits.user.connections", COUNT, FIELD(quotas.connections), false, 1},
+    {"limits.user.stored_mb", COUNT, FIELD(quotas.stored_mb), false, 1},
+    {"limits.user.upload_mb", COUNT, FIELD(quotas.upload_mb), false, 1},
 };
 
 const char *stage_name(StageKind kind)

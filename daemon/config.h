@@ -32,6 +32,12 @@ typedef struct {
     double max_seconds;     /* the most that --timeout may ask for */
     int disk_mb, processes; /* for one sandbox */
     int total_memory_mb;    /* for all local jobs together */
+
+    struct {
+        int queued_jobs, connections;
+        int stored_mb;
+        int upload_mb; /* received and not yet stored */
+    } quotas;          /* for each user */
 } Config;
 
 /* `path` may be NULL for the defaults alone. */

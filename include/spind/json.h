@@ -34,6 +34,8 @@ bool json_to_fault(const cJSON *object, GError **error);
 
 cJSON *json_append_object(cJSON *array);
 void json_append_text(cJSON *array, const char *text);
+/* Empties the array `from`, which may be NULL, onto the end of `to`. */
+void json_move_items(cJSON *from, cJSON *to);
 
 /* One line; free it with g_free. NULL for NULL. */
 char *json_print(const cJSON *value);

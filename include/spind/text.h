@@ -16,3 +16,6 @@ char *text_printable(const char *text, bool multiline);
 
 /* A valid UTF-8 copy on one line, of at most `characters` characters, with an ellipsis if cut. */
 char *text_excerpt(const char *text, size_t characters);
+
+/* The match of --test: the name itself, or a pattern of *, ? and [...], where * also matches /. */
+bool text_matches(const char *glob, const char *name);

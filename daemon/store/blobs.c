@@ -1,0 +1,26 @@
+#include "store/blobs.h"
+
+gint64 blobs_put(Db *db, GBytes *blob)
+{
+    size_t size, hash_size = HASH_SIZE;
+    const void *data = g_bytes_get_data(blob, &size);
+    guint8 hash[HASH_SIZE];
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, data, size);
+    g_checksum_get_digest(checksum, hash, &hash_size);
+
+    gint64 id = db_int(db, "SELECT id FROM blobs WHERE hash = ?1", BYTES(hash, HASH_SIZE));
+    return id ? id
+              : db_insert(db, "INSERT INTO blobs (hash, size, data) VALUES (?1, ?2, ?3)",
+                          BYTES(hash, HASH_SIZE), INT(blob_size(blob)), BYTES(data, size));
+}
+
+cJSON *blobs_attach(Db *db, DbCursor *cursor, Message *message)
+{
+    cJSON *listing = cJSON_CreateObject();
+    while (db_next(db, cursor)) {
+        g_autoptr(GBytes) blob = db_bytes(cursor, 1);
+        cJSON_AddItemToObject(listing, db_text(cursor, 0), message_add_blob(message, blob));
+    }
+    return listing;
+}

@@ -1,0 +1,11 @@
+/* Blobs, stored once by hash. */
+#pragma once
+
+#include "spind/message.h"
+#include "store/db.h"
+
+#define HASH_SIZE 32
+
+gint64 blobs_put(Db *db, GBytes *blob);
+/* Adds to the message the rows of a cursor over (name, blob data), and returns their listing. */
+cJSON *blobs_attach(Db *db, DbCursor *cursor, Message *message);

@@ -1,0 +1,173 @@
+#include "store/queue.h"
+
+#include "store/outcomes.h"
+
+#include <string.h>
+
+/* Reading more than this cannot be quick. */
+#define QUICK_INPUT_BYTES (4 * MIB)
+
+/* A task's name matters to a worker only for --test; without it, equal files are equal work. */
+#define SPEC_FOR_WORKER                                                                            \
+    "iif(options ->> 'test' IS NULL, spec, json_set(spec, '$.name', tasks.name))"
+#define FILES_FOR_WORKER                                                                           \
+    " FROM tasks JOIN task_files ON task_id = tasks.id JOIN blobs ON blobs.id = blob_id"           \
+    " WHERE tasks.id = ?1 AND (?2 = " G_STRINGIFY(SLOT_OPEN) " OR path IS NOT spent_file)"         \
+                                                             " ORDER BY path"
+
+GArray *work_list_new(void)
+{
+    return g_array_new(false, false, sizeof(Work));
+}
+
+/* With the length first, no two lists of fields give the same bytes. */
+static void hash_column(GChecksum *checksum, DbCursor *cursor, int column)
+{
+    const guchar *data = sqlite3_column_blob(cursor, column);
+    int size = sqlite3_column_bytes(cursor, column);
+    g_checksum_update(checksum, (const guchar *)&size, sizeof size);
+    g_checksum_update(checksum, data, size);
+}
+
+/* Fills in all but the run, the task and the slot. */
+static void describe(Db *db, Work *work)
+{
+    enum { UID, OPTIONS, SPEC, CHECK, PRIORITY, NO_CACHE, IS_LONG };
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(DbCursor) task =
+        db_select(db,
+                  "SELECT uid, options, " SPEC_FOR_WORKER ", check_spec, priority, no_cache,"
+                  "  check_spec ->> 'long' FROM tasks JOIN runs ON runs.id = tasks.run_id"
+                  " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
+                  " WHERE tasks.id = ?1",
+                  INT(work->task), INT(work->slot));
+    if (!db_next(db, task))
+        return;
+    work->uid = sqlite3_column_int64(task, UID);
+    work->priority = sqlite3_column_int(task, PRIORITY);
+    work->no_cache = sqlite3_column_int(task, NO_CACHE);
+    for (int column = UID; column <= CHECK; column++)
+        hash_column(checksum, task, column);
+
+    gint64 input_bytes = 0;
+    g_autoptr(DbCursor) file =
+        db_select(db, "SELECT path, hash, size" FILES_FOR_WORKER, INT(work->task), INT(work->slot));
+    while (db_next(db, file)) {
+        hash_column(checksum, file, 0);
+        hash_column(checksum, file, 1);
+        input_bytes += sqlite3_column_int64(file, 2);
+    }
+    work->is_long = sqlite3_column_int(task, IS_LONG) || input_bytes > QUICK_INPUT_BYTES;
+    g_checksum_get_digest(checksum, work->key, &(size_t){HASH_SIZE});
+}
+
+static cJSON *find_cached(Db *db, const Work *work)
+{
+    return db_row(db,
+                  "SELECT jobs.id, reply AS \"reply:json\" FROM jobs"
+                  " JOIN toolsets ON toolsets.id = toolset_id"
+                  " WHERE key = ?1 AND +tools IN (SELECT tools FROM live_toolsets)"
+                  " ORDER BY jobs.id DESC LIMIT 1",
+                  BYTES(work->key, HASH_SIZE));
+}
+
+/* Reads a cursor over (run, task, slot) to its end first, since a cache hit changes its rows. */
+static void collect(Db *db, DbCursor *cursor, GArray *work)
+{
+    g_autoptr(GArray) found = work_list_new();
+    while (db_next(db, cursor)) {
+        Work item = {sqlite3_column_int64(cursor, 0), sqlite3_column_int64(cursor, 1),
+                     .slot = sqlite3_column_int(cursor, 2)};
+        g_array_append_val(found, item);
+    }
+    for (guint i = 0; i < found->len; i++) {
+        Work *item = &g_array_index(found, Work, i);
+        describe(db, item);
+        g_autoptr(cJSON) cached = item->no_cache ? NULL : find_cached(db, item);
+        if (cached)
+            outcomes_apply(db, item, json_int(cached, "id", 0), json_get(cached, "reply"), work);
+        else
+            g_array_append_val(work, *item);
+    }
+}
+
+void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *work)
+{
+    g_autoptr(DbCursor) cursor = db_select(db,
+                                           "SELECT run_id, task_id, slot FROM results WHERE run_id "
+                                           "= ?1 AND task_id = ?2 AND status IS NULL ORDER BY slot",
+                                           INT(run), INT(task));
+    collect(db, cursor, work);
+}
+
+void queue_collect(Db *db, gint64 run, GArray *work)
+{
+    if (!run) {
+        g_autoptr(cJSON) runs =
+            db_rows(db, "SELECT id FROM runs INDEXED BY runs_unfinished WHERE finished_at IS NULL");
+        json_each (row, runs)
+            queue_collect(db, json_int(row, "id", -1), work);
+        return;
+    }
+    g_autoptr(DbCursor) cursor =
+        db_select(db,
+                  "SELECT run_id, task_id, slot FROM results WHERE run_id = ?1 AND status IS NULL"
+                  " UNION ALL SELECT run_id, id, ?2 FROM tasks WHERE run_id = ?1 AND NOT opened",
+                  INT(run), INT(SLOT_OPEN));
+    collect(db, cursor, work);
+}
+
+void queue_announce_tools(Db *db, const char *host, const char *tools)
+{
+    db_change(db, "REPLACE INTO live_toolsets VALUES (?1, ?2)", TEXT(host), TEXT(tools));
+}
+
+static void set_raw(cJSON *head, const char *key, const char *json)
+{
+    if (json)
+        json_set(head, key, cJSON_CreateRaw(json));
+}
+
+static Message *load(Db *db, const char *type, gint64 task, int slot)
+{
+    g_autoptr(DbCursor) row =
+        db_select(db,
+                  "SELECT " SPEC_FOR_WORKER ", options, check_spec"
+                  " FROM tasks JOIN runs ON runs.id = tasks.run_id"
+                  " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
+                  " WHERE tasks.id = ?1",
+                  INT(task), INT(slot));
+    if (!db_next(db, row))
+        return NULL;
+    Message *job = message_new(type);
+    set_raw(job->head, "spec", db_text(row, 0));
+    set_raw(job->head, "options", db_text(row, 1));
+    set_raw(job->head, "check", db_text(row, 2));
+    g_autoptr(DbCursor) files = db_select(db, "SELECT path, data" FILES_FOR_WORKER, INT(task),
+                                          INT(strcmp(type, "export") == 0 ? SLOT_OPEN : slot));
+    json_set(job->head, "files", blobs_attach(db, files, job));
+    return job;
+}
+
+Message *queue_load_job(Db *db, const Work *work)
+{
+    return load(db, "job", work->task, work->slot);
+}
+
+Message *queue_load_export(Db *db, gint64 run, gint64 task, int slot)
+{
+    g_autoptr(cJSON) result =
+        db_row(db,
+               "SELECT test, iif(check_spec IS NULL, NULL, job_id) AS job FROM results WHERE"
+               " run_id = ?1 AND task_id = ?2 AND slot = ?3 AND status NOTNULL AND test NOTNULL",
+               INT(run), INT(task), INT(slot));
+    Message *job = result ? load(db, "export", task, slot) : NULL;
+    if (!job)
+        return NULL;
+    g_autoptr(DbCursor) stored = db_select(
+        db, "SELECT name, data FROM artifacts JOIN blobs ON blobs.id = blob_id WHERE job_id = ?1",
+        INT(json_int(result, "job", 0)));
+    json_set(job->head, "stored", blobs_attach(db, stored, job));
+    json_set_copy(job->head, "test", json_get(result, "test"));
+    return job;
+}

@@ -1,0 +1,33 @@
+/* The queue is whatever the database leaves undecided: tasks not yet opened, and results without
+ * a status. This file lists that work, answers it from the cache where it can, and loads a job. */
+#pragma once
+
+#include "store/blobs.h"
+
+#define SLOT_OPEN (-1)
+
+/* One thing that one run waits for. */
+typedef struct {
+    gint64 run, task;
+    int slot; /* the test to check, or SLOT_OPEN */
+    guint32 uid;
+    int priority;
+    bool no_cache;
+    bool is_long;          /* known not to be quick */
+    guint8 key[HASH_SIZE]; /* equal for equal work of one user */
+} Work;
+
+GArray *work_list_new(void);
+
+/* Appends what a run, or every unfinished run if `run` is 0, still waits for. */
+void queue_collect(Db *db, gint64 run, GArray *work);
+/* The same for the undecided tests of one task. */
+void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *work);
+
+/* From now on the cache serves only jobs that ran on a toolset which some host has announced. */
+void queue_announce_tools(Db *db, const char *host, const char *tools);
+
+/* The worker's request for this work. NULL if the task is gone. */
+Message *queue_load_job(Db *db, const Work *work);
+/* The request that makes the files of a decided test. NULL if there is no such test. */
+Message *queue_load_export(Db *db, gint64 run, gint64 task, int slot);

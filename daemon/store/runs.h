@@ -1,0 +1,28 @@
+/* Storing, finding and ending runs. */
+#pragma once
+
+#include "caller.h"
+#include "config.h"
+#include "spind/message.h"
+#include "store/db.h"
+
+/* `settings` gives "token", "label", "options" and "no_cache". The run has no tasks yet: add them,
+ * then call runs_admit and queue_collect. */
+gint64 runs_create(Db *db, const Caller *owner, const cJSON *settings);
+gint64 runs_add_task(Db *db, gint64 run, const char *name, const cJSON *spec);
+void runs_add_file(Db *db, gint64 task, const char *path, gint64 blob);
+/* Adds the "tasks" of a client's message. */
+bool runs_add_submitted(Db *db, gint64 run, const Message *message, GError **error);
+/* Counts the run's tasks and bytes, and refuses it if that puts its owner over a quota. */
+bool runs_admit(Db *db, gint64 run, const Caller *owner, const Config *config, GError **error);
+
+/* The owner's run that was submitted with this token, or 0. */
+gint64 runs_with_token(Db *db, const Caller *owner, const char *token);
+/* The run that a number or "last" names, if the caller may see it; otherwise 0 and an error that
+ * does not tell whether it exists. Every request about a run goes through here. */
+gint64 runs_find(Db *db, const Caller *caller, const cJSON *name, GError **error);
+
+void runs_mark_started(Db *db, gint64 run);
+/* What is undecided becomes ERROR `cancelled`. False if the run had already ended. */
+bool runs_cancel(Db *db, gint64 run);
+void runs_set_priority(Db *db, gint64 run, int priority);

@@ -1,0 +1,219 @@
+#include "store/store.h"
+
+#include "spind/fault.h"
+#include "store/migrate.h"
+
+extern const char asset_schema_sql[];
+
+/* To change the format, change schema.sql, raise its user_version and add the step here. */
+static const char *const MIGRATIONS[] = {NULL};
+
+/* Bounds how long the first write of a group waits for the last. */
+#define GROUP_US 20000
+
+typedef struct {
+    StoreMode mode;
+    StoreWork *work; /* NULL ends the lane */
+    StoreDone *done;
+    void *data;
+    GError *error;
+} Call;
+
+typedef struct {
+    Store *store;
+    Db *db; /* a reader's is opened on first use */
+    GAsyncQueue *calls;
+    GThread *thread;
+} Lane;
+
+struct Store {
+    char *path;
+    Lane lanes[STORE_SLOW + 1]; /* both kinds of write use the first */
+    GAsyncQueue *finished;
+    uv_async_t wake;
+    unsigned unfinished;
+};
+
+static void perform(Db *db, Call *call)
+{
+    call->work(db, call->data, &call->error);
+    g_autoptr(GError) stuck = NULL;
+    if (!db_check(db, &stuck)) {
+        g_clear_error(&call->error);
+        call->error = g_steal_pointer(&stuck);
+    }
+}
+
+static void end_transaction(Db *db)
+{
+    if (!sqlite3_get_autocommit(db_handle(db)))
+        db_change(db, "ROLLBACK");
+    db_check(db, NULL);
+}
+
+static void finish(Store *store, Call *call)
+{
+    g_async_queue_push(store->finished, call);
+    uv_async_send(&store->wake);
+}
+
+/* False if the whole transaction is lost, as it can be on a full disk. */
+static bool write_one(Db *db, Call *call, GError **lost)
+{
+    db_change(db, "SAVEPOINT call");
+    if (!db_check(db, lost))
+        return false;
+    perform(db, call);
+    if (call->error && sqlite3_get_autocommit(db_handle(db))) {
+        *lost = g_error_copy(call->error);
+        return false;
+    }
+    if (call->error)
+        db_change(db, "ROLLBACK TO call");
+    db_change(db, "RELEASE call");
+    return true;
+}
+
+/* Takes the next write if it can share the open transaction, whose syncing is already chosen. */
+static Call *take_companion(Lane *lane, const Call *first, gint64 started)
+{
+    Call *next = g_async_queue_try_pop(lane->calls);
+    if (!next ||
+        (next->work && next->mode <= first->mode && g_get_monotonic_time() - started < GROUP_US))
+        return next;
+    g_async_queue_push_front(lane->calls, next);
+    return NULL;
+}
+
+static void write_group(Lane *lane, Call *first)
+{
+    Db *db = lane->db;
+    gint64 started = g_get_monotonic_time();
+    GQueue group = G_QUEUE_INIT;
+    g_autoptr(GError) lost = NULL;
+    db_script(db, first->mode == STORE_DURABLE ? "PRAGMA synchronous = FULL"
+                                               : "PRAGMA synchronous = NORMAL");
+    db_change(db, "BEGIN IMMEDIATE");
+    for (Call *call = first; call; call = take_companion(lane, first, started)) {
+        g_queue_push_tail(&group, call);
+        if (!write_one(db, call, &lost))
+            break;
+    }
+    if (!lost) {
+        db_change(db, "COMMIT");
+        db_check(db, &lost);
+    }
+    end_transaction(db);
+    for (Call *call; (call = g_queue_pop_head(&group));) {
+        if (lost && !call->error)
+            call->error = g_error_copy(lost);
+        finish(lane->store, call);
+    }
+}
+
+static void read_one(Lane *lane, Call *call)
+{
+    if (!lane->db)
+        lane->db = db_open(lane->store->path, false, &call->error);
+    if (lane->db) {
+        if (call->mode != STORE_SLOW)
+            db_change(lane->db, "BEGIN");
+        perform(lane->db, call);
+        end_transaction(lane->db);
+    }
+    finish(lane->store, call);
+}
+
+static void *serve_lane(void *data)
+{
+    Lane *lane = data;
+    for (Call *call; (call = g_async_queue_pop(lane->calls))->work;)
+        (call->mode <= STORE_DURABLE ? write_group : read_one)(lane, call);
+    return NULL;
+}
+
+static void call_back(Store *store, Call *call)
+{
+    call->done(call->data, call->error);
+    g_clear_error(&call->error);
+    g_free(call);
+    store->unfinished--;
+}
+
+static void on_wake(uv_async_t *wake)
+{
+    Store *store = wake->data;
+    for (Call *call; (call = g_async_queue_try_pop(store->finished));)
+        call_back(store, call);
+}
+
+void store_call(Store *store, StoreMode mode, StoreWork *work, StoreDone *done, void *data)
+{
+    Lane *lane = &store->lanes[mode == STORE_DURABLE ? STORE_WRITE : mode];
+    if (!lane->thread) {
+        lane->store = store;
+        lane->calls = g_async_queue_new();
+        lane->thread = g_thread_new("store", serve_lane, lane);
+    }
+    store->unfinished++;
+    g_async_queue_push(lane->calls, g_memdup2(&(Call){mode, work, done, data, NULL}, sizeof(Call)));
+}
+
+static Db *open_writer(const char *path, GError **error)
+{
+    g_autoptr(Db) db = db_open(path, true, error);
+    if (!db)
+        return NULL;
+    /* auto_vacuum is ignored once there is a table or a write-ahead log. */
+    db_script(db, "PRAGMA auto_vacuum = INCREMENTAL");
+    if (!migrate(db, asset_schema_sql, MIGRATIONS, error))
+        return NULL;
+    db_script(db, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216;"
+                  "PRAGMA cache_size = -8192; PRAGMA foreign_keys = ON;"
+                  "CREATE TEMP TABLE live_toolsets (host TEXT PRIMARY KEY, tools TEXT)");
+    return db_check(db, error) ? g_steal_pointer(&db) : NULL;
+}
+
+Store *store_open(uv_loop_t *loop, const char *path, GError **error)
+{
+    /* Its count of allocated bytes would make the threads share a lock. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    Db *writer = open_writer(path, error);
+    if (!writer) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    Store *store = g_new0(Store, 1);
+    store->path = g_strdup(path);
+    store->lanes[STORE_WRITE].db = writer;
+    store->finished = g_async_queue_new();
+    uv_async_init(loop, &store->wake, on_wake);
+    store->wake.data = store;
+    return store;
+}
+
+static void free_store(uv_handle_t *wake)
+{
+    Store *store = wake->data;
+    g_async_queue_unref(store->finished);
+    g_free(store->path);
+    g_free(store);
+}
+
+void store_close(Store *store)
+{
+    while (store->unfinished)
+        call_back(store, g_async_queue_pop(store->finished));
+    /* The writer goes last: only the last connection folds the log into the database. */
+    for (int i = STORE_SLOW; i >= 0; i--) {
+        Lane *lane = &store->lanes[i];
+        Call end = {0};
+        if (lane->thread) {
+            g_async_queue_push(lane->calls, &end);
+            g_thread_join(lane->thread);
+            g_async_queue_unref(lane->calls);
+        }
+        g_clear_pointer(&lane->db, db_close);
+    }
+    uv_close((uv_handle_t *)&store->wake, free_store);
+}

@@ -1,0 +1,28 @@
+/* The database as the loop sees it: work is handed to a thread that owns a connection, and the
+ * loop is called back once it is committed. Each call is all or nothing. Writes that wait
+ * together share one commit, and their callbacks keep their order. */
+#pragma once
+
+#include "store/db.h"
+
+#include <uv.h>
+
+typedef struct Store Store;
+
+typedef enum {
+    STORE_WRITE,   /* survives the daemon's death; after a power cut it may have to be redone */
+    STORE_DURABLE, /* a write that is synced before the callback */
+    STORE_READ,    /* a user's query, on one snapshot */
+    STORE_FEED,    /* a read that a worker waits for, so it queues behind no query */
+    STORE_SLOW,    /* a read that may take minutes, outside any transaction */
+} StoreMode;
+
+/* Runs on a store thread. An error that stuck to `db` fails the call too. */
+typedef bool StoreWork(Db *db, void *data, GError **error);
+/* Runs on the loop. `error` is NULL on success. */
+typedef void StoreDone(void *data, const GError *error);
+
+Store *store_open(uv_loop_t *loop, const char *path, GError **error);
+void store_call(Store *store, StoreMode mode, StoreWork *work, StoreDone *done, void *data);
+/* Finishes every call, those that callbacks make included. The loop then frees the store. */
+void store_close(Store *store);

@@ -1,0 +1,136 @@
+-- spind's database. docs/database.md has example queries.
+-- Times are UTC, as 'YYYY-MM-DD HH:MM:SS'. Columns marked JSON hold one line of it.
+
+PRAGMA application_id = 0x53504E44; -- "SPND"
+PRAGMA user_version = 1;
+
+-- Every submitted file and artifact, once.
+CREATE TABLE blobs (
+    id   INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE, -- SHA-256 of data
+    size INTEGER NOT NULL,     -- once unpacked
+    data BLOB NOT NULL         -- one zstd frame
+);
+
+CREATE TABLE users (
+    uid          INTEGER PRIMARY KEY,
+    name         TEXT NOT NULL,
+    stored_bytes INTEGER NOT NULL DEFAULT 0 -- the sum over their runs
+);
+
+CREATE TABLE runs (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid          INTEGER NOT NULL REFERENCES users,
+    token        TEXT,          -- the client's, so that a repeated submission is stored once
+    label        TEXT,
+    options      TEXT NOT NULL, -- JSON: timeout, depth, direct, test
+    no_cache     INTEGER NOT NULL,
+    priority     INTEGER NOT NULL DEFAULT 0,
+    state        TEXT NOT NULL DEFAULT 'queued'
+                 CHECK (state IN ('queued', 'running', 'done', 'cancelled')),
+    created_at   TEXT NOT NULL DEFAULT (datetime()),
+    finished_at  TEXT,
+    tasks        INTEGER NOT NULL DEFAULT 0,
+    pending      INTEGER NOT NULL DEFAULT 0, -- tasks not yet opened and tests not yet decided
+    pass         INTEGER NOT NULL DEFAULT 0,
+    fail         INTEGER NOT NULL DEFAULT 0,
+    error        INTEGER NOT NULL DEFAULT 0,
+    stored_bytes INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX runs_by_user ON runs (uid);
+CREATE INDEX runs_unfinished ON runs (uid) WHERE finished_at IS NULL;
+CREATE UNIQUE INDEX runs_by_token ON runs (uid, token) WHERE token IS NOT NULL;
+
+CREATE TRIGGER runs_charge AFTER UPDATE OF stored_bytes ON runs BEGIN
+    UPDATE users SET stored_bytes = stored_bytes + new.stored_bytes - old.stored_bytes
+    WHERE uid = new.uid;
+END;
+CREATE TRIGGER runs_refund AFTER DELETE ON runs BEGIN
+    UPDATE users SET stored_bytes = stored_bytes - old.stored_bytes WHERE uid = old.uid;
+END;
+
+-- The versions of spind and its tools on a worker.
+CREATE TABLE toolsets (
+    id    INTEGER PRIMARY KEY,
+    tools TEXT NOT NULL UNIQUE -- JSON
+);
+
+-- Work that a worker did: opening a task, or checking one test. Runs that need the same work
+-- share the row, which makes this table the cache.
+CREATE TABLE jobs (
+    id          INTEGER PRIMARY KEY,
+    key         BLOB,             -- SHA-256 of the user and every input; NULL if not reusable
+    toolset_id  INTEGER REFERENCES toolsets,
+    first_run   INTEGER NOT NULL, -- the run for which it really ran
+    worker      TEXT,
+    reply       TEXT,             -- JSON; NULL if not reusable
+    evidence_id INTEGER REFERENCES blobs -- a JSON array: docs/evidence.md
+);
+CREATE INDEX jobs_by_key ON jobs (key) WHERE key IS NOT NULL;
+
+CREATE TABLE stages (
+    job_id     INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    position   INTEGER NOT NULL,
+    stage      TEXT NOT NULL,    -- translate, generate, compile, verify or replay
+    command    TEXT NOT NULL,
+    ended_by   TEXT NOT NULL,    -- exit, signal, time, output or cancelled
+    exit       INTEGER NOT NULL, -- the status, or the signal
+    started_ms REAL NOT NULL,    -- since 1970
+    wall_ms    REAL NOT NULL,
+    cpu_ms     REAL NOT NULL,
+    peak_kb    INTEGER NOT NULL,
+    PRIMARY KEY (job_id, position)
+) WITHOUT ROWID;
+
+CREATE TABLE artifacts (
+    job_id  INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+    name    TEXT NOT NULL,
+    blob_id INTEGER NOT NULL REFERENCES blobs,
+    PRIMARY KEY (job_id, name)
+) WITHOUT ROWID;
+
+-- A run's tasks, in the order of their ids.
+CREATE TABLE tasks (
+    id         INTEGER PRIMARY KEY,
+    run_id     INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    name       TEXT NOT NULL,
+    spec       TEXT NOT NULL, -- JSON: entry, refused
+    opened     INTEGER NOT NULL DEFAULT 0,
+    job_id     INTEGER REFERENCES jobs, -- the job that opened it
+    info       TEXT,          -- JSON: checker, title, formula, ...
+    spent_file TEXT           -- a file that its checks do not need
+);
+CREATE INDEX tasks_by_run ON tasks (run_id);
+
+-- The submitted bytes.
+CREATE TABLE task_files (
+    task_id INTEGER NOT NULL REFERENCES tasks ON DELETE CASCADE,
+    path    TEXT NOT NULL,
+    blob_id INTEGER NOT NULL REFERENCES blobs,
+    PRIMARY KEY (task_id, path)
+) WITHOUT ROWID;
+
+CREATE TABLE results (
+    run_id     INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    task_id    INTEGER NOT NULL,
+    slot       INTEGER NOT NULL, -- the test's position in its task
+    test       TEXT,             -- NULL for an ERROR about the whole file
+    status     TEXT CHECK (status IN ('PASS', 'FAIL', 'ERROR')), -- NULL until decided
+    expected   INTEGER,
+    actual     INTEGER,
+    kind       TEXT,
+    detail     TEXT,
+    note       TEXT,
+    check_spec TEXT,             -- JSON; NULL if opening the task decided the test
+    job_id     INTEGER REFERENCES jobs, -- the job that decided it
+    PRIMARY KEY (run_id, task_id, slot)
+) WITHOUT ROWID;
+
+-- Results with their names spelled out, for people at the sqlite3 prompt.
+CREATE VIEW verdicts AS
+SELECT runs.id AS run, users.name AS user, runs.created_at, runs.label, tasks.name AS task,
+       test, status, expected, actual, results.kind, detail, results.job_id
+FROM results
+JOIN runs ON runs.id = results.run_id
+JOIN users USING (uid)
+JOIN tasks ON tasks.id = results.task_id;
