@@ -144,9 +144,7 @@ static Message *perform(Job *job, GError **error)
 /* The reply from a sandbox already lists the stages that ran inside. */
 static void add_stages(Job *job, cJSON *reply)
 {
-    cJSON *inner = json_get(reply, "stages");
-    while (json_first(inner))
-        cJSON_AddItemToArray(job->stages, cJSON_DetachItemFromArray(inner, 0));
+    json_move_items(json_get(reply, "stages"), job->stages);
     json_set(reply, "stages", g_steal_pointer(&job->stages));
 }
 

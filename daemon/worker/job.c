@@ -1,9 +1,9 @@
 #include "worker/job.h"
 
 #include "spind/fault.h"
+#include "spind/text.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <poll.h>
 #include <string.h>
 
@@ -63,7 +63,7 @@ bool job_wants(const Job *job, const char *test)
     if (!glob || !task)
         return true;
     g_autofree char *name = g_strconcat(task, "/", test, NULL);
-    return strcmp(glob, name) == 0 || fnmatch(glob, name, FNM_NOESCAPE) == 0;
+    return text_matches(glob, name);
 }
 
 bool job_is_cancelled(const Job *job)

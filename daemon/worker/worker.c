@@ -6,6 +6,7 @@
 
 #include <malloc.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -70,6 +71,7 @@ static void serve(Worker *worker)
 int worker_main(void)
 {
     /* The daemon decides when we stop, by closing our input. */
+    prctl(PR_SET_NAME, "spind-worker");
     signal(SIGPIPE, SIG_IGN);
     signal(SIGINT, SIG_IGN);
     g_autoptr(GError) error = NULL;

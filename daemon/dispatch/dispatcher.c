@@ -1,0 +1,345 @@
+#include "dispatch/state.h"
+
+#include "store/runs.h"
+
+#include <string.h>
+
+#define PAUSE_MS 250
+/* Workers wait when the store is this far behind, which bounds the replies in memory. */
+#define MOST_SAVING 256
+#define LEAST_MEMORY_MB 1024
+
+typedef struct {
+    Dispatcher *dispatcher;
+    char *host, *tools;
+    GArray *recovered; /* NULL unless this is the first announcement */
+} Announcement;
+
+static guint hash_key(const void *key)
+{
+    guint hash;
+    memcpy(&hash, key, sizeof hash);
+    return hash;
+}
+
+static gboolean keys_equal(const void *a, const void *b)
+{
+    return memcmp(a, b, HASH_SIZE) == 0;
+}
+
+int dispatcher_memory_for(const Dispatcher *dispatcher, const Machine *machine, bool hungry)
+{
+    int limit = 0;
+    for (StageKind kind = 0; kind < STAGE_KINDS; kind++)
+        limit = MAX(limit, dispatcher->config->stages[kind].memory_mb);
+    int share = MAX(machine->total_mb / machine->cores, LEAST_MEMORY_MB);
+    return MIN(hungry ? limit : MIN(limit, share), machine->total_mb);
+}
+
+static bool mark_started(Db *db, void *run, G_GNUC_UNUSED GError **error)
+{
+    runs_mark_started(db, *(gint64 *)run);
+    return true;
+}
+
+static void free_data(void *data, G_GNUC_UNUSED const GError *error)
+{
+    g_free(data);
+}
+
+static void note_start(Dispatcher *dispatcher, gint64 id)
+{
+    LiveRun *run = g_hash_table_lookup(dispatcher->runs, &id);
+    if (!run || run->started)
+        return;
+    run->started = true;
+    store_call(dispatcher->store, STORE_WRITE, mark_started, free_data, g_memdup2(&id, sizeof id));
+}
+
+/* A worker on a quick job is sent the next ahead, so that it never waits for the daemon; but only
+ * while the queue is long enough to keep all the others busy too. */
+static bool takes_job_ahead(const Dispatcher *dispatcher, Seat *seat)
+{
+    const Ticket *current = g_queue_peek_head(&seat->jobs);
+    return !seat->express && !current->is_long &&
+           scheduler_waiting(dispatcher->scheduler) > 2 * pool_seats(dispatcher->pool)->len;
+}
+
+static void fill_seat(Dispatcher *dispatcher, Seat *seat)
+{
+    const Machine *machine = seat->machine;
+    bool ahead = seat->jobs.length > 0;
+    if (ahead && !takes_job_ahead(dispatcher, seat))
+        return;
+    int free_mb = machine->total_mb - machine->reserved_mb;
+    Vacancy vacancy = {
+        .express = seat->express,
+        .ahead = ahead,
+        .fits_long = dispatcher_memory_for(dispatcher, machine, false) <= free_mb,
+        .fits_hungry = dispatcher_memory_for(dispatcher, machine, true) <= free_mb,
+    };
+    Ticket *ticket = scheduler_next(dispatcher->scheduler, vacancy, g_get_monotonic_time());
+    if (!ticket)
+        return;
+    assignment_start((Assignment *)ticket, seat);
+    note_start(dispatcher, ticket->run);
+}
+
+void dispatcher_fill_seats(Dispatcher *dispatcher)
+{
+    if (dispatcher->closed || timer_is_running(dispatcher->pause) ||
+        dispatcher->saving >= MOST_SAVING)
+        return;
+    GPtrArray *seats = pool_seats(dispatcher->pool);
+    for (guint held = 0; held < 2; held++)
+        for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
+            Seat *seat = seats->pdata[i];
+            if (seat->tools && seat->jobs.length == held)
+                fill_seat(dispatcher, seat);
+        }
+}
+
+static void add_work(Dispatcher *dispatcher, const Work *work, bool urgent)
+{
+    LiveRun *run = g_hash_table_lookup(dispatcher->runs, &work->run);
+    if (!run) {
+        run = g_new(LiveRun, 1);
+        *run = (LiveRun){work->run, work->uid, .priority = work->priority};
+        g_hash_table_insert(dispatcher->runs, &run->id, run);
+    }
+    run->awaited++;
+    Assignment *equal = work->no_cache ? NULL : g_hash_table_lookup(dispatcher->by_key, work->key);
+    if (equal) {
+        g_array_append_val(equal->waiters, *work);
+        if (equal->seat)
+            note_start(dispatcher, work->run);
+        return;
+    }
+    Assignment *assignment = assignment_new(dispatcher, work);
+    g_array_append_val(assignment->waiters, *work);
+    g_hash_table_replace(dispatcher->by_key, assignment->work.key, assignment);
+    assignment_enqueue(assignment, urgent);
+}
+
+void dispatcher_add(Dispatcher *dispatcher, const GArray *work)
+{
+    for (guint i = 0; i < work->len && !dispatcher->closed; i++)
+        add_work(dispatcher, &g_array_index(work, Work, i), false);
+    dispatcher_fill_seats(dispatcher);
+}
+
+void dispatcher_ask(Dispatcher *dispatcher, guint32 uid, Message *request, DispatcherAnswer *answer,
+                    void *data)
+{
+    Work work = {.uid = uid, .is_long = json_flag(request->head, "long")};
+    Assignment *assignment = assignment_new(dispatcher, &work);
+    assignment->request = request;
+    assignment->answer = answer;
+    assignment->answer_data = data;
+    assignment_enqueue(assignment, false);
+    dispatcher_fill_seats(dispatcher);
+}
+
+static void end_run(Dispatcher *dispatcher, gint64 run)
+{
+    if (g_hash_table_remove(dispatcher->runs, &run))
+        dispatcher->events->run_ended(dispatcher->owner, run);
+}
+
+void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more)
+{
+    /* A task's checks go before the opening of further tasks, which keeps the queue short. */
+    for (guint i = more->len; i-- > 0;)
+        add_work(dispatcher, &g_array_index(more, Work, i), true);
+    for (guint i = 0; i < done->len; i++) {
+        LiveRun *run = g_hash_table_lookup(dispatcher->runs, &g_array_index(done, Work, i).run);
+        if (run && --run->awaited == 0)
+            end_run(dispatcher, run->id);
+    }
+    dispatcher_fill_seats(dispatcher);
+}
+
+/* True if the run was the last to wait for it. */
+static bool drop_waiter(Assignment *assignment, gint64 run)
+{
+    GArray *waiters = assignment->waiters;
+    if (assignment->state == ASSIGNMENT_SAVING || !waiters->len)
+        return false;
+    for (guint i = waiters->len; i-- > 0;)
+        if (g_array_index(waiters, Work, i).run == run)
+            g_array_remove_index_fast(waiters, i);
+    return !waiters->len;
+}
+
+void dispatcher_cancel(Dispatcher *dispatcher, gint64 run)
+{
+    g_autoptr(GList) all = g_hash_table_get_keys(dispatcher->assignments);
+    for (GList *link = all; link; link = link->next)
+        if (drop_waiter(link->data, run))
+            assignment_abandon(link->data);
+    end_run(dispatcher, run);
+}
+
+void dispatcher_set_priority(Dispatcher *dispatcher, gint64 run, int priority)
+{
+    LiveRun *live = g_hash_table_lookup(dispatcher->runs, &run);
+    if (live)
+        live->priority = priority;
+    scheduler_set_priority(dispatcher->scheduler, run, priority);
+}
+
+bool dispatcher_is_running(const Dispatcher *dispatcher, gint64 run)
+{
+    return g_hash_table_contains(dispatcher->runs, &run);
+}
+
+bool dispatcher_is_idle(const Dispatcher *dispatcher)
+{
+    return g_hash_table_size(dispatcher->assignments) == 0;
+}
+
+void dispatcher_pause(Dispatcher *dispatcher)
+{
+    if (!timer_is_running(dispatcher->pause))
+        timer_start(dispatcher->pause, PAUSE_MS);
+}
+
+static bool store_announcement(Db *db, void *data, G_GNUC_UNUSED GError **error)
+{
+    Announcement *announcement = data;
+    if (announcement->tools)
+        queue_announce_tools(db, announcement->host, announcement->tools);
+    if (announcement->recovered)
+        queue_collect(db, 0, announcement->recovered);
+    return true;
+}
+
+static void on_announcement_stored(void *data, const GError *error)
+{
+    g_autofree Announcement *announcement = data;
+    Dispatcher *dispatcher = announcement->dispatcher;
+    g_autoptr(GArray) recovered = announcement->recovered;
+    g_free(announcement->host);
+    g_free(announcement->tools);
+    if (!recovered || dispatcher->closed)
+        return;
+    dispatcher->recovering = false;
+    if (error) {
+        g_warning("cannot rebuild the queue yet: %s", error->message);
+        dispatcher_pause(dispatcher);
+        return;
+    }
+    dispatcher->ready = true;
+    dispatcher_add(dispatcher, recovered);
+    if (recovered->len)
+        g_message("resuming %u unfinished runs", g_hash_table_size(dispatcher->runs));
+    dispatcher->events->ready(dispatcher->owner);
+}
+
+/* The queue is rebuilt once the first toolset is known, so that the cache can serve it. */
+static void announce(Dispatcher *dispatcher, const char *host, const char *tools)
+{
+    bool first = !dispatcher->ready && !dispatcher->recovering;
+    dispatcher->recovering |= first;
+    Announcement announcement = {dispatcher, g_strdup(host), g_strdup(tools),
+                                 first ? work_list_new() : NULL};
+    store_call(dispatcher->store, STORE_WRITE, store_announcement, on_announcement_stored,
+               g_memdup2(&announcement, sizeof announcement));
+}
+
+static void save_again(Dispatcher *dispatcher)
+{
+    for (Assignment *assignment; (assignment = g_queue_pop_head(&dispatcher->unsaved));)
+        assignment_save(assignment);
+}
+
+static void on_pause_over(void *data)
+{
+    Dispatcher *dispatcher = data;
+    GPtrArray *seats = pool_seats(dispatcher->pool);
+    const Seat *seat = seats->len ? seats->pdata[0] : NULL;
+    if (!dispatcher->ready)
+        announce(dispatcher, seat ? seat->host : NULL, seat ? seat->tools : NULL);
+    save_again(dispatcher);
+    dispatcher_fill_seats(dispatcher);
+}
+
+static void on_announced(void *data, Seat *seat)
+{
+    announce(data, seat->host, seat->tools);
+    dispatcher_fill_seats(data);
+}
+
+static Assignment *oldest_sent(Seat *seat)
+{
+    for (GList *link = seat->jobs.head; link; link = link->next)
+        if (((Assignment *)link->data)->state == ASSIGNMENT_SENT)
+            return link->data;
+    return NULL;
+}
+
+static void on_replied(void *data, Seat *seat, Message *reply)
+{
+    Assignment *assignment = oldest_sent(seat);
+    if (assignment) {
+        assignment_replied(assignment, reply);
+    } else {
+        message_free(reply);
+        seat_kill(seat);
+    }
+    dispatcher_fill_seats(data);
+}
+
+static void on_lost(void *data, Seat *seat)
+{
+    const Assignment *culprit = oldest_sent(seat);
+    for (Assignment *assignment; (assignment = g_queue_peek_tail(&seat->jobs));)
+        assignment_lost(assignment, assignment == culprit);
+    dispatcher_fill_seats(data);
+}
+
+static const SeatEvents SEAT_EVENTS = {on_announced, on_replied, on_lost};
+
+Dispatcher *dispatcher_open(uv_loop_t *loop, const Config *config, const char *state, Store *store,
+                            const DispatcherEvents *events, void *owner)
+{
+    Dispatcher *dispatcher = g_new(Dispatcher, 1);
+    *dispatcher = (Dispatcher){
+        .config = config,
+        .state = g_strdup(state),
+        .store = store,
+        .scheduler = scheduler_new(),
+        .pool = pool_open(loop, config, state, &SEAT_EVENTS, dispatcher),
+        .events = events,
+        .owner = owner,
+        .runs = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
+        .assignments = g_hash_table_new(NULL, NULL),
+        .by_key = g_hash_table_new(hash_key, keys_equal),
+        .pause = timer_new(loop, on_pause_over, dispatcher),
+    };
+    if (config->jobs == 0)
+        announce(dispatcher, NULL, NULL);
+    return dispatcher;
+}
+
+void dispatcher_close(Dispatcher *dispatcher)
+{
+    dispatcher->closed = true;
+    g_autoptr(GList) all = g_hash_table_get_keys(dispatcher->assignments);
+    for (GList *link = all; link; link = link->next)
+        assignment_abandon(link->data);
+    save_again(dispatcher);
+    timer_close(dispatcher->pause);
+    pool_close(dispatcher->pool);
+}
+
+void dispatcher_free(Dispatcher *dispatcher)
+{
+    pool_free(dispatcher->pool);
+    scheduler_free(dispatcher->scheduler);
+    g_hash_table_unref(dispatcher->runs);
+    g_hash_table_unref(dispatcher->assignments);
+    g_hash_table_unref(dispatcher->by_key);
+    g_free(dispatcher->state);
+    g_free(dispatcher);
+}

@@ -1,0 +1,83 @@
+/* The dispatcher's own state, shared by the files of this folder. */
+#pragma once
+
+#include "dispatch/dispatcher.h"
+#include "pool/pool.h"
+#include "schedule/scheduler.h"
+#include "timer.h"
+
+/* An unfinished run. */
+typedef struct {
+    gint64 id;
+    guint32 uid;
+    int priority;
+    unsigned awaited; /* Work not yet stored */
+    bool started;
+} LiveRun;
+
+typedef enum {
+    ASSIGNMENT_NEW,
+    ASSIGNMENT_WAITING, /* in the scheduler */
+    ASSIGNMENT_LOADING, /* has a seat; its input is being read */
+    ASSIGNMENT_SENT,    /* with the worker */
+    ASSIGNMENT_SAVING,  /* its reply is with the store, or waits for room on the disk */
+} AssignmentState;
+
+/* One job on its way from the queue to a worker and into the store. */
+typedef struct {
+    Ticket ticket; /* first, so that a Ticket is its Assignment */
+    Dispatcher *dispatcher;
+    gint64 id;
+    AssignmentState state;
+    Seat *seat; /* NULL if the worker died while the input was loading */
+
+    Work work;                /* its input is loaded from here */
+    GArray *waiters;          /* of Work: all that is equal to it. Empty once no run needs it */
+    DispatcherAnswer *answer; /* set in place of waiters for dispatcher_ask */
+    void *answer_data;
+
+    Message *request, *reply;
+    char *worker, *tools;   /* who replied */
+    cJSON *resume, *stages; /* from the attempts so far */
+    int memory_mb;          /* granted for this attempt */
+    unsigned faults;
+    GArray *more; /* of Work: what storing the reply gave rise to */
+} Assignment;
+
+struct Dispatcher {
+    const Config *config;
+    char *state;
+    Store *store;
+    Scheduler *scheduler;
+    Pool *pool;
+    const DispatcherEvents *events;
+    void *owner;
+
+    GHashTable *runs;        /* LiveRun by id */
+    GHashTable *assignments; /* the set of all */
+    GHashTable *by_key;      /* those that equal work may still join */
+    gint64 last_id;
+    unsigned saving;
+
+    Timer *pause;   /* while it runs the disk is full, and nothing starts */
+    GQueue unsaved; /* assignments whose replies wait for that */
+    bool recovering, ready, closed;
+};
+
+/* assignment.c: the life of one job. */
+Assignment *assignment_new(Dispatcher *dispatcher, const Work *work);
+void assignment_enqueue(Assignment *assignment, bool urgent);
+void assignment_start(Assignment *assignment, Seat *seat);
+void assignment_replied(Assignment *assignment, Message *reply);
+/* Its worker died. `guilty` if the worker was working on it. */
+void assignment_lost(Assignment *assignment, bool guilty);
+/* No run needs it any more, or the daemon is stopping. */
+void assignment_abandon(Assignment *assignment);
+void assignment_save(Assignment *assignment);
+
+/* dispatcher.c */
+void dispatcher_fill_seats(Dispatcher *dispatcher);
+/* The reply to `done` is stored, and gave rise to `more`. */
+void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more);
+void dispatcher_pause(Dispatcher *dispatcher);
+int dispatcher_memory_for(const Dispatcher *dispatcher, const Machine *machine, bool hungry);

@@ -1,0 +1,166 @@
+#include "pool/pool.h"
+
+#include "timer.h"
+#include "worker/worker.h"
+
+#include <sys/stat.h>
+
+/* Unlike the program's path, this still leads to the running version after an upgrade. */
+#define OWN_PROGRAM "/proc/self/exe"
+#define RESTART_DELAY_MS 50
+#define DISMISSAL_GRACE_MS 3000
+
+struct Pool {
+    uv_loop_t *loop;
+    const Config *config;
+    char *state, *build;
+    Machine local;
+    GPtrArray *seats;
+    const SeatEvents *events;
+    void *owner;
+    Timer *timer;      /* restarts workers or, once closing, kills them */
+    unsigned failures; /* since a worker last got ready */
+    bool closing;
+};
+
+/* Cached verdicts are served only to the same program under the same settings. */
+static char *describe_build(const Config *config)
+{
+    struct stat info = {0};
+    stat(OWN_PROGRAM, &info);
+    return g_strdup_printf("%lld bytes at %lld.%09ld, sandbox %d, embedded_c %d",
+                           (long long)info.st_size, (long long)info.st_mtim.tv_sec,
+                           info.st_mtim.tv_nsec, config->sandbox, config->embedded_c);
+}
+
+static char *scratch_of(const Pool *pool, const Seat *seat)
+{
+    int pid = getpid();
+    return g_strdup_printf("%s/scratch/%d-%s", pool->state, pid, seat->name);
+}
+
+static void start(Pool *pool, Seat *seat)
+{
+    g_autofree char *scratch = scratch_of(pool, seat);
+    g_autoptr(Message) setup = message_new("setup");
+    json_set_copy(setup->head, "config", pool->config->json);
+    json_set_text(setup->head, "state", pool->state);
+    json_set_text(setup->head, "scratch", scratch);
+    seat_start(seat, pool->loop, OWN_PROGRAM, (char *[]){"spind", WORKER_FLAG, NULL}, setup);
+}
+
+static void on_timer(void *data)
+{
+    Pool *pool = data;
+    for (guint i = 0; i < pool->seats->len; i++) {
+        Seat *seat = pool->seats->pdata[i];
+        if (pool->closing)
+            seat_kill(seat);
+        else if (!seat->process)
+            start(pool, seat);
+    }
+}
+
+static void finish_closing(Pool *pool)
+{
+    for (guint i = 0; i < pool->seats->len; i++)
+        if (((Seat *)pool->seats->pdata[i])->process)
+            return;
+    g_clear_pointer(&pool->timer, timer_close);
+}
+
+static void on_announced(void *data, Seat *seat)
+{
+    Pool *pool = data;
+    pool->failures = 0;
+    pool->events->announced(pool->owner, seat);
+}
+
+static void on_replied(void *data, Seat *seat, Message *reply)
+{
+    Pool *pool = data;
+    pool->events->replied(pool->owner, seat, reply);
+}
+
+static void on_lost(void *data, Seat *seat)
+{
+    Pool *pool = data;
+    g_autofree char *scratch = scratch_of(pool, seat);
+    folder_remove(scratch);
+    if (pool->closing) {
+        finish_closing(pool);
+        return;
+    }
+    if (!timer_is_running(pool->timer)) {
+        pool->failures = MIN(pool->failures + 1, 7);
+        timer_start(pool->timer, RESTART_DELAY_MS << (pool->failures - 1));
+    }
+    pool->events->lost(pool->owner, seat);
+}
+
+static const SeatEvents EVENTS = {on_announced, on_replied, on_lost};
+
+static void add_local_seat(Pool *pool, bool express)
+{
+    Seat *seat = g_new(Seat, 1);
+    *seat = (Seat){
+        .name = express ? g_strdup("express") : g_strdup_printf("core%u", pool->seats->len + 1),
+        .machine = &pool->local,
+        .express = express,
+        .events = &EVENTS,
+        .owner = pool,
+        .build = pool->build,
+    };
+    g_ptr_array_add(pool->seats, seat);
+    start(pool, seat);
+}
+
+static void free_seat(void *data)
+{
+    Seat *seat = data;
+    g_free(seat->name);
+    g_free(seat->host);
+    g_free(seat);
+}
+
+Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const SeatEvents *events,
+                void *owner)
+{
+    Pool *pool = g_new(Pool, 1);
+    *pool = (Pool){.loop = loop,
+                   .config = config,
+                   .state = g_strdup(state),
+                   .build = describe_build(config),
+                   .local = {config->total_memory_mb, .cores = config->jobs},
+                   .seats = g_ptr_array_new_with_free_func(free_seat),
+                   .events = events,
+                   .owner = owner,
+                   .timer = timer_new(loop, on_timer, pool)};
+    g_autofree char *left_by_a_crash = g_build_filename(state, "scratch", NULL);
+    folder_remove(left_by_a_crash);
+    for (int i = 0; i <= config->jobs && config->jobs > 0; i++)
+        add_local_seat(pool, i == config->jobs);
+    return pool;
+}
+
+GPtrArray *pool_seats(const Pool *pool)
+{
+    return pool->seats;
+}
+
+void pool_close(Pool *pool)
+{
+    pool->closing = true;
+    for (guint i = 0; i < pool->seats->len; i++)
+        seat_dismiss(pool->seats->pdata[i]);
+    timer_start(pool->timer, DISMISSAL_GRACE_MS);
+    finish_closing(pool);
+}
+
+void pool_free(Pool *pool)
+{
+    g_ptr_array_unref(pool->seats);
+    g_free(pool->state);
+    g_free(pool->build);
+    g_free(pool);
+}
