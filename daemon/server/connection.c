@@ -1,0 +1,166 @@
+#include "server/connection.h"
+
+#include "server/identity.h"
+#include "server/request.h"
+#include "spind/fault.h"
+
+static void set_buffered(Connection *connection, gint64 bytes)
+{
+    connection->account->buffered_bytes += bytes - connection->buffered_bytes;
+    connection->buffered_bytes = bytes;
+}
+
+void connection_close(Connection *connection)
+{
+    Server *server = connection->server;
+    connection->closing = true;
+    if (connection->looking_up)
+        return;
+    if (connection->request)
+        request_free(connection->request);
+    set_buffered(connection, 0);
+    if (--connection->account->connections == 0)
+        g_hash_table_remove(server->accounts, GUINT_TO_POINTER(connection->caller.uid));
+    g_queue_unlink(&server->connections, &connection->place);
+    link_close(connection->link);
+    g_ptr_array_unref(connection->uploads);
+    g_free(connection->caller.name);
+    g_free(connection);
+    server_note_activity(server);
+}
+
+void connection_reply(Connection *connection, const Message *reply)
+{
+    g_autoptr(GBytes) frame = message_encode(reply);
+    set_buffered(connection, connection->upload_bytes + g_bytes_get_size(frame));
+    link_send(connection->link, frame);
+}
+
+/* The reason fits the socket's empty buffer, so it is written before the socket closes. */
+static void turn_away(Connection *connection, const GError *error)
+{
+    g_message("uid %u turned away: %s", connection->caller.uid, error->message);
+    g_autoptr(Message) reply = message_new_error(error);
+    connection_reply(connection, reply);
+    connection_close(connection);
+}
+
+static bool admit_frame(void *data, size_t size, GError **error)
+{
+    Connection *connection = data;
+    int quota_mb = connection->server->config->quotas.upload_mb;
+    if (connection->account->buffered_bytes + (gint64)size > quota_mb * MIB)
+        return fault(error, FAULT_LIMIT,
+                     "this would exceed your quota of %d MB in transit; submit less at a time",
+                     quota_mb);
+    set_buffered(connection, connection->buffered_bytes + size);
+    return true;
+}
+
+static void on_received(void *data, GBytes *frame)
+{
+    Connection *connection = data;
+    link_read(connection->link, false);
+    request_begin(connection, frame);
+}
+
+static void on_sent(void *data)
+{
+    Connection *connection = data;
+    set_buffered(connection, connection->upload_bytes);
+    link_read(connection->link, true);
+}
+
+static void on_failed(void *data, const GError *error)
+{
+    if (g_error_matches(error, FAULT, FAULT_UNAVAILABLE))
+        connection_close(data);
+    else
+        turn_away(data, error);
+}
+
+static const LinkEvents LINK_EVENTS = {admit_frame, on_received, on_sent, on_failed};
+
+static int fd_of(Connection *connection)
+{
+    int fd = -1;
+    uv_fileno((uv_handle_t *)link_stream(connection->link), &fd);
+    return fd;
+}
+
+static void look_up(uv_work_t *work)
+{
+    Connection *connection = work->data;
+    identity_look_up(fd_of(connection), connection->server->config->staff_group,
+                     &connection->caller);
+}
+
+static void on_looked_up(uv_work_t *work, G_GNUC_UNUSED int status)
+{
+    Connection *connection = work->data;
+    connection->looking_up = false;
+    if (connection->closing)
+        connection_close(connection);
+    else
+        link_read(connection->link, true);
+}
+
+static Account *account_of(Server *server, guint32 uid)
+{
+    Account *account = g_hash_table_lookup(server->accounts, GUINT_TO_POINTER(uid));
+    if (!account) {
+        account = g_new0(Account, 1);
+        g_hash_table_insert(server->accounts, GUINT_TO_POINTER(uid), account);
+    }
+    return account;
+}
+
+static GPtrArray *new_uploads(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+}
+
+void connection_accept(Server *server)
+{
+    Connection *connection = g_new(Connection, 1);
+    *connection = (Connection){
+        .server = server,
+        .link = link_new(server->loop, REQUEST_LIMITS, &LINK_EVENTS, connection),
+        .place = {.data = connection},
+        .look_up = {.data = connection},
+        .uploads = new_uploads(),
+    };
+    bool known = uv_accept((uv_stream_t *)&server->listener, link_stream(connection->link)) == 0 &&
+                 identity_read_uid(fd_of(connection), &connection->caller);
+    connection->account = account_of(server, connection->caller.uid);
+    connection->account->connections++;
+    g_queue_push_tail_link(&server->connections, &connection->place);
+
+    if (!known) {
+        connection_close(connection);
+    } else if (connection->account->connections > server->config->quotas.connections) {
+        g_autoptr(GError) error =
+            g_error_new(FAULT, FAULT_LIMIT, "you have reached your quota of %d open connections",
+                        server->config->quotas.connections);
+        turn_away(connection, error);
+    } else {
+        connection->looking_up = true;
+        uv_queue_work(server->loop, &connection->look_up, look_up, on_looked_up);
+    }
+}
+
+void connection_keep_upload(Connection *connection, GBytes *frame)
+{
+    /* Even the smallest frame costs bookkeeping. */
+    const gint64 overhead = 128;
+    g_ptr_array_add(connection->uploads, g_bytes_ref(frame));
+    connection->upload_bytes += g_bytes_get_size(frame) + overhead;
+}
+
+GPtrArray *connection_take_uploads(Connection *connection)
+{
+    GPtrArray *uploads = connection->uploads;
+    connection->uploads = new_uploads();
+    connection->upload_bytes = 0;
+    return uploads;
+}

@@ -1,0 +1,147 @@
+#include "server/request.h"
+
+#include "spind/fault.h"
+#include "store/runs.h"
+
+/* The store serves calls in order, so this bounds how far one user can push the others back. */
+#define MOST_IN_STORE_PER_USER 4
+
+void request_free(Request *request)
+{
+    request->connection->request = NULL;
+    if (request->parked) {
+        g_queue_remove(&request->server->parked, request);
+        timer_close(request->parked);
+    }
+    g_bytes_unref(request->frame);
+    message_free(request->in);
+    message_free(request->out);
+    message_free(request->job);
+    g_clear_pointer(&request->uploads, g_ptr_array_unref);
+    g_array_unref(request->work);
+    g_free(request);
+}
+
+void request_answer(Request *request)
+{
+    connection_reply(request->connection, request->out);
+    request_free(request);
+}
+
+static void answer_with(void *data, Message *reply)
+{
+    Request *request = data;
+    message_free(request->out);
+    request->out = reply;
+    request_answer(request);
+}
+
+void request_refuse(Request *request, const GError *error)
+{
+    if (!g_error_matches(error, FAULT, FAULT_INPUT))
+        g_message("%s of %s refused: %s", request->type ? request->type->name : "a request",
+                  request->caller->name, error->message);
+    answer_with(request, message_new_error(error));
+}
+
+void request_ask_worker(Request *request)
+{
+    dispatcher_ask(request->server->dispatcher, request->caller->uid,
+                   g_steal_pointer(&request->job), answer_with, request);
+}
+
+static void go_on(Request *request)
+{
+    (request->type->then ? request->type->then : request_answer)(request);
+}
+
+static bool work_in_store(Db *db, void *data, GError **error)
+{
+    Request *request = data;
+    if (request->type->access == FOR_RUN_OWNER && !request->run &&
+        !(request->run = runs_find(db, request->caller, json_get(request->in->head, "run"), error)))
+        return false;
+    return request->type->in_store(db, request, error);
+}
+
+static void on_stored(void *data, const GError *error)
+{
+    Request *request = data;
+    Account *account = request->connection->account;
+    account->in_store--;
+    if (!g_queue_is_empty(&account->waiting))
+        request_to_store(g_queue_pop_head(&account->waiting));
+    if (error) {
+        request_refuse(request, error);
+        return;
+    }
+    dispatcher_add(request->server->dispatcher, request->work);
+    go_on(request);
+}
+
+void request_to_store(Request *request)
+{
+    Account *account = request->connection->account;
+    if (account->in_store >= MOST_IN_STORE_PER_USER) {
+        g_queue_push_tail(&account->waiting, request);
+        return;
+    }
+    account->in_store++;
+    store_call(request->server->store, request->type->mode, work_in_store, on_stored, request);
+}
+
+static void unpark(void *data)
+{
+    Request *request = data;
+    timer_stop(request->parked);
+    g_queue_remove(&request->server->parked, request);
+    request_to_store(request);
+}
+
+void request_park(Request *request, guint64 milliseconds)
+{
+    request->parked = timer_new(request->server->loop, unpark, request);
+    timer_start(request->parked, milliseconds);
+    g_queue_push_tail(&request->server->parked, request);
+}
+
+void requests_wake(Server *server, gint64 run)
+{
+    for (GList *link = server->parked.head, *next; link; link = next) {
+        next = link->next;
+        if (((Request *)link->data)->run == run)
+            unpark(link->data);
+    }
+}
+
+static bool understand(Request *request, GError **error)
+{
+    request->in = message_decode(request->frame, error);
+    if (!request->in)
+        return false;
+    request->type = request_type_named(json_text(request->in->head, "type"));
+    if (!request->type)
+        return fault(error, FAULT_INPUT, "unknown type of request");
+    if (request->type->access == FOR_STAFF && !request->caller->staff)
+        return fault(error, FAULT_DENIED, "only staff may do this");
+    return true;
+}
+
+void request_begin(Connection *connection, GBytes *frame)
+{
+    Request *request = connection->request = g_new(Request, 1);
+    *request = (Request){.connection = connection,
+                         .server = connection->server,
+                         .caller = &connection->caller,
+                         .frame = g_bytes_ref(frame),
+                         .out = message_new(NULL),
+                         .work = work_list_new()};
+    g_autoptr(GError) error = NULL;
+    if (!understand(request, &error)) {
+        request_refuse(request, error);
+        return;
+    }
+    if (request->type->mode == STORE_DURABLE)
+        request->uploads = connection_take_uploads(connection);
+    (request->type->in_store ? request_to_store : go_on)(request);
+}

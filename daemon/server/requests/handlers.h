@@ -1,0 +1,23 @@
+/* The steps of each type of request, for table.c. docs/protocol.md describes them. */
+#pragma once
+
+#include "server/request.h"
+
+typedef bool InStore(Db *db, Request *request, GError **error);
+typedef void Then(Request *request);
+
+/* submit.c */
+Then keep_upload, announce_run;
+InStore store_run;
+/* Adds the tasks of the request and of its uploads to request->run. */
+InStore store_tasks;
+/* Checks `owner`'s quotas, queues request->run and puts its number in the reply. */
+bool start_run(Db *db, Request *request, const Caller *owner, GError **error);
+
+/* read.c */
+InStore read_summary, read_tasks, read_results, read_stages, read_evidence, read_files, load_export;
+Then await_run;
+
+/* control.c */
+InStore store_cancellation, store_priority;
+Then cancel_jobs, apply_priority, report_status, stop_server;

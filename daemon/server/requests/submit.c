@@ -1,0 +1,48 @@
+#include "server/requests/handlers.h"
+
+#include "store/runs.h"
+
+void keep_upload(Request *request)
+{
+    connection_keep_upload(request->connection, request->frame);
+    request_answer(request);
+}
+
+bool store_tasks(Db *db, Request *request, GError **error)
+{
+    for (guint i = 0; i < request->uploads->len; i++) {
+        g_autoptr(Message) upload = message_decode(request->uploads->pdata[i], error);
+        if (!upload || !runs_add_submitted(db, request->run, upload, error))
+            return false;
+    }
+    return runs_add_submitted(db, request->run, request->in, error);
+}
+
+bool start_run(Db *db, Request *request, const Caller *owner, GError **error)
+{
+    if (!runs_admit(db, request->run, owner, request->server->config, error))
+        return false;
+    queue_collect(db, request->run, request->work);
+    json_set_number(request->out->head, "run", request->run);
+    return true;
+}
+
+bool store_run(Db *db, Request *request, GError **error)
+{
+    const cJSON *settings = request->in->head;
+    request->run = runs_with_token(db, request->caller, json_text(settings, "token"));
+    if (request->run) {
+        json_set_number(request->out->head, "run", request->run);
+        return true;
+    }
+    request->run = runs_create(db, request->caller, settings);
+    return request->run && store_tasks(db, request, error) &&
+           start_run(db, request, request->caller, error);
+}
+
+void announce_run(Request *request)
+{
+    g_message("run %" G_GINT64_FORMAT " submitted by %s: %u jobs", request->run,
+              request->caller->name, request->work->len);
+    request_answer(request);
+}

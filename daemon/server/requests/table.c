@@ -1,0 +1,27 @@
+#include "server/requests/handlers.h"
+
+static const RequestType TYPES[] = {
+    {"add", FOR_ANYONE, .then = keep_upload},
+    {"submit", FOR_ANYONE, STORE_DURABLE, store_run, announce_run},
+
+    {"wait", FOR_RUN_OWNER, STORE_READ, read_summary, await_run},
+    {"tasks", FOR_RUN_OWNER, STORE_READ, read_tasks, NULL},
+    {"show", FOR_RUN_OWNER, STORE_READ, read_results, NULL},
+    {"stages", FOR_RUN_OWNER, STORE_READ, read_stages, NULL},
+    {"evidence", FOR_RUN_OWNER, STORE_READ, read_evidence, NULL},
+    {"files", FOR_RUN_OWNER, STORE_READ, read_files, NULL},
+    {"export", FOR_RUN_OWNER, STORE_READ, load_export, request_ask_worker},
+
+    {"cancel", FOR_RUN_OWNER, STORE_DURABLE, store_cancellation, cancel_jobs},
+    {"priority", FOR_STAFF, STORE_DURABLE, store_priority, apply_priority},
+    {"status", FOR_ANYONE, .then = report_status},
+    {"stop", FOR_STAFF, .then = stop_server},
+};
+
+const RequestType *request_type_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(TYPES); i++)
+        if (g_strcmp0(TYPES[i].name, name) == 0)
+            return &TYPES[i];
+    return NULL;
+}

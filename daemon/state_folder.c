@@ -1,0 +1,27 @@
+#include "state_folder.h"
+
+#include "spind/fault.h"
+#include "spind/places.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool state_folder_claim(const char *state, const char *socket, GError **error)
+{
+    g_autofree char *path = g_build_filename(state, STATE_LOCK, NULL);
+    int fd = -1;
+    if (g_mkdir_with_parents(state, 0700) != 0 || chmod(state, 0700) != 0 ||
+        (fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600)) < 0)
+        return fault(error, FAULT_INPUT, "cannot use %s: %s", state, g_strerror(errno));
+    /* Unlike flock, this lock is not shared with a child that has yet to exec. */
+    if (lockf(fd, F_TLOCK, 0) != 0) {
+        close(fd);
+        return fault(error, FAULT_INPUT, "another spind is already using %s", state);
+    }
+    if (pwrite(fd, socket, strlen(socket), 0) < 0 || ftruncate(fd, strlen(socket)) != 0)
+        g_warning("cannot write to %s: %s", path, g_strerror(errno));
+    return true;
+}

@@ -1,0 +1,8 @@
+/* The folder in which a daemon keeps everything. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Makes the folder private and locks it for the rest of this process's life. */
+bool state_folder_claim(const char *state, const char *socket, GError **error);
