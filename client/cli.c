@@ -1,0 +1,74 @@
+#include "cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool cli_parse(Cli *cli, const GOptionEntry *options, int least, int most, GError **error)
+{
+    const Command *command = cli->command;
+    const GOptionEntry common[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, "Print JSON", NULL},
+        {"socket", 0, 0, G_OPTION_ARG_FILENAME, &cli->socket,
+         "The daemon's socket (default: $SPIND_SOCKET)", "PATH"},
+        {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &cli->args, NULL, NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autofree char *program = g_strconcat("spinctl ", command->name, NULL);
+    g_autofree char *examples = g_strconcat("Examples:\n", command->examples, NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_set_prgname(program);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, examples);
+    if (options)
+        g_option_context_add_main_entries(context, options, NULL);
+    g_option_context_add_main_entries(context, common, NULL);
+    if (!g_option_context_parse_strv(context, &cli->argv, error))
+        return false;
+    cli->count = cli->args ? g_strv_length(cli->args) : 0;
+    return (cli->count >= least && cli->count <= most) ||
+           fault(error, FAULT_INPUT, "usage: %s %s", program, command->arguments);
+}
+
+void cli_clear(Cli *cli)
+{
+    g_strfreev(cli->argv);
+    g_strfreev(cli->args);
+    g_free(cli->socket);
+    g_clear_pointer(&cli->client, client_free);
+}
+
+Client *cli_client(Cli *cli)
+{
+    if (!cli->client)
+        cli->client = client_new(cli->socket);
+    return cli->client;
+}
+
+cJSON *cli_run_name(const char *argument, GError **error)
+{
+    guint64 number;
+    if (strcmp(argument, "last") == 0)
+        return cJSON_CreateString(argument);
+    if (g_ascii_string_to_unsigned(argument, 10, 0, G_MAXINT64, &number, NULL))
+        return cJSON_CreateNumber(number);
+    fault(error, FAULT_INPUT, "\"%s\" is not a run: give its number, or \"last\"", argument);
+    return NULL;
+}
+
+Message *cli_run_request(const char *type, const char *argument, GError **error)
+{
+    cJSON *run = cli_run_name(argument, error);
+    Message *request = run ? message_new(type) : NULL;
+    if (request)
+        json_set(request->head, "run", run);
+    return request;
+}
+
+bool cli_print_json(const Cli *cli, const cJSON *value)
+{
+    if (!cli->json)
+        return false;
+    g_autofree char *text = json_print(value);
+    puts(text);
+    return true;
+}

@@ -1,0 +1,20 @@
+#include "commands/commands.h"
+
+extern const Command command_run, command_submit, command_wait, command_show;
+extern const Command command_export;
+extern const Command command_status, command_cancel, command_priority, command_stop;
+
+/* clang-format off */
+const Command *const COMMANDS[] = {
+    &command_run,
+    &command_submit,
+    &command_wait,
+    &command_show,
+    &command_export,
+    &command_status,
+    &command_cancel,
+    &command_priority,
+    &command_stop,
+    NULL,
+};
+/* clang-format on */

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "cli.h"
+
+/* In the order of the help, ending with NULL. */
+extern const Command *const COMMANDS[];

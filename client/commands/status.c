@@ -1,0 +1,76 @@
+/* spinctl status */
+#include "cli.h"
+#include "report/run_text.h"
+
+#define MOST_RUNS 50
+
+/* The daemon lists runs by number; the first few are worth a summary each. */
+static bool describe_runs(Client *client, cJSON *runs, GError **error)
+{
+    int described = 0;
+    json_each (run, runs) {
+        if (described++ == MOST_RUNS)
+            break;
+        g_autoptr(RunView) view = run_view_open(client, json_get(run, "run"), error);
+        if (!view)
+            return false;
+        json_each (field, view->summary)
+            json_set_copy(run, field->string, field);
+    }
+    return true;
+}
+
+static void add_workers(Page *page, const cJSON *status)
+{
+    json_each (worker, json_get(status, "workers")) {
+        page_add(page, PLAIN, "  %-12s%-10s", json_text(worker, "name"),
+                 json_text(worker, "state"));
+        if (json_get(worker, "run"))
+            page_add(page, PLAIN, "run %" G_GINT64_FORMAT " for %.1f s", json_int(worker, "run", 0),
+                     json_number(worker, "seconds", 0));
+        page_end_line(page);
+    }
+}
+
+static void add_runs(Page *page, const cJSON *status)
+{
+    const cJSON *runs = json_get(status, "runs"), *others = json_get(status, "others");
+    json_each (run, runs) {
+        if (!json_text(run, "user"))
+            break;
+        page_add(page, PLAIN, "%s: ", json_text(run, "user"));
+        run_text_summary(page, run);
+    }
+    if (cJSON_GetArraySize(runs) > MOST_RUNS)
+        page_line(page, DIM, "and %d more runs", cJSON_GetArraySize(runs) - MOST_RUNS);
+    if (json_int(others, "runs", 0))
+        page_line(page, PLAIN, "other users: %.0f runs, %.0f jobs", json_number(others, "runs", 0),
+                  json_number(others, "jobs", 0));
+}
+
+static int show_status(Cli *cli, GError **error)
+{
+    if (!cli_parse(cli, NULL, 0, 0, error))
+        return EXIT_TROUBLE;
+    g_autoptr(Message) request = message_new("status");
+    g_autoptr(Message) reply = client_call(cli_client(cli), request, error);
+    cJSON *status = reply ? json_get(reply->head, "status") : NULL;
+    if (!status || !describe_runs(cli_client(cli), json_get(status, "runs"), error) ||
+        cli_print_json(cli, status))
+        return EXIT_SUCCESS;
+
+    g_auto(Page) page = page_for_stdout();
+    page_line(&page, BOLD, "spind %s: %.0f cores, %.0f jobs running, %.0f queued",
+              json_text(status, "version"), json_number(status, "cores", 0),
+              json_number(status, "running", 0), json_number(status, "queued", 0));
+    if (json_flag(status, "waiting_for_disk"))
+        page_line(&page, YELLOW, "The server's disk is full; work goes on once there is room.");
+    add_workers(&page, status);
+    add_runs(&page, status);
+    page_print(&page);
+    return EXIT_SUCCESS;
+}
+
+const Command command_status = {
+    "status", "", "Show the queue and the cores", "  spinctl status\n", show_status,
+};

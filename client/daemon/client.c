@@ -1,0 +1,138 @@
+#include "daemon/client.h"
+
+#include "daemon/private_daemon.h"
+#include "interrupt.h"
+#include "spind/fault.h"
+#include "spind/places.h"
+#include "terminal.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#define RECONNECT_US (30 * G_USEC_PER_SEC)
+#define RECONNECT_NAP_US 20000
+#define MOST_RECONNECTIONS 100
+
+/* A service that is switched on counts even while it is down: its runs must not end up elsewhere.
+ */
+static bool service_is_installed(void)
+{
+    g_autofree char *folder = g_path_get_dirname(SYSTEM_SOCKET);
+    return g_file_test(folder, G_FILE_TEST_EXISTS) ||
+           g_file_test("/etc/systemd/system/sockets.target.wants/spind.socket", G_FILE_TEST_EXISTS);
+}
+
+Client *client_new(const char *socket)
+{
+    if (!socket)
+        socket = g_getenv("SPIND_SOCKET");
+    if (!socket || !*socket)
+        socket = service_is_installed() ? SYSTEM_SOCKET : NULL;
+    Client *client = g_new(Client, 1);
+    *client = (Client){g_strdup(socket), .fd = -1};
+    return client;
+}
+
+static void disconnect(Client *client)
+{
+    if (client->fd >= 0)
+        close(client->fd);
+    client->fd = -1;
+}
+
+void client_free(Client *client)
+{
+    disconnect(client);
+    g_free(client->socket);
+    g_free(client);
+}
+
+static bool connect_once(Client *client, GError **error)
+{
+    if (client->fd < 0)
+        client->fd = client->socket ? places_connect(client->socket, error)
+                                    : private_daemon_connect(!client->never_start, error);
+    return client->fd >= 0;
+}
+
+static bool is_interrupted(const Client *client, GError **error)
+{
+    return client->interruptible && interrupt_came() &&
+           !fault(error, FAULT_CANCELLED, "interrupted");
+}
+
+static bool reconnect(Client *client, GError **error)
+{
+    gint64 give_up = g_get_monotonic_time() + RECONNECT_US;
+    while (!is_interrupted(client, error)) {
+        g_usleep(RECONNECT_NAP_US);
+        bool last_try = !client->socket || g_get_monotonic_time() > give_up;
+        if (connect_once(client, last_try ? error : NULL) || last_try)
+            break;
+    }
+    return client->fd >= 0;
+}
+
+bool client_send(Client *client, const Message *request, GError **error)
+{
+    if (!connect_once(client, error))
+        return false;
+    /* A daemon that refuses a message hangs up early, and its reason is still there to read. */
+    message_send(client->fd, request, NULL);
+    return true;
+}
+
+Message *client_receive(Client *client, GError **error)
+{
+    struct pollfd readable = {client->fd, POLLIN, 0};
+    Message *reply = NULL;
+    while (!is_interrupted(client, error))
+        if (poll(&readable, 1, -1) > 0) {
+            reply = message_receive(client->fd, error);
+            break;
+        }
+    if (!reply)
+        disconnect(client);
+    return reply;
+}
+
+/* Stops early at a reply that holds an error. */
+static Message *exchange(Client *client, Message *const *requests, size_t count, GError **error)
+{
+    Message *reply = NULL;
+    for (size_t i = 0; i < count; i++) {
+        message_free(reply);
+        reply = client_send(client, requests[i], error) ? client_receive(client, error) : NULL;
+        if (!reply || json_get(reply->head, "error"))
+            break;
+    }
+    return reply;
+}
+
+Message *client_call_all(Client *client, Message *const *requests, size_t count, GError **error)
+{
+    if (!connect_once(client, error))
+        return NULL;
+    for (int attempt = 0;; attempt++) {
+        GError *failure = NULL;
+        g_autoptr(Message) reply = exchange(client, requests, count, &failure);
+        if (reply) {
+            const cJSON *refusal = json_get(reply->head, "error");
+            return !refusal || json_to_fault(refusal, error) ? g_steal_pointer(&reply) : NULL;
+        }
+        if (!g_error_matches(failure, FAULT, FAULT_UNAVAILABLE) || attempt == MOST_RECONNECTIONS) {
+            g_propagate_error(error, failure);
+            return NULL;
+        }
+        if (attempt == 0)
+            terminal_complain("%s; reconnecting", failure->message);
+        g_error_free(failure);
+        if (!reconnect(client, error))
+            return NULL;
+    }
+}
+
+Message *client_call(Client *client, const Message *request, GError **error)
+{
+    return client_call_all(client, (Message *const *)&request, 1, error);
+}

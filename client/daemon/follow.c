@@ -1,0 +1,64 @@
+#include "daemon/follow.h"
+
+#include "spind/fault.h"
+#include "terminal.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define REDRAW_MS 100
+#define QUIET_WAIT_MS 5000
+#define BAR_COLUMNS 24
+
+static void draw_bar(const RunView *view, double *fraction)
+{
+    const cJSON *counts = json_get(view->summary, "counts");
+    double pass = json_number(counts, "pass", 0), fail = json_number(counts, "fail", 0);
+    double errors = json_number(counts, "error", 0), decided = pass + fail + errors;
+    double pending = json_number(view->summary, "pending", 0);
+    double tasks = json_number(view->summary, "tasks", 1);
+    /* An unopened task stands for an unknown number of tests, so the estimate could shrink. */
+    double estimate = pending < tasks ? 1 - pending / tasks : decided / (decided + pending);
+    *fraction = MAX(*fraction, estimate);
+
+    g_autoptr(GString) line = g_string_new("[");
+    for (int column = 0; column < BAR_COLUMNS; column++)
+        g_string_append_c(line, column < *fraction * BAR_COLUMNS ? '#' : '.');
+    g_string_append_printf(line, "] run %" G_GINT64_FORMAT " %s: %.0f PASS, %.0f FAIL, %.0f ERROR",
+                           view->id, json_text(view->summary, "state"), pass, fail, errors);
+    fprintf(stderr, "\r%.*s\033[K", terminal_width(STDERR_FILENO) - 1, line->str);
+}
+
+static bool await_end(RunView *view, GError **error)
+{
+    bool animated = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    bool going = true, drawn = false;
+    double fraction = 0;
+    view->client->interruptible = true;
+    while (going && !run_view_has_ended(view)) {
+        going = run_view_await(view, animated ? REDRAW_MS : QUIET_WAIT_MS, error);
+        if (going && animated && !run_view_has_ended(view)) {
+            draw_bar(view, &fraction);
+            drawn = true;
+        }
+    }
+    view->client->interruptible = false;
+    if (drawn)
+        fputs("\r\033[K", stderr);
+    return going;
+}
+
+bool follow_run(RunView *view, FollowMode mode, GError **error)
+{
+    if (await_end(view, error))
+        return true;
+    if (!g_error_matches(*error, FAULT, FAULT_CANCELLED))
+        return false;
+    g_clear_error(error);
+    if (mode == FOLLOW_ONLY)
+        return fault(error, FAULT_CANCELLED, "stopped following; run %" G_GINT64_FORMAT " goes on",
+                     view->id);
+    g_autoptr(Message) request = run_view_request(view, "cancel");
+    g_autoptr(Message) reply = client_call(view->client, request, error);
+    return reply && run_view_await(view, 0, error);
+}

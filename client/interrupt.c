@@ -1,0 +1,22 @@
+#include "interrupt.h"
+
+#include <signal.h>
+#include <stddef.h>
+
+static volatile sig_atomic_t came;
+
+static void on_interrupt(int number)
+{
+    came = number;
+}
+
+void interrupt_catch(void)
+{
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND},
+              NULL);
+}
+
+bool interrupt_came(void)
+{
+    return came;
+}

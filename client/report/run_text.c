@@ -1,0 +1,160 @@
+#include "report/run_text.h"
+
+#include "report/evidence_text.h"
+#include "spind/text.h"
+
+#define INDENT "       "
+#define BRIEF_NOTES 3
+
+Style run_text_status_style(const char *status)
+{
+    return g_strcmp0(status, "PASS") == 0 ? GREEN : g_strcmp0(status, "FAIL") == 0 ? RED : YELLOW;
+}
+
+static bool passed(const cJSON *result)
+{
+    return json_is(result, "status", "PASS");
+}
+
+bool run_text_needs_evidence(const RunView *view, const cJSON *result)
+{
+    return !passed(result) || run_view_may_have_remarks(view, result);
+}
+
+static void add_field(Page *page, const char *label, const char *text)
+{
+    if (!text)
+        return;
+    g_autofree char *line = text_excerpt(text, 2000);
+    page_add(page, DIM, INDENT "%-9s", label);
+    page_line(page, PLAIN, "%s", line);
+}
+
+static void add_status(Page *page, const char *status, const char *name)
+{
+    page_add_cell(page, run_text_status_style(status), status, sizeof INDENT - 1);
+    page_add(page, BOLD, "%s", name);
+}
+
+static void add_notes(Page *page, const cJSON *evidence, const char *test, int most)
+{
+    int shown = 0, count = cJSON_GetArraySize(json_get(evidence, "notes"));
+    json_each (note, json_get(evidence, "notes")) {
+        if (shown++ == most && count > most + 1) {
+            page_line(page, DIM, INDENT "%s: %d more notes", test, count - most);
+            return;
+        }
+        page_line(page, DIM, INDENT "%s%s%s", test ? test : "", test ? ": " : "",
+                  cJSON_GetStringValue(note));
+    }
+}
+
+static const char *property_text(const cJSON *info, const cJSON *evidence, const char *key)
+{
+    return json_text(evidence, key) ? json_text(evidence, key) : json_text(info, key);
+}
+
+static void add_result(Page *page, const RunView *view, const cJSON *result, bool whole)
+{
+    const cJSON *info = json_get(run_view_task_of(view, result), "info");
+    const cJSON *evidence = json_get(result, "evidence");
+    const char *kind = json_text(result, "kind");
+    g_autofree char *name = run_view_name_of(result);
+    add_status(page, json_text(result, "status"), name);
+    if (json_is(result, "status", "ERROR"))
+        page_line(page, PLAIN, "  (%s)", kind);
+    else
+        page_line(page, PLAIN, "  expected %s, actual %s%s%s%s",
+                  json_flag(result, "expected") ? "true" : "false",
+                  json_flag(result, "actual") ? "true" : "false", kind ? " (" : "",
+                  kind ? kind : "", kind ? ")" : "");
+    page_line(page, PLAIN, INDENT "%s", json_text(result, "detail"));
+    add_field(page, "formula", property_text(info, evidence, "formula"));
+    add_field(page, "read as", property_text(info, evidence, "reading"));
+    add_field(page, "note", json_text(result, "note"));
+    add_notes(page, evidence, NULL, G_MAXINT - 1);
+    evidence_text(page, evidence, INDENT, whole);
+    page_end_line(page);
+}
+
+void run_text_result(Page *page, const RunView *view, const cJSON *result)
+{
+    const char *title = json_text(json_get(run_view_task_of(view, result), "info"), "title");
+    if (title)
+        page_line(page, BOLD, "%s", title);
+    add_result(page, view, result, true);
+}
+
+/* `end` is the first result of the next task, or NULL. */
+static void add_passes(Page *page, const cJSON *task, const cJSON *first, const cJSON *end)
+{
+    int passes = 0, tests = 0;
+    for (const cJSON *result = first; result != end; result = result->next, tests++)
+        passes += passed(result);
+    if (passes == 0)
+        return;
+    add_status(page, "PASS", json_text(task, "name"));
+    if (passes < tests)
+        page_line(page, DIM, "  %d of %d tests", passes, tests);
+    else
+        page_line(page, DIM, "  %d test%s", tests, tests == 1 ? "" : "s");
+    add_field(page, "read as", json_text(json_get(task, "info"), "reading"));
+    for (const cJSON *result = first; result != end; result = result->next) {
+        const cJSON *evidence = passed(result) ? json_get(result, "evidence") : NULL;
+        if (json_text(evidence, "reading"))
+            page_line(page, DIM, INDENT "%s: read as %s", json_text(result, "test"),
+                      json_text(evidence, "reading"));
+        add_notes(page, evidence, json_text(result, "test"), BRIEF_NOTES);
+    }
+}
+
+static void add_task(Page *page, const RunView *view, const cJSON *first, const cJSON *end,
+                     TextDetail detail)
+{
+    const cJSON *task = run_view_task_of(view, first);
+    const char *title = json_text(json_get(task, "info"), "title");
+    if (detail == TEXT_BRIEF)
+        add_passes(page, task, first, end);
+    else
+        page_line(page, BOLD, "== %s%s%s", json_text(task, "name"), title ? ": " : "",
+                  title ? title : "");
+    for (const cJSON *result = first; result != end; result = result->next)
+        if (detail == TEXT_FULL || !passed(result))
+            add_result(page, view, result, false);
+}
+
+void run_text_summary(Page *page, const cJSON *summary)
+{
+    static const char *const COUNTS[][2] = {{"pass", "PASS"}, {"fail", "FAIL"}, {"error", "ERROR"}};
+    page_add(page, BOLD, "run %" G_GINT64_FORMAT ":", json_int(summary, "run", 0));
+    for (size_t i = 0; i < G_N_ELEMENTS(COUNTS); i++) {
+        gint64 count = json_int(json_get(summary, "counts"), COUNTS[i][0], 0);
+        page_add(page, PLAIN, "%s", i ? ", " : " ");
+        page_add(page, count ? run_text_status_style(COUNTS[i][1]) : PLAIN,
+                 "%" G_GINT64_FORMAT " %s", count, COUNTS[i][1]);
+    }
+    if (json_is(summary, "state", "cancelled"))
+        page_add(page, YELLOW, " (cancelled)");
+    else if (!json_is(summary, "state", "done"))
+        page_add(page, DIM, " (%s, %" G_GINT64_FORMAT " jobs to go)", json_text(summary, "state"),
+                 json_int(summary, "pending", 0));
+    if (json_flag(json_get(summary, "options"), "direct"))
+        page_add(page, DIM, " (traces decided directly, without SPIN)");
+    page_end_line(page);
+}
+
+void run_text(Page *page, const RunView *view, TextDetail detail)
+{
+    const cJSON *first = json_first(view->results);
+    json_each (result, view->results) {
+        const cJSON *next = result->next;
+        if (json_int(next, "task_id", 0) == json_int(result, "task_id", 0))
+            continue;
+        /* The summary says it once for all of them. */
+        bool only_cancelled = first == result && json_is(result, "kind", "cancelled");
+        if (detail == TEXT_FULL || !only_cancelled)
+            add_task(page, view, first, next, detail);
+        first = next;
+    }
+    run_text_summary(page, view->summary);
+}

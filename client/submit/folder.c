@@ -1,0 +1,69 @@
+#include "submit/folder.h"
+
+#include "spind/fault.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+char *folder_open(const char *path, GError **error)
+{
+    char *root = realpath(path, NULL);
+    if (!root)
+        fault(error, FAULT_INPUT, "%s: %s", path, g_strerror(errno));
+    return root;
+}
+
+static bool is_below(const char *root, const char *path)
+{
+    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    return strncmp(root, path, length) == 0 && path[length] == '/';
+}
+
+GBytes *folder_read(void *root, const char *path, GError **error)
+{
+    g_autofree char *written = g_build_filename(root, path, NULL);
+    g_autofree char *real = realpath(written, NULL);
+    if (real && is_below(root, real))
+        return file_read(real, error);
+    /* A link that leads nowhere gets the same words, so it tells nothing of what is outside. */
+    if (real || g_file_test(written, G_FILE_TEST_IS_SYMLINK))
+        fault(error, FAULT_INPUT, "this link does not lead to a file in the submitted folder");
+    else if (errno == EACCES)
+        fault(error, FAULT_INPUT, "%s", g_strerror(errno));
+    return NULL;
+}
+
+int folder_compare_names(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static bool list(const char *root, const char *below, bool recursive, GPtrArray *paths,
+                 GError **error)
+{
+    g_autofree char *path = g_build_filename(root, below, NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        if (name[0] == '.')
+            continue;
+        g_autofree char *relative = g_build_filename(below, name, NULL);
+        g_autofree char *whole = g_build_filename(path, name, NULL);
+        struct stat info;
+        if (lstat(whole, &info) != 0 || !S_ISDIR(info.st_mode))
+            g_ptr_array_add(paths, g_steal_pointer(&relative));
+        else if (recursive && !list(root, relative, recursive, paths, error))
+            return false;
+    }
+    return folder != NULL;
+}
+
+GPtrArray *folder_list(const char *root, bool recursive, GError **error)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (!list(root, "", recursive, paths, error))
+        return NULL;
+    g_ptr_array_sort(paths, folder_compare_names);
+    return g_steal_pointer(&paths);
+}
