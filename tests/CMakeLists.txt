@@ -22,3 +22,16 @@ endforeach()
 add_executable(ltl_tool EXCLUDE_FROM_ALL tools/ltl_tool.c)
 target_link_libraries(ltl_tool PRIVATE daemon)
 add_dependencies(unit_tests ltl_tool)
+
+# Each test_NAME.py is one CTest test, labelled with its folder's name. Debian's Python is the one
+# that sees Debian's pytest.
+find_program(PYTHON python3 HINTS /usr/bin)
+file(GLOB python_tests CONFIGURE_DEPENDS */test_*.py)
+foreach(script IN LISTS python_tests)
+  string(REGEX MATCH "([^/]+)/test_([^/]+)\\.py$" unused "${script}")
+  set(name "${CMAKE_MATCH_1}/${CMAKE_MATCH_2}")
+  add_test(NAME ${name} COMMAND "${PYTHON}" -B -m pytest -q -rsfE "${script}")
+  set_tests_properties(${name} PROPERTIES
+    LABELS ${CMAKE_MATCH_1} TIMEOUT 1200 ENVIRONMENT "SPIND_BUILD=${CMAKE_BINARY_DIR}"
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endforeach()
