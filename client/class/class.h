@@ -1,0 +1,33 @@
+/* The students of a class and their files, whichever platform they came from. */
+#pragma once
+
+#include "class/work.h"
+
+typedef struct {
+    char *id;        /* unique in the class, valid UTF-8, and usable as a file name */
+    char *name;      /* for people; the roster's spelling where it has one */
+    char *key;       /* "moodle:17", "canvas:42", "github:s001"; NULL for a plain folder */
+    char *roster_id; /* the number, login or address on the roster; NULL if not on one */
+    bool late;
+    Work *work; /* never NULL; empty for a student who is only on the roster */
+} Student;
+
+typedef struct {
+    GPtrArray *students; /* of Student, in natural order of id */
+    GPtrArray *notes;    /* lines for the teacher: files of no student, roster mismatches */
+} Class;
+
+/* `path` is a folder or an archive. It is an error if no student is in it. */
+Class *class_open(const char *path, GError **error);
+void class_free(Class *class);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
+
+/* For a class that does not come from files, such as the hand-ins of an assignment. */
+Class *class_new(void);
+/* Adds a student with empty work, under an id made from `id` that no other student has. */
+Student *class_add(Class *class, const char *id);
+void class_sort(Class *class);
+
+/* Sets "student", "name", "key", "roster_id" and "late", which marks_csv and sheet_fill read from
+ * each element of "students". */
+void student_describe(const Student *student, cJSON *object);
