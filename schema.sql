@@ -26,6 +26,7 @@ CREATE TABLE runs (
     options      TEXT NOT NULL, -- JSON: timeout, depth, direct, test
     no_cache     INTEGER NOT NULL,
     priority     INTEGER NOT NULL DEFAULT 0,
+    kept         INTEGER NOT NULL DEFAULT 0, -- it holds marks, a hand-in or a rubric: never pruned
     state        TEXT NOT NULL DEFAULT 'queued'
                  CHECK (state IN ('queued', 'running', 'done', 'cancelled')),
     created_at   TEXT NOT NULL DEFAULT (datetime()),
@@ -125,6 +126,62 @@ CREATE TABLE results (
     job_id     INTEGER REFERENCES jobs, -- the job that decided it
     PRIMARY KEY (run_id, task_id, slot)
 ) WITHOUT ROWID;
+
+-- A run that marks a class. Its tasks are called EXERCISE (the rubric's own) and STUDENT/EXERCISE.
+CREATE TABLE gradings (
+    run_id INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    course TEXT NOT NULL, -- regrades share it: the class's path, or "assignment NAME"
+    notes  TEXT NOT NULL  -- JSON: lines about the class as a whole
+);
+CREATE INDEX gradings_by_course ON gradings (course);
+
+CREATE TABLE graded_students (
+    run_id   INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    student  TEXT NOT NULL,
+    details  TEXT NOT NULL, -- JSON: who it is, and which file was taken for each exercise
+    PRIMARY KEY (run_id, position),
+    UNIQUE (run_id, student)
+);
+
+CREATE TABLE answers (
+    run_id   INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
+    student  TEXT NOT NULL, -- '' for the rubric itself
+    exercise TEXT NOT NULL,
+    task_id  INTEGER NOT NULL,
+    PRIMARY KEY (run_id, student, exercise)
+) WITHOUT ROWID;
+
+-- Marks set by hand. Rows are only added: the newest for a student's exercise holds.
+CREATE TABLE overrides (
+    id         INTEGER PRIMARY KEY,
+    course     TEXT NOT NULL,
+    student    TEXT NOT NULL,
+    exercise   TEXT NOT NULL,
+    score      REAL,          -- NULL withdraws the override
+    digest     TEXT,          -- of the answer that its author saw
+    author     TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    created_at TEXT NOT NULL DEFAULT (datetime())
+);
+CREATE INDEX overrides_by_student ON overrides (course, student);
+
+CREATE TABLE assignments (
+    name         TEXT PRIMARY KEY,
+    rubric_run   INTEGER NOT NULL REFERENCES runs, -- its tasks "rubric" and "public" hold the files
+    due          TEXT,
+    released_run INTEGER REFERENCES gradings,      -- the marks that students see
+    released_at  TEXT                              -- of the first release
+);
+
+-- The run is the student's own, and its time is the hand-in's.
+CREATE TABLE handins (
+    run_id     INTEGER PRIMARY KEY REFERENCES runs,
+    assignment TEXT NOT NULL REFERENCES assignments,
+    task_id    INTEGER NOT NULL, -- the task that holds the files
+    hash       TEXT NOT NULL
+);
+CREATE INDEX handins_by_assignment ON handins (assignment);
 
 -- Results with their names spelled out, for people at the sqlite3 prompt.
 CREATE VIEW verdicts AS
