@@ -2,7 +2,7 @@
 
 extern const Command command_run, command_submit, command_wait, command_show;
 extern const Command command_export;
-extern const Command command_status, command_cancel, command_priority, command_stop;
+extern const Command command_status, command_cancel, command_priority, command_doctor, command_stop;
 
 /* clang-format off */
 const Command *const COMMANDS[] = {
@@ -14,6 +14,7 @@ const Command *const COMMANDS[] = {
     &command_status,
     &command_cancel,
     &command_priority,
+    &command_doctor,
     &command_stop,
     NULL,
 };

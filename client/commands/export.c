@@ -45,7 +45,7 @@ static void remove_earlier_export(const char *folder)
 
 static void add_own_files(const Export *export, const cJSON *result, Files *files)
 {
-    if (cJSON_IsFalse(json_get(result, "actual")) && !files_get(files, "trace.txt")) {
+    if (!files_get(files, "trace.txt")) {
         g_auto(Page) page = page_for_file();
         run_text_result(&page, export->view, result);
         files_put_text(files, "trace.txt", page.text->str);

@@ -82,10 +82,15 @@ static bool out_of_time(const Job *job, StageKind kind, GError **error)
                  stage_name(kind), stage_limits(job, kind).seconds);
 }
 
-bool stage_out_of_memory(Job *job, StageKind kind, GError **error)
+static void ask_for_more_memory(Job *job, StageKind kind)
 {
     if (stage_limits(job, kind).memory_mb < job->site->config->stages[kind].memory_mb)
         job->hungry = true;
+}
+
+bool stage_out_of_memory(Job *job, StageKind kind, GError **error)
+{
+    ask_for_more_memory(job, kind);
     return fault(error, FAULT_LIMIT, "the %s stage exceeded its memory limit of %d MB",
                  stage_name(kind), stage_limits(job, kind).memory_mb);
 }
@@ -221,6 +226,7 @@ bool stage_clock_stop(StageClock *clock, GError **error)
         g_clear_error(error);
         judge(job, &(Stage){.kind = clock->kind}, clock->cpu_allowed, &result, error);
     } else if (g_error_matches(*error, FAULT, FAULT_LIMIT)) {
+        ask_for_more_memory(job, clock->kind);
         g_prefix_error(error, "the %s stage hit a limit: ", stage_name(clock->kind));
     }
     record(job, clock->kind, clock->what, &result);

@@ -1,6 +1,7 @@
 #include "worker/worker.h"
 
 #include "checkers/perform.h"
+#include "doctor/doctor.h"
 #include "worker/inbox.h"
 #include "worker/tool_cache.h"
 
@@ -59,7 +60,9 @@ static void serve(Worker *worker)
     refresh_tools(worker);
     for (Message *request; (request = inbox_take(inbox));) {
         refresh_tools(worker);
-        Message *reply = perform_job(&worker->site, request);
+        Message *reply = json_is(request->head, "type", "doctor")
+                             ? doctor_examine(&worker->site)
+                             : perform_job(&worker->site, request);
         message_send(STDOUT_FILENO, reply, NULL);
         message_free(reply);
         message_free(request);

@@ -145,3 +145,10 @@ class Daemon:
     def sql(self, query, *values):
         with closing(sqlite3.connect(f"file:{self.state}/spind.db?mode=ro", uri=True)) as db:
             return db.execute(query, values).fetchall()
+
+
+def script(path, body):
+    """A shell script that stands in for a tool, and answers the question for its version."""
+    path.write_text(f'#!/bin/sh\ncase "$1" in -V|--version) echo stand-in; exit;; esac\n{body}\n')
+    path.chmod(0o755)
+    return str(path)

@@ -20,4 +20,4 @@ Then await_run;
 
 /* control.c */
 InStore store_cancellation, store_priority;
-Then cancel_jobs, apply_priority, report_status, stop_server;
+Then cancel_jobs, apply_priority, report_status, examine_worker, stop_server;

@@ -15,6 +15,7 @@ static const RequestType TYPES[] = {
     {"cancel", FOR_RUN_OWNER, STORE_DURABLE, store_cancellation, cancel_jobs},
     {"priority", FOR_STAFF, STORE_DURABLE, store_priority, apply_priority},
     {"status", FOR_ANYONE, .then = report_status},
+    {"doctor", FOR_ANYONE, .then = examine_worker},
     {"stop", FOR_STAFF, .then = stop_server},
 };
 

@@ -1,0 +1,2 @@
+bool lamp;
+active proctype switcher() { lamp = true; assert(lamp) }

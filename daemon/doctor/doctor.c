@@ -1,0 +1,140 @@
+#include "doctor/doctor.h"
+
+#include "checkers/perform.h"
+#include "spind/fault.h"
+#include "worker/stage.h"
+
+#include <string.h>
+
+extern const char asset_trial_json[], asset_trial_pml[], asset_Trial_tla[], asset_Trial_cfg[];
+
+typedef struct {
+    const char *name, *success;
+    const char *files[2][2]; /* path and text; the first is the entry */
+    bool needs_jar;
+} Trial;
+
+static const Trial TRIALS[] = {
+    {"traces", "a trial task got the right verdicts", {{"trial.json", asset_trial_json}}, false},
+    {"promela", "a trial model was checked", {{"trial.pml", asset_trial_pml}}, false},
+    {"tla",
+     "a trial spec was translated and checked",
+     {{"Trial.tla", asset_Trial_tla}, {"Trial.cfg", asset_Trial_cfg}},
+     true},
+};
+
+static void add_finding(cJSON *findings, const char *name, const char *status, const char *detail)
+{
+    cJSON *finding = json_append_object(findings);
+    json_set_text(finding, "name", name);
+    json_set_text(finding, "status", status);
+    json_set_text(finding, "detail", detail);
+}
+
+static void examine_tools(const Site *site, cJSON *findings)
+{
+    json_each (tool, site->toolset) {
+        const char *name = tool->string, *version = json_text(tool, "version");
+        const char *path = json_text(tool, "path"), *missing = json_text(tool, "missing");
+        bool vital = strcmp(name, "java") != 0 && strcmp(name, "tla2tools") != 0 &&
+                     (site->config->sandbox || strcmp(name, "bwrap") != 0);
+        g_autofree char *found = path && version ? g_strdup_printf("%s: %s", path, version) : NULL;
+        if (missing)
+            add_finding(findings, name, vital ? "problem" : "warning", missing);
+        else if (strcmp(name, "quick_cc") == 0 &&
+                 json_is(json_get(site->toolset, "cc"), "path", path))
+            add_finding(findings, name, "warning",
+                        "cc stands in, and small models take ten times as long: install the "
+                        "package tcc");
+        else
+            add_finding(findings, name, "ok", found ? found : path ? path : version);
+    }
+}
+
+static Message *trial_request(const Trial *trial)
+{
+    Message *request = message_new("job");
+    g_autoptr(Files) files = files_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(trial->files) && trial->files[i][0]; i++)
+        files_put_text(files, trial->files[i][0], trial->files[i][1]);
+    json_set_text(json_set_object(request->head, "spec"), "entry", trial->files[0][0]);
+    json_set(request->head, "files", message_add_files(request, files));
+    json_set_flag(request->head, "long", true);
+    return request;
+}
+
+static bool is_right(const cJSON *test, const cJSON *verdict, GError **error)
+{
+    if (!json_get(verdict, "actual"))
+        return json_to_fault(verdict, error);
+    return json_flag(verdict, "actual") == json_flag(test, "expected") ||
+           fault(error, FAULT_INTERNAL, "a trial got the wrong verdict: reinstall the tools");
+}
+
+static bool run_trial(const Site *site, const Trial *trial, GError **error)
+{
+    g_autoptr(Message) request = trial_request(trial);
+    g_autoptr(Message) opened = perform_job(site, request);
+    if (!json_get(opened->head, "tests"))
+        return json_to_fault(json_get(opened->head, "error"), error);
+    json_each (test, json_get(opened->head, "tests")) {
+        json_set_copy(request->head, "check", json_get(test, "check"));
+        g_autoptr(Message) checked = json_get(test, "check") ? perform_job(site, request) : NULL;
+        const cJSON *failure = checked ? json_get(checked->head, "error") : NULL;
+        const cJSON *verdict = checked ? json_get(checked->head, "verdict") : test;
+        if (!is_right(test, failure ? failure : verdict, error))
+            return false;
+    }
+    return true;
+}
+
+/* No trial is long enough to earn the optimising compiler. */
+static bool try_compiler(const Site *site, GError **error)
+{
+    g_autoptr(Message) request = message_new("job");
+    g_autoptr(Job) job = job_new(site, request, error);
+    const char *cc = tools_path(site->toolset, TOOL_CC, error);
+    Stage compile = {STAGE_COMPILE, .argv = (const char *[]){cc, "-O2", "trial.c", NULL}};
+    Stage verify = {STAGE_VERIFY, .argv = (const char *[]){"./a.out", NULL}};
+    g_auto(ProcessResult) result = {0};
+    return cc &&
+           job_write(job, "trial.c", "#include <stdlib.h>\nint main(void) { exit(0); }", error) &&
+           stage_require(job, &compile, &result, error) &&
+           stage_require(job, &verify, &result, error);
+}
+
+static void add_outcome(cJSON *findings, const char *name, const char *success, const GError *error)
+{
+    add_finding(findings, name, error ? "problem" : "ok", error ? error->message : success);
+}
+
+static void examine_sandbox(const Config *config, cJSON *findings)
+{
+    if (!config->sandbox)
+        add_finding(findings, "sandbox", "warning",
+                    "off: users' models run with the daemon's rights; set \"sandbox\": true");
+    else if (json_is(findings->child->prev, "status", "ok"))
+        add_finding(findings, "sandbox", "ok",
+                    config->embedded_c ? "on; embedded C is allowed inside it"
+                                       : "on; embedded C is refused");
+}
+
+Message *doctor_examine(const Site *site)
+{
+    Message *reply = message_new(NULL);
+    cJSON *findings = json_set_array(reply->head, "findings");
+    examine_tools(site, findings);
+    g_autoptr(GError) compiler_error = NULL;
+    try_compiler(site, &compiler_error);
+    add_outcome(findings, "compiler", "cc built a program that runs", compiler_error);
+    for (const Trial *trial = TRIALS; trial < TRIALS + G_N_ELEMENTS(TRIALS); trial++) {
+        if (trial->needs_jar && !json_text(site->config->json, "tla2tools"))
+            continue;
+        g_autoptr(GError) error = NULL;
+        run_trial(site, trial, &error);
+        add_outcome(findings, trial->name, trial->success, error);
+        if (strcmp(trial->name, "promela") == 0)
+            examine_sandbox(site->config, findings);
+    }
+    return reply;
+}
