@@ -69,15 +69,32 @@ void page_line(Page *page, Style style, const char *format, ...)
     page_end_line(page);
 }
 
+static int columns_of(const char *character)
+{
+    gunichar c = g_utf8_get_char(character);
+    return c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+}
+
 int terminal_columns(const char *text)
 {
     g_autofree char *printable = text_printable(text, false);
     int columns = 0;
-    for (const char *at = printable; *at; at = g_utf8_next_char(at)) {
-        gunichar c = g_utf8_get_char(at);
-        columns += c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
-    }
+    for (const char *at = printable; *at; at = g_utf8_next_char(at))
+        columns += columns_of(at);
     return columns;
+}
+
+char *terminal_fit(const char *text, int columns)
+{
+    g_autofree char *line = text_excerpt(text, G_MAXINT);
+    g_autofree char *printable = text_printable(line, false);
+    if (terminal_columns(printable) <= columns)
+        return g_steal_pointer(&printable);
+    char *end = printable;
+    for (int used = 1; *end && (used += columns_of(end)) <= columns;)
+        end = g_utf8_next_char(end);
+    *end = '\0';
+    return g_strconcat(printable, "…", NULL);
 }
 
 void page_add_cell(Page *page, Style style, const char *text, int columns)

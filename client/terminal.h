@@ -32,6 +32,8 @@ void page_print(Page *page);
 
 /* The columns that the text takes once printable. */
 int terminal_columns(const char *text);
+/* A printable copy on one line, cut with an ellipsis to at most `columns`. */
+char *terminal_fit(const char *text, int columns);
 /* Of the terminal on this descriptor, or a default. */
 int terminal_width(int fd);
 /* "spinctl: ..." on standard error. */

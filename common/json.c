@@ -20,6 +20,12 @@ const char *json_text(const cJSON *object, const char *key)
     return cJSON_GetStringValue(json_get(object, key));
 }
 
+const char *json_text_or_empty(const cJSON *object, const char *key)
+{
+    const char *text = json_text(object, key);
+    return text ? text : "";
+}
+
 bool json_is(const cJSON *object, const char *key, const char *text)
 {
     return g_strcmp0(json_text(object, key), text) == 0;

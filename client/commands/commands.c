@@ -1,7 +1,7 @@
 #include "commands/commands.h"
 
 extern const Command command_run, command_submit, command_wait, command_show;
-extern const Command command_export;
+extern const Command command_export, command_replay;
 extern const Command command_status, command_cancel, command_priority, command_doctor, command_stop;
 
 /* clang-format off */
@@ -10,6 +10,7 @@ const Command *const COMMANDS[] = {
     &command_submit,
     &command_wait,
     &command_show,
+    &command_replay,
     &command_export,
     &command_status,
     &command_cancel,

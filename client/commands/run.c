@@ -1,5 +1,6 @@
 /* spinctl run, spinctl submit */
 #include "commands/outcome.h"
+#include "commands/replay.h"
 #include "commands/run_settings.h"
 #include "interrupt.h"
 #include "spind/formats.h"
@@ -14,6 +15,7 @@
 typedef struct {
     RunSettings settings;
     char **folders;
+    char *replay;
     gboolean recursive;
 } Options;
 
@@ -21,6 +23,7 @@ static void options_clear(Options *options)
 {
     run_settings_clear(&options->settings);
     g_strfreev(options->folders);
+    g_free(options->replay);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
@@ -33,6 +36,8 @@ static bool parse(Cli *cli, Options *options, GError **error)
         RUN_SETTINGS_OPTIONS(&options->settings),
         {"tasks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->folders, "The same as a PATH",
          "PATH"},
+        {"replay", 0, 0, G_OPTION_ARG_FILENAME, &options->replay,
+         "Check nothing; replay a test folder from `export`", "DIR"},
         G_OPTION_ENTRY_NULL,
     };
     return cli_parse(cli, entries, 0, CLI_ANY_NUMBER, error);
@@ -83,6 +88,10 @@ static bool add_tasks(Submission *submission, const Cli *cli, const Options *opt
 
 static Submission *prepare(const Cli *cli, const Options *options, GError **error)
 {
+    if (options->replay) {
+        fault(error, FAULT_INPUT, "--replay checks nothing: use `spinctl run --replay DIR` alone");
+        return NULL;
+    }
     g_autoptr(Submission) submission = submission_new("submit");
     bool ready = run_settings_write(&options->settings, submission_head(submission), error) &&
                  add_tasks(submission, cli, options, error);
@@ -94,6 +103,8 @@ static int run(Cli *cli, GError **error)
     g_auto(Options) options = {.settings = RUN_SETTINGS_INIT};
     if (!parse(cli, &options, error))
         return EXIT_TROUBLE;
+    if (options.replay && !cli->args)
+        return replay_folder(cli, options.replay, error);
     g_autoptr(Submission) submission = prepare(cli, &options, error);
     if (!submission)
         return EXIT_TROUBLE;

@@ -44,8 +44,9 @@ static void add_notes(Page *page, const cJSON *evidence, const char *test, int m
             page_line(page, DIM, INDENT "%s: %d more notes", test, count - most);
             return;
         }
-        page_line(page, DIM, INDENT "%s%s%s", test ? test : "", test ? ": " : "",
-                  cJSON_GetStringValue(note));
+        if (cJSON_IsString(note))
+            page_line(page, DIM, INDENT "%s%s%s", test ? test : "", test ? ": " : "",
+                      note->valuestring);
     }
 }
 
@@ -54,15 +55,14 @@ static const char *property_text(const cJSON *info, const cJSON *evidence, const
     return json_text(evidence, key) ? json_text(evidence, key) : json_text(info, key);
 }
 
-static void add_result(Page *page, const RunView *view, const cJSON *result, bool whole)
+static void add_verdict(Page *page, const cJSON *info, const cJSON *result)
 {
-    const cJSON *info = json_get(run_view_task_of(view, result), "info");
     const cJSON *evidence = json_get(result, "evidence");
     const char *kind = json_text(result, "kind");
     g_autofree char *name = run_view_name_of(result);
     add_status(page, json_text(result, "status"), name);
     if (json_is(result, "status", "ERROR"))
-        page_line(page, PLAIN, "  (%s)", kind);
+        page_line(page, PLAIN, "  (%s)", json_text_or_empty(result, "kind"));
     else
         page_line(page, PLAIN, "  expected %s, actual %s%s%s%s",
                   json_flag(result, "expected") ? "true" : "false",
@@ -73,16 +73,37 @@ static void add_result(Page *page, const RunView *view, const cJSON *result, boo
     add_field(page, "read as", property_text(info, evidence, "reading"));
     add_field(page, "note", json_text(result, "note"));
     add_notes(page, evidence, NULL, G_MAXINT - 1);
-    evidence_text(page, evidence, INDENT, whole);
+}
+
+void run_text_brief(Page *page, const RunView *view, const cJSON *result)
+{
+    add_verdict(page, json_get(run_view_task_of(view, result), "info"), result);
+    if (!evidence_text(page, json_get(result, "evidence"), INDENT, false)) {
+        g_autofree char *name = run_view_name_of(result);
+        g_autofree char *quoted = g_shell_quote(name);
+        page_line(page, DIM, INDENT "more: spinctl show %" G_GINT64_FORMAT " %s", view->id, quoted);
+    }
+    page_end_line(page);
+}
+
+static void add_whole(Page *page, const cJSON *info, const cJSON *result, bool with_evidence)
+{
+    if (json_text(info, "title"))
+        page_line(page, BOLD, "%s", json_text(info, "title"));
+    add_verdict(page, info, result);
+    if (with_evidence)
+        evidence_text(page, json_get(result, "evidence"), INDENT, true);
     page_end_line(page);
 }
 
 void run_text_result(Page *page, const RunView *view, const cJSON *result)
 {
-    const char *title = json_text(json_get(run_view_task_of(view, result), "info"), "title");
-    if (title)
-        page_line(page, BOLD, "%s", title);
-    add_result(page, view, result, true);
+    add_whole(page, json_get(run_view_task_of(view, result), "info"), result, true);
+}
+
+void run_text_detailed(Page *page, const cJSON *result, bool with_evidence)
+{
+    add_whole(page, result, result, with_evidence);
 }
 
 /* `end` is the first result of the next task, or NULL. */
@@ -120,7 +141,7 @@ static void add_task(Page *page, const RunView *view, const cJSON *first, const 
                   title ? title : "");
     for (const cJSON *result = first; result != end; result = result->next)
         if (detail == TEXT_FULL || !passed(result))
-            add_result(page, view, result, false);
+            run_text_brief(page, view, result);
 }
 
 void run_text_summary(Page *page, const cJSON *summary)

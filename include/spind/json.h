@@ -13,6 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 cJSON *json_first(const cJSON *parent);
 cJSON *json_get(const cJSON *object, const char *key);
 const char *json_text(const cJSON *object, const char *key); /* NULL unless a string */
+const char *json_text_or_empty(const cJSON *object, const char *key);
 bool json_is(const cJSON *object, const char *key, const char *text);
 bool json_flag(const cJSON *object, const char *key);
 double json_number(const cJSON *object, const char *key, double otherwise);
