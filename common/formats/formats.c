@@ -4,6 +4,7 @@
 
 static const Format FORMATS[] = {
     {".json", format_scan_task, true},
+    {".tla", format_scan_tla, false},
 };
 
 const Format *format_of(const char *path)

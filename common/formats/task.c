@@ -1,3 +1,4 @@
+#include "spind/files.h"
 #include "spind/formats.h"
 #include "spind/json_file.h"
 
@@ -5,7 +6,8 @@
 
 static void add_name(GPtrArray *names, const char *name)
 {
-    if (name)
+    /* Java code is never input: TLC would run it. */
+    if (name && !path_has_extension(name, ".class") && !path_has_extension(name, ".jar"))
         g_ptr_array_add(names, g_strdup(name));
 }
 

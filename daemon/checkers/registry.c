@@ -1,5 +1,6 @@
 #include "checkers/checker.h"
 
+#include "checkers/tla/tla_checker.h"
 #include "checkers/trace/trace_checker.h"
 #include "spind/fault.h"
 #include "spind/formats.h"
@@ -7,6 +8,7 @@
 
 static const Checker *const CHECKERS[] = {
     &TRACE_CHECKER,
+    &TLA_CHECKER,
     NULL,
 };
 

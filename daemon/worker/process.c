@@ -78,7 +78,7 @@ static void become(const Process *process, char **environment, int input_fd, int
         pass_fd(output_fd, STDOUT_FILENO) && pass_fd(output_fd, STDERR_FILENO) &&
         (!process->shared_fd || pass_fd(process->shared_fd, PROCESS_SHARED_FD)) &&
         setrlimit(RLIMIT_CORE, &no_core) == 0 && restrict_to(RLIMIT_CPU, cpu) &&
-        restrict_to(RLIMIT_FSIZE, process->output_bytes) &&
+        restrict_to(RLIMIT_FSIZE, MAX(process->output_bytes, process->file_bytes)) &&
         restrict_to(RLIMIT_NOFILE, OPEN_FILES) && restrict_to(RLIMIT_NPROC, process->processes) &&
         load_filter(process->seccomp) && restrict_to(RLIMIT_AS, process->address_bytes))
         execve(process->argv[0], (char **)process->argv, environment);

@@ -18,6 +18,7 @@ typedef struct {
     double cpu_seconds, wall_seconds;
     gint64 address_bytes;
     gint64 output_bytes;  /* for all that it prints, and for each file */
+    gint64 file_bytes;    /* for each file instead, if larger */
     int processes, files; /* counted over the whole sandbox, so meaningless outside one */
     GBytes *seccomp;      /* a filter program, or NULL */
     bool interrupt_first; /* at a time limit, send SIGINT and allow a moment for last words */

@@ -40,6 +40,15 @@ static void show_system(GStrvBuilder *argv)
     globfree(&java);
 }
 
+/* A Java outside /usr needs all of its home, the folder above bin. */
+static void show_java_home(GStrvBuilder *argv, const char *java)
+{
+    g_autofree char *home = g_canonicalize_filename("../..", java);
+    g_autofree char *modules = g_build_filename(home, "lib", "modules", NULL);
+    if (g_file_test(modules, G_FILE_TEST_IS_REGULAR))
+        show(argv, home);
+}
+
 static void show_tools(GStrvBuilder *argv, const Site *site)
 {
     json_each (path, site->config->sandbox_paths)
@@ -48,6 +57,8 @@ static void show_tools(GStrvBuilder *argv, const Site *site)
         const char *path = tools_path(site->toolset, tool, NULL);
         if (path)
             show(argv, path);
+        if (path && tool == TOOL_JAVA)
+            show_java_home(argv, path);
     }
 }
 

@@ -164,6 +164,7 @@ bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **err
         .wall_seconds = WALL_LIMIT(allowed),
         .address_bytes = ((gint64)limits.memory_mb + stage->reserved_mb) * MIB,
         .output_bytes = limits.output_mb * MIB,
+        .file_bytes = stage->spills ? site->config->disk_mb * MIB : 0,
         .processes = site->confined ? site->config->processes : 0,
         .files = site->confined ? SANDBOX_FILES : 0,
         .seccomp = seccomp,

@@ -20,6 +20,7 @@ typedef struct {
                              than it touches */
     bool interrupt_first; /* see Process */
     bool single_process;  /* in the sandbox it may start threads but no processes */
+    bool spills;          /* its files are working memory, bound only by the disk limit */
 } Stage;
 
 /* The limits of a kind of stage in this job, with --timeout and its share of memory. */

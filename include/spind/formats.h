@@ -23,3 +23,4 @@ const Format *format_of(const char *path);
 char *format_extensions(void);
 
 FormatScan format_scan_task;
+FormatScan format_scan_tla;

@@ -1,0 +1,121 @@
+#include "checkers/tla/graded.h"
+
+#include "checkers/tla/judge.h"
+#include "spind/fault.h"
+#include "spind/text.h"
+
+#include <string.h>
+
+/* A teacher's module usually gets `<` or Len through the student's EXTENDS, and the student could
+ * define them instead. Once the teacher's extends the standard module, the parser sees a clash. */
+static const struct {
+    const char *module, *use;
+} STANDARD_OPERATORS[] = {
+    {"Integers", ""},
+    {"Sequences", "\\b(Seq|Len|Append|Head|Tail|SubSeq|SelectSeq) *\\(|\\\\(o|circ)\\b"},
+    {"FiniteSets", "\\b(Cardinality|IsFiniteSet) *\\("},
+    {"Bags",
+     "\\b(IsABag|BagToSet|SetToBag|BagIn|BagUnion|SubBag|BagOfAll|BagCardinality|CopiesIn) *"
+     "\\(|\\bEmptyBag\\b"},
+    {"TLC", "\\b(Assert|PrintT?|ToString|Permutations|SortSeq) *\\(|:>|@@"},
+};
+
+/* Operators whose value is no function of the state, or that act on TLC or its files. */
+#define MEDDLING                                                                                   \
+    "\\b(TLC(Set|Get|Cache|Defer|Ext)\\w*|Random(Element|Subset\\w*|SetOfSubsets)|JavaTime|"       \
+    "PickSuccessor|\\w*Json(Des|S)erialize|IOUtils)\\b"
+
+static bool defines(const TlaModule *module, const char *name)
+{
+    bool named = false;
+    for (TlaToken token = tla_token_before(module->text); tla_token_next(&token);) {
+        if (named && (tla_token_is(&token, "==") || g_str_has_prefix(token.start, "≜")))
+            return true;
+        named = tla_token_is(&token, name);
+    }
+    return false;
+}
+
+/* PlusCal generates Termination, so a student who has an algorithm cannot define it. */
+static bool is_generated(const TlaSpec *spec, const char *name)
+{
+    bool has_algorithm = false;
+    for (guint i = 0; i < spec->modules->len; i++) {
+        const TlaModule *module = spec->modules->pdata[i];
+        has_algorithm = has_algorithm || module->outline.algorithm_end;
+    }
+    return has_algorithm && strcmp(name, "Termination") == 0;
+}
+
+/* On the line of the module's own EXTENDS, or of its header, so that no line moves. */
+static void extend_standard_modules(TlaModule *module)
+{
+    TlaToken first = tla_token_before(module->text + module->outline.body);
+    bool has_list = tla_token_next(&first) && tla_token_is(&first, "EXTENDS");
+    g_autoptr(GString) list = g_string_new(has_list ? " " : " EXTENDS ");
+    for (size_t i = 0; i < G_N_ELEMENTS(STANDARD_OPERATORS); i++)
+        if (g_regex_match_simple(STANDARD_OPERATORS[i].use, module->text, 0, 0))
+            g_string_append_printf(list, "%s,", STANDARD_OPERATORS[i].module);
+    g_string_truncate(list, list->len - !has_list);
+
+    GString *text = g_string_new(module->text);
+    size_t at =
+        has_list ? (size_t)(first.start + first.length - module->text) : module->outline.body;
+    g_string_insert(text, at, list->str);
+    g_free(module->text);
+    module->text = g_string_free(text, false);
+}
+
+bool tla_graded_guard(TlaSpec *spec, GError **error)
+{
+    TlaModule *teachers = tla_spec_root(spec);
+    for (guint i = 0; i < spec->properties->len; i++) {
+        const char *name = spec->properties->pdata[i];
+        if (!defines(teachers, name) && !is_generated(spec, name))
+            return fault(error, FAULT_INPUT,
+                         "%s: %s must be defined in %s, or a student could define it as TRUE",
+                         spec->config_path, name, teachers->path);
+    }
+    if (spec->modules->len > 1)
+        extend_standard_modules(teachers);
+    return true;
+}
+
+static void suspect(Verdict *verdict, TlaPlace place, const char *what, const char *why)
+{
+    tla_note(verdict, "%s:%u: %s %s", place.path, place.line, what, why);
+    json_set_flag(verdict->evidence, "suspect", true);
+}
+
+/* Comments are searched too, so that nothing rests on reading them as TLC does. */
+static void review_module(const TlaModule *module, Verdict *verdict)
+{
+    g_autoptr(GRegex) regex = g_regex_new(MEDDLING, 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start;
+    if (!g_regex_match(regex, module->text, 0, &match) ||
+        !g_match_info_fetch_pos(match, 0, &start, NULL))
+        return;
+    g_autofree char *name = g_match_info_fetch(match, 0);
+    suspect(verdict, (TlaPlace){module->path, text_line_at(module->text, start)}, name,
+            "can stop or skew the search");
+}
+
+void tla_graded_review(const TlcRun *run, Verdict *verdict)
+{
+    const TlaSpec *spec = run->spec;
+    for (guint i = 1; i < spec->modules->len; i++)
+        review_module(spec->modules->pdata[i], verdict);
+    tlc_each (message, run->output) {
+        TlaPlace place = message->code == LAUNCHER_ASSUMED
+                             ? tla_place_first(run, message->body->str)
+                             : (TlaPlace){0};
+        if (place.path && place.path != tla_spec_root(spec)->path)
+            suspect(verdict, place, "the specification assumes a temporal formula other than",
+                    "WF or SF, which can make any liveness property true");
+    }
+    const TlaModule *last = spec->modules->pdata[spec->modules->len - 1];
+    if (verdict->outcome == VERDICT_HOLDS && run->output->depth == 0)
+        suspect(verdict, (TlaPlace){last->path, last->outline.line}, "no step",
+                "leads beyond the initial states");
+}

@@ -1,0 +1,139 @@
+#include "checkers/tla/judge.h"
+
+#include "checkers/tla/behaviour.h"
+#include "checkers/tla/diagnose.h"
+#include "spind/fault.h"
+#include "spind/text.h"
+
+#include <string.h>
+
+#define LONGEST_NOTE 600
+#define MOST_WARNINGS 20
+
+static cJSON *evidence_of(Verdict *verdict)
+{
+    if (!verdict->evidence)
+        verdict->evidence = cJSON_CreateObject();
+    return verdict->evidence;
+}
+
+void tla_note(Verdict *verdict, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_autofree char *note = text_excerpt(text, LONGEST_NOTE);
+    cJSON *evidence = evidence_of(verdict), *notes = json_get(evidence, "notes");
+    json_append_text(notes ? notes : json_set_array(evidence, "notes"), note);
+}
+
+static void note_warnings(const TlcRun *run, Verdict *verdict)
+{
+    int count = 0;
+    tlc_each (message, run->output) {
+        if (message->severity != TLC_WARNING || ++count > MOST_WARNINGS)
+            continue;
+        g_autofree char *warning = tla_places_rewrite(run, message->body->str);
+        tla_note(verdict, "TLC warns: %s", warning);
+    }
+}
+
+static void note_scope(const TlaSpec *spec, Verdict *verdict)
+{
+    if (spec->properties->len == 0)
+        tla_note(verdict, "%s names no INVARIANT and no PROPERTY, so none was checked",
+                 spec->config_path);
+    for (guint i = 0; i < spec->constraints->len; i++)
+        tla_note(verdict, "%s limits the search by %s; states beyond it were not explored",
+                 spec->config_path, (const char *)spec->constraints->pdata[i]);
+}
+
+/* TLC reports success whenever it has met no error, however little it has searched. */
+static bool judge_success(const TlcRun *run, Verdict *verdict, GError **error)
+{
+    const TlcOutput *output = run->output;
+    const TlaSpec *spec = run->spec;
+    if (output->states == 0)
+        return fault(error, FAULT_INPUT,
+                     "%s: there are no states, so nothing was checked: give a SPECIFICATION, or "
+                     "INIT and NEXT, whose initial predicate can be true",
+                     spec->config_path);
+    if (output->queued != 0)
+        return fault(error, FAULT_LIMIT, "the spec stopped the search with TLCSet(\"exit\", TRUE)");
+    if (tlc_output_last(output, TLC_LIVENESS_WITH_SYMMETRY))
+        return fault(error, FAULT_INPUT,
+                     "%s: with SYMMETRY, TLC can miss a violation of a liveness PROPERTY; check "
+                     "the property without it",
+                     spec->config_path);
+    note_scope(spec, verdict);
+    verdict_holds(verdict, "no violation in %" G_GINT64_FORMAT " state%s%s", output->states,
+                  output->states == 1 ? "" : "s",
+                  spec->constraints->len ? " within the configuration's constraints" : "");
+    return true;
+}
+
+static void judge_assertion(const TlcRun *run, const char *body, Verdict *verdict)
+{
+    TlaPlace place = tla_place_evaluating(run);
+    /* The message that PlusCal generates only repeats the place. */
+    g_auto(GStrv) own = tlc_match("argument was:\\n(?!\"Failure of assertion at line)(.*)", body);
+    g_autofree char *message = own ? tla_join_lines(own[1]) : NULL;
+    g_autofree char *where =
+        place.path ? g_strdup_printf(" at %s:%u", place.path, place.line) : NULL;
+    verdict_violated(verdict, "assertion", "assertion violated%s%s%s", where ? where : "",
+                     message ? ": " : "", message ? message : "");
+}
+
+static void judge_violation(const TlcRun *run, const TlcMessage *message, Verdict *verdict)
+{
+    const char *body = message->body->str;
+    g_auto(GStrv) sentence = tlc_match("\\A(.*?)[.:]?$", body);
+    g_autofree char *claim = tla_places_rewrite(run, sentence[1]);
+    *claim = g_ascii_tolower(*claim);
+    if (run->output->status == TLC_DEADLOCK)
+        verdict_violated(verdict, "deadlock", "deadlock: no step is possible");
+    else if (run->output->status == TLC_ASSERTION)
+        judge_assertion(run, body, verdict);
+    else if (run->output->status == TLC_INVARIANT)
+        verdict_violated(verdict, "invariant", "%s", claim);
+    else if (message->code == TLC_TEMPORAL_PROPERTY)
+        verdict_violated(verdict, "ltl", "%s: the behaviour %s for ever", claim,
+                         tlc_output_last(run->output, TLC_STUTTERING) ? "stutters" : "loops");
+    else
+        verdict_violated(verdict, "ltl", "%s", claim);
+}
+
+/* The launcher stops a deep search only now and then. Judging what did end by its depth makes
+ * the result independent of timing. */
+static bool is_too_deep(const TlcOutput *output, const TlcMessage *message, gint64 depth)
+{
+    bool needed_all = !message || message->code == TLC_TEMPORAL_PROPERTY;
+    return output->status == LAUNCHER_TOO_DEEP ||
+           (depth > 0 && (needed_all ? output->depth : tla_behaviour_length(output)) > depth);
+}
+
+bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error)
+{
+    const TlcOutput *output = run->output;
+    const TlcMessage *message = tlc_output_first_error(output);
+    g_autofree char *clash = tla_diagnose_clash(run);
+    if (clash && run->spec->graded)
+        return fault(error, FAULT_SYNTAX, "%s", clash);
+    if (clash)
+        tla_note(verdict, "%s", clash);
+    note_warnings(run, verdict);
+    if (is_too_deep(output, message, depth))
+        return fault(error, FAULT_LIMIT,
+                     "the search went beyond the depth limit of %" G_GINT64_FORMAT " steps", depth);
+    if (output->status == TLC_SUCCESS && !message)
+        return judge_success(run, verdict, error);
+
+    cJSON *counterexample = tla_behaviour(run);
+    if (counterexample)
+        json_set(evidence_of(verdict), "counterexample", counterexample);
+    if (!message || output->status < TLC_DEADLOCK || output->status > TLC_ASSERTION)
+        return tla_diagnose(run, error);
+    judge_violation(run, message, verdict);
+    return true;
+}

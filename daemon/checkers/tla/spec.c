@@ -1,0 +1,197 @@
+#include "checkers/tla/spec.h"
+
+#include "spind/fault.h"
+#include "spind/text.h"
+
+#include <string.h>
+
+#define LARGEST_FILE_MIB 8
+#define MOST_MODULES 500
+#define LONGEST_NAME 200
+
+static const char *const STANDARD_MODULES[] = {"Bags",      "FiniteSets",    "Integers", "Json",
+                                               "Naturals",  "Randomization", "RealTime", "Reals",
+                                               "Sequences", "TLC",           "TLCExt",   "Toolbox",
+                                               NULL};
+
+static const char *const PROPERTY_KEYWORDS[] = {"INVARIANT", "INVARIANTS", "PROPERTY", "PROPERTIES",
+                                                NULL};
+static const char *const CONSTRAINT_KEYWORDS[] = {
+    "CONSTRAINT", "CONSTRAINTS", "ACTION_CONSTRAINT", "ACTION_CONSTRAINTS", "VIEW", NULL};
+static const char *const OTHER_KEYWORDS[] = {
+    "CONSTANT", "CONSTANTS",     "INIT",      "NEXT",       "SPECIFICATION",  "SYMMETRY",
+    "ALIAS",    "POSTCONDITION", "_PERIODIC", "_RL_REWARD", "CHECK_DEADLOCK", "POSTCONDITIONS",
+    NULL};
+
+static char *read_clean(const Job *job, const char *path, GError **error)
+{
+    GBytes *content = job_file(job, path, error);
+    if (!content)
+        return NULL;
+    if (g_bytes_get_size(content) > LARGEST_FILE_MIB * MIB) {
+        fault(error, FAULT_LIMIT, "%s: larger than the limit of %d MiB", path, LARGEST_FILE_MIB);
+        return NULL;
+    }
+    return text_check_utf8(content, path, error) ? tla_text_clean(g_bytes_get_data(content, NULL))
+                                                 : NULL;
+}
+
+static void module_free(void *data)
+{
+    TlaModule *module = data;
+    g_free(module->path);
+    g_free(module->text);
+    tla_outline_clear(&module->outline);
+    g_free(module);
+}
+
+/* `name` is what another module calls it. The first one may be in a file of any name. */
+static bool add_module(TlaSpec *spec, const Job *job, const char *path, const char *name,
+                       GError **error)
+{
+    if (spec->modules->len == MOST_MODULES)
+        return fault(error, FAULT_LIMIT, "%s: more than the limit of %d modules",
+                     tla_spec_root(spec)->path, MOST_MODULES);
+    char *text = read_clean(job, path, error);
+    if (!text)
+        return false;
+    TlaModule *module = g_new(TlaModule, 1);
+    *module = (TlaModule){g_strdup(path), text, tla_outline(text)};
+    g_ptr_array_add(spec->modules, module);
+
+    const TlaOutline *outline = &module->outline;
+    if (!outline->name)
+        return fault(error, FAULT_SYNTAX,
+                     "%s:1: no line of the form ---- MODULE Name ----, with plain hyphens", path);
+    if (strlen(outline->name) > LONGEST_NAME)
+        return fault(error, FAULT_LIMIT, "%s:%u: the module's name is longer than %d characters",
+                     path, outline->line, LONGEST_NAME);
+    if (name && strcmp(name, outline->name) != 0)
+        return fault(error, FAULT_SYNTAX,
+                     "%s:%u: the module is called %s, but must be called %s like its file", path,
+                     outline->line, outline->name, name);
+    return true;
+}
+
+static bool add_imports(TlaSpec *spec, const Job *job, const TlaModule *module, GError **error)
+{
+    for (guint i = 0; i < module->outline.imports->len; i++) {
+        const char *name = g_array_index(module->outline.imports, TlaImport, i).name;
+        g_autofree char *path = tla_module_path(module, name);
+        bool reserved = spec->graded && (g_strv_contains(STANDARD_MODULES, name) || *name == '_');
+        bool travelled =
+            files_get(job->files, path) || json_get(json_get(job->spec, "refused"), path);
+        if (travelled && !reserved && !tla_spec_module(spec, name) &&
+            !add_module(spec, job, path, name, error))
+            return false;
+    }
+    return true;
+}
+
+static void read_config(TlaSpec *spec)
+{
+    GPtrArray *section = NULL;
+    for (TlaToken token = tla_token_before(spec->config); tla_token_next(&token);) {
+        g_autofree char *word = tla_token_text(&token);
+        if (g_strv_contains(PROPERTY_KEYWORDS, word))
+            section = spec->properties;
+        else if (g_strv_contains(CONSTRAINT_KEYWORDS, word))
+            section = spec->constraints;
+        else if (g_strv_contains(OTHER_KEYWORDS, word))
+            section = NULL;
+        else if (section && tla_token_is_word(&token))
+            g_ptr_array_add(section, g_steal_pointer(&word));
+    }
+}
+
+/* TLC recognises a state by a fingerprint that takes only the low byte of each UTF-16 unit of a
+ * string. It would take "あ" (U+3042) for "B" and skip states without a word. `seen` maps the low
+ * bytes to the first string that had them. */
+static bool check_strings(const char *path, const char *text, GHashTable *seen, GError **error)
+{
+    for (TlaToken token = tla_token_before(text); tla_token_next(&token);) {
+        if (*token.start != '"')
+            continue;
+        g_autofree char *string = tla_token_text(&token);
+        g_autofree gunichar2 *units = g_utf8_to_utf16(string, -1, NULL, NULL, NULL);
+        g_autoptr(GString) low_bytes = g_string_new(NULL);
+        for (const gunichar2 *unit = units; *unit; unit++)
+            g_string_append_printf(low_bytes, "%02x", *unit & 0xFF);
+        const char *twin = g_hash_table_lookup(seen, low_bytes->str);
+        if (twin && strcmp(twin, string) != 0)
+            return fault(error, FAULT_INPUT,
+                         "%s:%u: TLC cannot tell the string %s from %s in a state; rename one",
+                         path, token.line, string, twin);
+        g_hash_table_insert(seen, g_strdup(low_bytes->str), g_steal_pointer(&string));
+    }
+    return true;
+}
+
+TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config, bool graded,
+                         GError **error)
+{
+    g_autoptr(TlaSpec) spec = g_new(TlaSpec, 1);
+    *spec = (TlaSpec){.modules = g_ptr_array_new_with_free_func(module_free),
+                      .config_path = g_strdup(config),
+                      .config = read_clean(job, config, error),
+                      .properties = g_ptr_array_new_with_free_func(g_free),
+                      .constraints = g_ptr_array_new_with_free_func(g_free),
+                      .graded = graded};
+    g_autoptr(GHashTable) strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (!spec->config || !check_strings(config, spec->config, strings, error) ||
+        !add_module(spec, job, model, NULL, error))
+        return NULL;
+    read_config(spec);
+    for (guint i = 0; i < spec->modules->len; i++) {
+        const TlaModule *module = spec->modules->pdata[i];
+        if (!add_imports(spec, job, module, error) ||
+            !check_strings(module->path, module->text, strings, error))
+            return NULL;
+    }
+    return g_steal_pointer(&spec);
+}
+
+void tla_spec_free(TlaSpec *spec)
+{
+    g_ptr_array_unref(spec->modules);
+    g_ptr_array_unref(spec->properties);
+    g_ptr_array_unref(spec->constraints);
+    g_free(spec->config_path);
+    g_free(spec->config);
+    g_free(spec);
+}
+
+TlaModule *tla_spec_root(const TlaSpec *spec)
+{
+    return spec->modules->pdata[0];
+}
+
+const TlaModule *tla_spec_module(const TlaSpec *spec, const char *name)
+{
+    for (guint i = 0; i < spec->modules->len; i++) {
+        const TlaModule *module = spec->modules->pdata[i];
+        if (g_strcmp0(module->outline.name, name) == 0)
+            return module;
+    }
+    return NULL;
+}
+
+char *tla_module_path(const TlaModule *from, const char *name)
+{
+    const char *slash = strrchr(from->path, '/');
+    return g_strdup_printf("%.*s%s.tla", slash ? (int)(slash + 1 - from->path) : 0, from->path,
+                           name);
+}
+
+Files *tla_spec_files(const TlaSpec *spec)
+{
+    Files *files = files_new();
+    for (guint i = 0; i < spec->modules->len; i++) {
+        const TlaModule *module = spec->modules->pdata[i];
+        g_autofree char *file = g_strconcat(module->outline.name, ".tla", NULL);
+        files_put_text(files, file, module->text);
+    }
+    g_autofree char *config = g_strconcat(tla_spec_root(spec)->outline.name, ".cfg", NULL);
+    files_put_text(files, config, spec->config);
+    return files;
+}

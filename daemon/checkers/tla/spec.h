@@ -1,0 +1,34 @@
+/* What one check gives to TLC: clean copies of a module, the modules that it needs and a
+ * configuration. No other submitted file ever reaches TLC, which would run a .class file. */
+#pragma once
+
+#include "spind/tla_text.h"
+#include "worker/job.h"
+
+typedef struct {
+    char *path; /* of the user's file */
+    char *text;
+    TlaOutline outline;
+} TlaModule;
+
+typedef struct {
+    GPtrArray *modules; /* of TlaModule; the first is the one that is checked */
+    char *config_path, *config;
+    GPtrArray *properties;  /* the names after INVARIANT and PROPERTY */
+    GPtrArray *constraints; /* the names after CONSTRAINT, ACTION_CONSTRAINT and VIEW */
+    bool graded;            /* the first module is the teacher's, and the others a student's */
+} TlaSpec;
+
+/* An import that is not among the job's files is left to TLC, which has the standard modules. */
+TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config, bool graded,
+                         GError **error);
+void tla_spec_free(TlaSpec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlaSpec, tla_spec_free)
+
+TlaModule *tla_spec_root(const TlaSpec *spec);
+/* NULL for a module that is not the user's. */
+const TlaModule *tla_spec_module(const TlaSpec *spec, const char *name);
+/* The file that the module `name` must be in, for one that `from` imports. */
+char *tla_module_path(const TlaModule *from, const char *name);
+/* The files under the names that TLC expects. */
+Files *tla_spec_files(const TlaSpec *spec);

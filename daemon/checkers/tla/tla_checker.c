@@ -1,0 +1,148 @@
+#include "checkers/tla/tla_checker.h"
+
+#include "checkers/task_file.h"
+#include "checkers/tla/graded.h"
+#include "checkers/tla/judge.h"
+#include "checkers/tla/launch.h"
+#include "spind/fault.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define PRINTED_BYTES 65536 /* kept of what the spec prints */
+#define PRINTED_NOTES 10
+
+static bool accepts(const Job *job)
+{
+    return task_model_is(job, ".tla");
+}
+
+static char *default_config(const Job *job, const char *model, GError **error)
+{
+    g_autofree char *stem = path_without_extension(model);
+    g_autofree char *config = g_strconcat(stem, ".cfg", NULL);
+    if (job_file(job, config, error))
+        return g_steal_pointer(&config);
+    g_prefix_error(error,
+                   "%s: TLC needs a .cfg file that says what to check, such as \"SPECIFICATION "
+                   "Spec\": ",
+                   model);
+    return NULL;
+}
+
+static char *find_config(const Job *job, const char *model, const Test *test, guint index,
+                         GError **error)
+{
+    if (!json_get(test->source, "config"))
+        return default_config(job, model, error);
+    const char *name = json_text(test->source, "config");
+    g_autofree char *where = g_strdup_printf("tests[%u].config", index);
+    if (name && !path_has_extension(name, ".cfg")) {
+        task_refuse(job->entry, where, error, "must be the path of a .cfg file");
+        return NULL;
+    }
+    return task_named_file(job, where, name, error);
+}
+
+static bool open_task(Job *job, Plan *plan, GError **error)
+{
+    static const char *const TASK_KEYS[] = {"model", NULL}, *const TEST_KEYS[] = {"config", NULL};
+    g_autofree char *model = task_model_path(job, error);
+    if (!model)
+        return false;
+    if (!job->task)
+        plan_add_test(plan, "check", true);
+    else if (!task_read_tests(job->entry, job->task, TASK_KEYS, TEST_KEYS, plan, error))
+        return false;
+    json_set_text(plan->info, "model", model);
+
+    for (guint i = 0; i < plan->tests->len; i++) {
+        Test *test = plan->tests->pdata[i];
+        g_autofree char *config = find_config(job, model, test, i, error);
+        if (!config)
+            return false;
+        test->check = cJSON_CreateObject();
+        json_set_text(test->check, "model", model);
+        json_set_text(test->check, "config", config);
+        json_set_flag(test->check, "graded", json_flag(job->spec, "graded"));
+        json_set_flag(test->check, "long", true);
+    }
+    return true;
+}
+
+/* The files as TLC saw them, and how to check them again without spind. */
+static void keep_files(Job *job, const TlaSpec *spec)
+{
+    g_autoptr(Files) given = tla_spec_files(spec);
+    files_each (file, given) {
+        g_autoptr(GBytes) translated = job_read(job, file_path(file), NULL);
+        files_put(job->artifacts, file_path(file), translated ? translated : file_content(file));
+    }
+    g_autoptr(GString) commands = g_string_new(NULL);
+    for (guint i = 0; i < spec->modules->len; i++) {
+        const TlaOutline *outline = &((const TlaModule *)spec->modules->pdata[i])->outline;
+        if (outline->algorithm_end)
+            g_string_append_printf(
+                commands, "java -cp \"$TLA2TOOLS_JAR\" pcal.trans -nocfg %s.tla\n", outline->name);
+    }
+    g_string_append_printf(commands,
+                           "java -XX:+UseParallelGC -cp \"$TLA2TOOLS_JAR\" tlc2.TLC %s.tla\n",
+                           tla_spec_root(spec)->outline.name);
+    files_put_text(job->artifacts, "commands.txt", commands->str);
+}
+
+static void keep_printed(Job *job, Verdict *verdict)
+{
+    g_autofree char *path = g_build_filename(job->folder, TLA_PRINTED, NULL);
+    g_autofree char *text = g_malloc0(PRINTED_BYTES + 1);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    if (fread(text, 1, PRINTED_BYTES, file) > 0)
+        files_put_text(job->artifacts, TLA_PRINTED, text);
+    fclose(file);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", PRINTED_NOTES + 1);
+    for (int i = 0; lines[i]; i++)
+        tla_note(verdict, "printed: %s", i < PRINTED_NOTES ? lines[i] : "more; export shows it");
+}
+
+static void add_states_reached(const TlcOutput *output, GError **error)
+{
+    if (!g_error_matches(*error, FAULT, FAULT_LIMIT) || output->states == 0)
+        return;
+    g_autoptr(GError) limit = g_steal_pointer(error);
+    fault(error, FAULT_LIMIT, "%s (%s%" G_GINT64_FORMAT " states reached)", limit->message,
+          output->queued < 0 ? "at least " : "", output->states);
+}
+
+static bool check(Job *job, Verdict *verdict, GError **error)
+{
+    g_autoptr(TlaSpec) spec =
+        tla_spec_gather(job, json_text(job->check, "model"), json_text(job->check, "config"),
+                        json_flag(job->check, "graded"), error);
+    if (!spec || (spec->graded && !tla_graded_guard(spec, error)))
+        return false;
+    g_autoptr(TlcOutput) output = NULL;
+    bool ran = tla_launch(job, spec, &output, error);
+    if (!output)
+        return false;
+
+    TlcRun run = {spec, output};
+    bool decided = ran && tla_judge(&run, json_int(job->options, "depth", 0), verdict, error);
+    if (!decided)
+        add_states_reached(output, error);
+    if (spec->graded)
+        tla_graded_review(&run, verdict);
+    keep_files(job, spec);
+    keep_printed(job, verdict);
+    return decided;
+}
+
+const Checker TLA_CHECKER = {
+    .name = "tla",
+    .accepts = accepts,
+    .confined = JOB_CHECK,
+    .prepare = tla_launch_prepare,
+    .open = open_task,
+    .check = check,
+};

@@ -1,0 +1,6 @@
+---- MODULE ConfigSyntax ----
+EXTENDS Naturals, TLC
+VARIABLE x
+Init == x = 0
+Next == x' = x
+====

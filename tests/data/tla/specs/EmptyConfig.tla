@@ -1,0 +1,5 @@
+---- MODULE EmptyConfig ----
+EXTENDS Naturals, TLC
+VARIABLE x
+Init == x = 0
+====

@@ -1,0 +1,7 @@
+---- MODULE NoConstant ----
+EXTENDS Naturals, TLC
+VARIABLE x
+Init == x = 0
+CONSTANT N
+Next == x' = N
+====

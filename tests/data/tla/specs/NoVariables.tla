@@ -1,0 +1,3 @@
+---- MODULE NoVariables ----
+ASSUME TRUE
+====

@@ -1,0 +1,7 @@
+---- MODULE Syntax ----
+EXTENDS Naturals, TLC
+VARIABLE x
+Init == x = 0
+Next == x' = (x + 
+Inv == TRUE
+====

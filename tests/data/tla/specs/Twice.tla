@@ -1,0 +1,4 @@
+---- MODULE Twice ----
+EXTENDS Holds
+Inv == x < 2
+====
