@@ -57,7 +57,7 @@ static void add_changes(cJSON *into, const cJSON *before, const cJSON *after)
 static void add_step(Behaviour *behaviour, const char *heading, const char *state)
 {
     g_autofree char *line = g_strndup(heading, strcspn(heading, "\n"));
-    g_auto(GStrv) action = tlc_match("<(.*) (line \\d+, col .*)>$", line);
+    g_auto(GStrv) action = tlc_match("<(.*) (line \\d+, col \\d+ to .*)>$", line);
     TlaPlace place = tla_place_first(behaviour->run, action ? action[2] : NULL);
     cJSON *step = json_append_object(behaviour->steps), *values = state_in(state);
     if (place.path) {

@@ -125,6 +125,22 @@ static bool diagnose_config(const TlcRun *run, Fault kind, const char *cause, GE
     return fault(error, kind, "%s: %s", run->spec->config_path, words);
 }
 
+static TlaPlace place_of_error(const TlcRun *run, const TlcMessage *message)
+{
+    TlaPlace place = tla_place_evaluating(run);
+    if (!place.path)
+        place = tla_place_first(run, message->body->str);
+    if (!place.path && message->code == TLC_INCOMPLETE_STATE)
+        place = tla_place_first(run, tlc_output_last(run->output, TLC_STATE));
+    g_auto(GStrv) property = tlc_match("\\AEvaluating [a-z ]+ (\\w+) failed", message->body->str);
+    for (guint i = 0; property && !place.path && i < run->spec->modules->len; i++) {
+        const TlaModule *module = run->spec->modules->pdata[i];
+        place.line = tla_module_defines(module, property[1]);
+        place.path = place.line ? module->path : NULL;
+    }
+    return place;
+}
+
 static bool diagnose_evaluation(const TlcRun *run, const TlcMessage *message, GError **error)
 {
     const char *body = message->body->str;
@@ -134,12 +150,15 @@ static bool diagnose_evaluation(const TlcRun *run, const TlcMessage *message, GE
         return diagnose_config(run, FAULT_SYNTAX, cause, error);
     if (run->output->status == TLC_BAD_CONFIG)
         return diagnose_config(run, FAULT_INPUT, cause, error);
+    if (message->code == TLC_FALSE_ASSUMPTION)
+        cause = "the assumption is false";
     if (message->code == TLC_STACK_OVERFLOW || g_str_has_suffix(exception, "StackOverflowError"))
         return refuse(run, error, FAULT_LIMIT, (TlaPlace){0},
                       "TLC's stack overflowed; does a recursive definition never end?");
-    TlaPlace place = tla_place_evaluating(run);
-    return refuse(run, error, FAULT_RUNTIME, place.path ? place : tla_place_first(run, cause),
-                  cause);
+    /* A place on a line of its own at the end would only repeat the one in front. */
+    g_auto(GStrv) words = tlc_match("\\A(.*?)(\\nline \\d+, col [^\\n]*)?\\z", cause);
+    return refuse(run, error, FAULT_RUNTIME, place_of_error(run, message),
+                  words ? words[1] : cause);
 }
 
 bool tla_diagnose(const TlcRun *run, GError **error)

@@ -25,17 +25,6 @@ static const struct {
     "\\b(TLC(Set|Get|Cache|Defer|Ext)\\w*|Random(Element|Subset\\w*|SetOfSubsets)|JavaTime|"       \
     "PickSuccessor|\\w*Json(Des|S)erialize|IOUtils)\\b"
 
-static bool defines(const TlaModule *module, const char *name)
-{
-    bool named = false;
-    for (TlaToken token = tla_token_before(module->text); tla_token_next(&token);) {
-        if (named && (tla_token_is(&token, "==") || g_str_has_prefix(token.start, "≜")))
-            return true;
-        named = tla_token_is(&token, name);
-    }
-    return false;
-}
-
 /* PlusCal generates Termination, so a student who has an algorithm cannot define it. */
 static bool is_generated(const TlaSpec *spec, const char *name)
 {
@@ -71,7 +60,7 @@ bool tla_graded_guard(TlaSpec *spec, GError **error)
     TlaModule *teachers = tla_spec_root(spec);
     for (guint i = 0; i < spec->properties->len; i++) {
         const char *name = spec->properties->pdata[i];
-        if (!defines(teachers, name) && !is_generated(spec, name))
+        if (!tla_module_defines(teachers, name) && !is_generated(spec, name))
             return fault(error, FAULT_INPUT,
                          "%s: %s must be defined in %s, or a student could define it as TRUE",
                          spec->config_path, name, teachers->path);

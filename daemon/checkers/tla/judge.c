@@ -118,10 +118,8 @@ bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error
     const TlcOutput *output = run->output;
     const TlcMessage *message = tlc_output_first_error(output);
     g_autofree char *clash = tla_diagnose_clash(run);
-    if (clash && run->spec->graded)
-        return fault(error, FAULT_SYNTAX, "%s", clash);
     if (clash)
-        tla_note(verdict, "%s", clash);
+        return fault(error, FAULT_SYNTAX, "%s", clash);
     note_warnings(run, verdict);
     if (is_too_deep(output, message, depth))
         return fault(error, FAULT_LIMIT,

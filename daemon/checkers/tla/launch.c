@@ -6,6 +6,7 @@
 #include "worker/tool_cache.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -199,16 +200,15 @@ static char *list_algorithms(const TlaSpec *spec)
 }
 
 /* One process did both stages, and has said when it went from one to the other. */
-static void record_translation(Job *job, const TlcOutput *output)
+static void record_translation(Job *job, cJSON *whole, const TlcOutput *output)
 {
-    cJSON *whole = cJSON_GetArrayItem(job->stages, cJSON_GetArraySize(job->stages) - 1);
     g_auto(GStrv) times = tlc_match("(\\d+) (\\d+)", tlc_output_last(output, LAUNCHER_TRANSLATED));
     cJSON *rest = times ? cJSON_Duplicate(whole, true) : NULL;
     json_set_text(whole, "stage", stage_name(STAGE_TRANSLATE));
     if (!rest)
         return;
     double cpu = g_ascii_strtod(times[1], NULL), ended = g_ascii_strtod(times[2], NULL);
-    double wall = MAX(ended - json_number(whole, "started_ms", 0), 0);
+    double wall = MAX(round(ended - json_number(whole, "started_ms", 0)), 0);
     json_set_text(whole, "ended_by", "exit");
     json_set_number(whole, "exit", 0);
     json_set_number(whole, "cpu_ms", cpu);
@@ -246,13 +246,17 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
     add_launcher(argv, job, tla_spec_root(spec)->outline.name, algorithms);
 
     g_auto(ProcessResult) result = {0};
+    int earlier_stages = cJSON_GetArraySize(job->stages);
     bool ran = run_java(job, STAGE_VERIFY, argv, &result, error);
-    if (!result.output || result.wall_seconds == 0)
+    cJSON *record = cJSON_GetArrayItem(job->stages, earlier_stages);
+    if (!record)
         return false;
     *output = tlc_output_read(result.output->str);
-    if (!process_succeeded(&result))
+    if (process_succeeded(&result))
+        json_set_number(record, "exit", (*output)->status);
+    else
         (*output)->status = TLC_UNFINISHED;
     if (*algorithms)
-        record_translation(job, *output);
+        record_translation(job, record, *output);
     return ran && within_limits(job, *output, error);
 }

@@ -183,6 +183,17 @@ char *tla_module_path(const TlaModule *from, const char *name)
                            name);
 }
 
+unsigned tla_module_defines(const TlaModule *module, const char *name)
+{
+    unsigned named = 0;
+    for (TlaToken token = tla_token_before(module->text); tla_token_next(&token);) {
+        if (named && (tla_token_is(&token, "==") || strncmp(token.start, "≜", strlen("≜")) == 0))
+            return named;
+        named = tla_token_is(&token, name) ? token.line : 0;
+    }
+    return 0;
+}
+
 Files *tla_spec_files(const TlaSpec *spec)
 {
     Files *files = files_new();

@@ -111,7 +111,7 @@ static void add_states_reached(const TlcOutput *output, GError **error)
     if (!g_error_matches(*error, FAULT, FAULT_LIMIT) || output->states == 0)
         return;
     g_autoptr(GError) limit = g_steal_pointer(error);
-    fault(error, FAULT_LIMIT, "%s (%s%" G_GINT64_FORMAT " states reached)", limit->message,
+    fault(error, FAULT_LIMIT, "%s (states reached: %s%" G_GINT64_FORMAT ")", limit->message,
           output->queued < 0 ? "at least " : "", output->states);
 }
 
