@@ -4,6 +4,7 @@
 
 static const Format FORMATS[] = {
     {".json", format_scan_task, true},
+    {".pml", format_scan_promela, false},
     {".tla", format_scan_tla, false},
 };
 

@@ -1,5 +1,6 @@
 #include "checkers/checker.h"
 
+#include "checkers/promela/promela.h"
 #include "checkers/tla/tla_checker.h"
 #include "checkers/trace/trace_checker.h"
 #include "spind/fault.h"
@@ -8,6 +9,7 @@
 
 static const Checker *const CHECKERS[] = {
     &TRACE_CHECKER,
+    &PROMELA_CHECKER,
     &TLA_CHECKER,
     NULL,
 };

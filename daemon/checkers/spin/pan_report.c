@@ -34,6 +34,7 @@ static const Sign OBSTACLES[] = {
 static const Sign ERRORS[] = {
     {"assertion violated - invalid array index", PAN_BAD_INDEX},
     {"assertion violated*", PAN_ASSERTION},
+    {"division by zero*", PAN_DIVISION},
     {"c_* precondition false*", PAN_MODEL_ERROR},
     {"invalid end state*", PAN_DEADLOCK},
     {"acceptance cycle", PAN_ACCEPTANCE_CYCLE},
@@ -147,7 +148,9 @@ void pan_report_read(const ProcessResult *result, PanReport *report)
     pan_report_clear(report);
     g_auto(GStrv) lines = g_strsplit(result->output->str, "\n", -1);
     bool clean = read_figures(lines, report);
-    if (result->end == PROCESS_SIGNALLED && result->code == SIGFPE)
+    /* A division that the compiler guards ends in a trap instruction. */
+    bool divided = result->code == SIGFPE || result->code == SIGILL || result->code == SIGTRAP;
+    if (result->end == PROCESS_SIGNALLED && divided)
         conclude(report, PAN_DIVISION, "division by zero");
     else if (result->end == PROCESS_SIGNALLED)
         conclude(report, PAN_CRASHED, g_strsignal(result->code));

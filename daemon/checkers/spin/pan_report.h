@@ -19,8 +19,8 @@ typedef enum {
 
     /* Faults of the model. */
     PAN_MODEL_ERROR, /* such as a blocked d_step */
-    PAN_DIVISION,    /* there is no trail */
-    PAN_TOO_MANY,    /* processes or channels: no flag helps */
+    PAN_DIVISION,
+    PAN_TOO_MANY, /* processes or channels: no flag helps */
     PAN_CRASHED,
 
     /* Another build or run may decide. */

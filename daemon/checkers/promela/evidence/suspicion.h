@@ -1,0 +1,14 @@
+/* In grading, the test is the teacher's and the model is the student's. These mark a verdict as
+ * "suspect", with a note, where the model has a say in what the test means. */
+#pragma once
+
+#include "checkers/checker.h"
+#include "checkers/promela/formula.h"
+
+/* Redefined keywords, embedded C, and macros of the model in `formula`, which may be NULL. */
+void suspect_model(Verdict *verdict, const Model *model, const char *formula);
+/* The test relies on a claim that the student wrote. */
+void suspect_block(Verdict *verdict, const Model *model, const Block *block);
+/* For `[] (trigger -> ...)` that holds: a brief search tells whether the trigger ever happens. */
+bool suspect_vacuity(Job *job, Model *model, Formula *formula, bool fair, Verdict *verdict,
+                     GError **error);

@@ -1,0 +1,144 @@
+#include "checkers/promela/listing.h"
+
+#include "checkers/task_file.h"
+
+#include <math.h>
+#include <string.h>
+
+#define CHECKS " safety never acceptance progress "
+#define VALUE_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_ +-*/%()[]<>=!&|^~?:.,@"
+
+static const char *const TASK_KEYS[] = {"model", NULL};
+static const char *const TEST_KEYS[] = {"check", "ltl", "formula", "fair", "defines", NULL};
+
+cJSON *listing_check(const Job *job, const char *path)
+{
+    cJSON *check = cJSON_CreateObject();
+    json_set_text(check, "model", path);
+    if (json_flag(job->spec, "graded"))
+        json_set_flag(check, "graded", true);
+    return check;
+}
+
+static bool is_name(const char *text)
+{
+    return token_scan(&text) == TOKEN_NAME && !*text;
+}
+
+/* Nothing that could end the #define, start a comment, or close a bracket of the model's. */
+static bool is_expression(const char *text)
+{
+    int depth = 0;
+    for (const char *at = text; *at && depth >= 0; at++)
+        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+    return depth == 0 && !text[strspn(text, VALUE_CHARACTERS)] && !strstr(text, "/*") &&
+           !strstr(text, "//") && !strstr(text, "%:") && !strstr(text, "::") &&
+           !strstr(text, "<%") && !strstr(text, "%>");
+}
+
+static char *define_text(const cJSON *value)
+{
+    if (cJSON_IsBool(value))
+        return g_strdup(cJSON_IsTrue(value) ? "1" : "0");
+    if (cJSON_IsString(value))
+        return is_expression(value->valuestring) ? g_strdup(value->valuestring) : NULL;
+    double number = cJSON_GetNumberValue(value);
+    return number == floor(number) && number >= G_MININT32 && number <= G_MAXINT32
+               ? g_strdup_printf("%d", (int)number)
+               : NULL;
+}
+
+static bool read_defines(const Job *job, const char *where, const cJSON *given, cJSON *check,
+                         GError **error)
+{
+    if (given && !cJSON_IsObject(given))
+        return task_refuse(job->entry, where, error, "\"defines\" must be like {\"N\": 3}");
+    cJSON *defines = json_first(given) ? json_set_object(check, "defines") : NULL;
+    json_each (define, given) {
+        g_autofree char *text = define_text(define);
+        if (!is_name(define->string) || word_is_reserved(define->string))
+            return task_refuse(job->entry, where, error, "defines: \"%s\" cannot be a macro's name",
+                               define->string);
+        if (!text)
+            return task_refuse(job->entry, where, error,
+                               "defines: %s must be an integer of 32 bits, true, false or an "
+                               "expression on one line",
+                               define->string);
+        json_set_text(defines, define->string, text);
+    }
+    return true;
+}
+
+static bool read_test(const Job *job, const char *where, const cJSON *source, cJSON *check,
+                      GError **error)
+{
+    int given = 0;
+    for (const char *const *key = TEST_KEYS; strcmp(*key, "fair") != 0; key++) {
+        if (!json_get(source, *key))
+            continue;
+        if (!json_text(source, *key))
+            return task_refuse(job->entry, where, error, "\"%s\" must be a string", *key);
+        json_set_text(check, *key, json_text(source, *key));
+        given++;
+    }
+    const char *kind = json_text(check, "check");
+    if (given != 1)
+        return task_refuse(job->entry, where, error,
+                           "a test needs exactly one of \"check\", \"ltl\" and \"formula\"");
+    if (kind && (!is_name(kind) || !word_among(kind, CHECKS)))
+        return task_refuse(job->entry, where, error,
+                           "\"check\" must be safety, never, acceptance or progress");
+    if (json_get(source, "fair") && !cJSON_IsBool(json_get(source, "fair")))
+        return task_refuse(job->entry, where, error,
+                           "\"fair\" must be true or false, without quotes");
+    if (json_flag(source, "fair"))
+        json_set_flag(check, "fair", true);
+    return read_defines(job, where, json_get(source, "defines"), check, error);
+}
+
+bool listing_of_task(const Job *job, const char *path, Plan *plan, GError **error)
+{
+    if (!task_read_tests(job->entry, job->task, TASK_KEYS, TEST_KEYS, plan, error))
+        return false;
+    /* Ignoring one of these would change verdicts without a word. */
+    for (const char *const *key = TEST_KEYS; *key; key++)
+        if (json_get(job->task, *key))
+            return task_refuse(job->entry, *key, error, "belongs in each test that needs it");
+    for (guint i = 0; i < plan->tests->len; i++) {
+        Test *test = plan->tests->pdata[i];
+        g_autofree char *where = g_strdup_printf("tests[%u]", i);
+        test->check = listing_check(job, path);
+        if (!read_test(job, where, test->source, test->check, error))
+            return false;
+    }
+    return true;
+}
+
+static void add_test(const Job *job, Plan *plan, const char *name, const char *key,
+                     const char *value)
+{
+    Test *test = plan_add_test(plan, name, true);
+    test->check = listing_check(job, job->entry);
+    json_set_text(test->check, key, value);
+}
+
+void listing_of_model(const Job *job, const Model *model, Plan *plan)
+{
+    bool acceptance = labels_find(model->labels, "accept");
+    bool progress = labels_find(model->labels, "progress");
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    add_test(job, plan, "safety", "check", "safety");
+    model_each_block (block, model) {
+        if (block->kind == BLOCK_TRACE || !g_hash_table_add(listed, (char *)block->name))
+            continue;
+        bool clashes = strcmp(block->name, "safety") == 0 ||
+                       (acceptance && strcmp(block->name, "acceptance") == 0) ||
+                       (progress && strcmp(block->name, "progress") == 0);
+        g_autofree char *name = g_strdup_printf("%s%.200s", clashes ? "ltl-" : "", block->name);
+        add_test(job, plan, name, "ltl", block->name);
+    }
+    if (acceptance)
+        add_test(job, plan, "acceptance", "check", "acceptance");
+    if (progress)
+        add_test(job, plan, "progress", "check", "progress");
+}

@@ -1,0 +1,104 @@
+#include "checkers/promela/promela.h"
+
+#include "checkers/promela/conclude.h"
+#include "checkers/promela/decide.h"
+#include "checkers/promela/listing.h"
+#include "checkers/task_file.h"
+
+#include <string.h>
+
+static bool accepts(const Job *job)
+{
+    return task_model_is(job, ".pml");
+}
+
+/* A bare model is read to find its tests, and is then left in *model. */
+static bool list_tests(Job *job, Plan *plan, Model **model, GError **error)
+{
+    g_autofree char *path = task_model_path(job, error);
+    if (!path)
+        return false;
+    json_set_text(plan->info, "model", path);
+    if (job->task)
+        return listing_of_task(job, path, plan, error);
+    g_autoptr(cJSON) check = listing_check(job, path);
+    *model = decide_load(job, check, error);
+    if (*model)
+        listing_of_model(job, *model, plan);
+    return *model;
+}
+
+/* `loaded` is the bare model, or NULL. */
+static bool run_check(Job *job, Model *loaded, const cJSON *check, Verdict *verdict, GError **error)
+{
+    g_autoptr(Model) own = loaded ? NULL : decide_load(job, check, error);
+    return (loaded || own) && decide(job, loaded ? loaded : own, check, verdict, error);
+}
+
+/* A job of its own would cost a lone test more than most searches do. What cannot be decided
+ * quickly, or is an ERROR, stays a check. */
+static bool decide_at_once(Job *job, Model *model, Test *test, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    bool decided = run_check(job, model, test->check, &test->verdict, &failure);
+    g_tree_remove_all(job->artifacts);
+    if (decided) {
+        g_clear_pointer(&test->check, cJSON_Delete);
+        return true;
+    }
+    verdict_clear(&test->verdict);
+    job->hungry = false;
+    if (job->postponed) {
+        json_set_flag(test->check, "long", true);
+        json_set(test->check, "resume", g_steal_pointer(&job->postponed));
+    } else if (model && (g_error_matches(failure, FAULT, FAULT_SYNTAX) ||
+                         g_error_matches(failure, FAULT, FAULT_EMBEDDED_C))) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    return true;
+}
+
+static bool open_task(Job *job, Plan *plan, GError **error)
+{
+    g_autoptr(Model) model = NULL;
+    if (!list_tests(job, plan, &model, error))
+        return false;
+    Test *first = plan->tests->pdata[0];
+    if (plan->tests->len == 1 && job->quick && job_wants(job, first->name))
+        return decide_at_once(job, model, first, error);
+    return !model || conclude_syntax(job, model, error);
+}
+
+static bool check_test(Job *job, Verdict *verdict, GError **error)
+{
+    return run_check(job, NULL, job->check, verdict, error);
+}
+
+/* A test that was decided on opening has no stored files, and is quick to decide again. */
+static bool export_test(Job *job, const char *name, GError **error)
+{
+    if (g_tree_nnodes(job->artifacts) > 0)
+        return true;
+    g_autoptr(Plan) plan = plan_new();
+    g_autoptr(Model) model = NULL;
+    if (!list_tests(job, plan, &model, error))
+        return false;
+    for (guint i = 0; i < plan->tests->len; i++) {
+        const Test *test = plan->tests->pdata[i];
+        g_auto(Verdict) verdict = {0};
+        g_autoptr(GError) same_as_before = NULL;
+        if (strcmp(test->name, name) == 0)
+            run_check(job, model, test->check, &verdict, &same_as_before);
+    }
+    return true;
+}
+
+const Checker PROMELA_CHECKER = {
+    .name = "promela",
+    .accepts = accepts,
+    .confined = JOB_OPEN | JOB_CHECK | JOB_EXPORT,
+    .open = open_task,
+    .check = check_test,
+    .export = export_test,
+};

@@ -1,0 +1,156 @@
+#include "checkers/promela/search/pan.h"
+
+#include "checkers/promela/search/pan_patch.h"
+#include "checkers/promela/wording.h"
+
+#include <string.h>
+
+#define DEFAULT_DEPTH 10000
+
+/* Gives the table and the states huge pages, which saves most misses of the TLB. */
+static const char *const HUGE_PAGES[] = {
+    "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216", NULL};
+
+/* -o1 keeps the values of dead locals, and -o3 keeps each statement a step. */
+static const char *spin_flags(const Pan *pan)
+{
+    if (pan->subject->every_step)
+        return pan->subject->has_remote ? "-o1 -o3" : "-o3";
+    return pan->unmerged ? "-o3" : "";
+}
+
+static bool generate(Pan *pan, GError **error)
+{
+    g_auto(GStrv) flags = g_strsplit(spin_flags(pan), " ", -1);
+    return verifier_generate(pan->job, pan->text, (const char *const *)flags, error);
+}
+
+bool pan_generate(Pan *pan, Job *job, const Subject *subject, GError **error)
+{
+    *pan = (Pan){
+        .job = job, .subject = subject, .text = wording_for_tools(subject), .fair = subject->fair};
+    if (!generate(pan, error) && strstr((*error)->message, "256 bups")) {
+        g_clear_error(error);
+        pan->unmerged = true;
+        generate(pan, error);
+    }
+    g_autoptr(GBytes) header = *error ? NULL : job_read(job, "pan.h", error);
+    pan->header = header ? g_strdup(g_bytes_get_data(header, NULL)) : NULL;
+    return header && pan_patch_always(job, error);
+}
+
+/* What decides the meaning of the search, as opposed to its speed. */
+static GString *defines(const Pan *pan)
+{
+    const Subject *subject = pan->subject;
+    const PanBuild *build = &pan->build;
+    bool has_claim = subject->goal == GOAL_LTL || subject->goal == GOAL_NEVER;
+    GString *flags = g_string_new(subject->goal == GOAL_PROGRESS ? "-DNP "
+                                  : has_claim                    ? ""
+                                                                 : "-DNOCLAIM ");
+    g_string_append(flags, !subject->cycles ? "-DSAFETY " : pan->fair ? "" : "-DNOFAIR ");
+    /* HAS_LTL tells pan that the claim does not count steps. */
+    g_string_append(flags, !build->reduce ? "-DNOREDUCE " : has_claim ? "-DHAS_LTL " : "");
+    if (build->vector)
+        g_string_append_printf(flags, "-DVECTORSZ=%d ", build->vector);
+    if (build->nfair && pan->fair)
+        g_string_append_printf(flags, "-DNFAIR=%d ", build->nfair);
+    return flags;
+}
+
+static bool compile(Pan *pan, GError **error)
+{
+    g_autoptr(GString) flags = defines(pan);
+    if (pan->build.breadth_first)
+        g_string_append(flags, "-DBFS ");
+    /* An optimiser may drop a division by zero, so it is told to trap on each. */
+    if (pan->build.tier == VERIFIER_OPTIMISED)
+        g_string_append(flags, "-fwhole-program -fsanitize=integer-divide-by-zero "
+                               "-fsanitize-undefined-trap-on-error");
+    if (g_strcmp0(g_strstrip(flags->str), pan->built) == 0)
+        return true;
+    g_clear_pointer(&pan->built, g_free);
+    g_auto(GStrv) words = g_strsplit(flags->str, " ", -1);
+    if (!verifier_compile(pan->job, pan->build.tier, (const char *const *)words, error))
+        return false;
+    pan->built = g_strdup(flags->str);
+    return true;
+}
+
+static GString *run_flags(const Pan *pan, gint64 depth)
+{
+    const Subject *subject = pan->subject;
+    GString *flags = g_string_new(VERIFIER_PROGRAM);
+    if (subject->cycles)
+        g_string_append(flags, subject->goal == GOAL_PROGRESS ? " -l" : " -a");
+    g_string_append_printf(flags, "%s%s -m%" G_GINT64_FORMAT, pan->fair ? " -f" : "",
+                           subject->goal == GOAL_SAFETY ? "" : " -n", depth);
+    return flags;
+}
+
+static void read_output(Pan *pan, const ProcessResult *result)
+{
+    pan_report_read(result, &pan->report);
+    g_free(pan->output);
+    pan->output = g_strconcat("\n", result->output->str, NULL);
+    const char *name = strstr(pan->output, "\n" PAN_PATCH_INSTANCES);
+    if (name && !pan->crowded) {
+        name += strlen("\n" PAN_PATCH_INSTANCES);
+        pan->crowded = g_strndup(name, strcspn(name, "\n"));
+    }
+}
+
+bool pan_run(Pan *pan, const PanRun *run, GError **error)
+{
+    if (!compile(pan, error))
+        return false;
+    g_autoptr(GString) line = run_flags(pan, run->depth);
+    g_string_append_printf(line, " -w%d%s", run->table_bits, run->stop_at_depth ? " -b" : "");
+    g_auto(GStrv) argv = g_strsplit(line->str, " ", -1);
+    Stage stage = {.kind = STAGE_VERIFY,
+                   .argv = (const char *const *)argv,
+                   .environment = run->patience > 0 ? NULL : HUGE_PAGES,
+                   .log = VERIFIER_LOG,
+                   .patience = run->patience,
+                   .interrupt_first = true,
+                   .single_process = true};
+    g_auto(ProcessResult) result = {0};
+    bool ended = stage_run(pan->job, &stage, &result, error);
+    if (result.output)
+        read_output(pan, &result);
+    return ended;
+}
+
+bool pan_keep_to_finite_runs(Pan *pan, GError **error)
+{
+    pan->fair = false;
+    return pan_patch_finite_runs(pan->job, error);
+}
+
+char *pan_commands(const Pan *pan, bool has_trail)
+{
+    g_autoptr(GString) compile_flags = defines(pan);
+    g_autoptr(GString) run = run_flags(pan, DEFAULT_DEPTH + 2 * pan->report.depth);
+    const char *flags = spin_flags(pan);
+    GString *script = g_string_new("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n\n");
+    if (has_trail)
+        g_string_append(script, "# Replay the counterexample.\n"
+                                "spin -t -p -g -l -s -r " VERIFIER_MODEL " || true\n\n");
+    g_string_append_printf(script,
+                           "# Search again. A violation replaces the trail.\n"
+                           "spin %s%s-a " VERIFIER_MODEL "\n"
+                           "sed -i 's/" VERIFIER_SELF_LOOP_TEST "/0/' pan.t\n"
+                           "gcc -O2 -fwrapv -w %s-o pan pan.c\n%s\n",
+                           flags, *flags ? " " : "", compile_flags->str, run->str);
+    return g_string_free(script, false);
+}
+
+void pan_clear(Pan *pan)
+{
+    g_free(pan->text);
+    g_free(pan->header);
+    g_free(pan->built);
+    g_free(pan->output);
+    g_free(pan->crowded);
+    pan_report_clear(&pan->report);
+}

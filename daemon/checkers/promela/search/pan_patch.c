@@ -1,0 +1,68 @@
+#include "checkers/promela/search/pan_patch.h"
+
+#include "spind/fault.h"
+
+#include <string.h>
+
+extern const char asset_pan_additions_h[];
+
+/* Each `text` starts a line of pan's own, where a model cannot put one like it. */
+typedef struct {
+    const char *text, *replacement;
+    bool optional;
+} Patch;
+
+#define STACK_SIZE "(maxdepth+3)*sizeof(Trail))"
+#define FIND_PID "\nf_pid(int pt)\n{"
+#define CATCH_INTERRUPT "\n\tsignal(SIGINT, stopped);"
+
+static const Patch ALWAYS[] = {
+    {"\n\ttrail = (Trail *) emalloc(" STACK_SIZE, "\n\ttrail = (Trail *) calloc(1, " STACK_SIZE,
+     false},
+    {FIND_PID, FIND_PID " void spind_note_instances(int); spind_note_instances(pt);", true},
+    {CATCH_INTERRUPT,
+     CATCH_INTERRUPT " { void spind_divided(int); signal(SIGFPE, spind_divided); }", false},
+    {0},
+};
+
+/* Once no process can move, pan lets the claim run on alone and marks those steps with 128. A new
+ * part of the state, _ended, sets them apart, and only a cycle among them is reported. */
+#define NOTE_END " now._ended = depth > 0 && ((trpt-1)->tau&128);"
+#define AFTER_STEP "\n\t\t\tdepth++; trpt++;\n\t\t\ttrpt->pr = (uchar) II;"
+#define BEFORE_BACKTRACK "\nDone:\n"
+#define REPORT_CYCLE "\n\t\t\t\tuerror(\"acceptance cycle\");"
+#define STATE_END "\n\t\tuchar sv[VECTORSZ];"
+
+static const Patch FINITE_RUNS[] = {
+    {AFTER_STEP, AFTER_STEP NOTE_END, false},
+    {BEFORE_BACKTRACK, BEFORE_BACKTRACK NOTE_END, false},
+    {REPORT_CYCLE, "\nif (!now._ended) depthfound = -1; else" REPORT_CYCLE, false},
+    {0},
+};
+static const Patch FINITE_RUNS_STATE[] = {{STATE_END, "\nuchar _ended;" STATE_END, false}, {0}};
+
+static bool patch_file(Job *job, const char *name, const Patch *patches, const char *addition,
+                       GError **error)
+{
+    g_autoptr(GBytes) content = job_read(job, name, error);
+    if (!content)
+        return false;
+    g_autoptr(GString) text = g_string_new(g_bytes_get_data(content, NULL));
+    for (const Patch *patch = patches; patch->text; patch++)
+        if (!g_string_replace(text, patch->text, patch->replacement, 0) && !patch->optional)
+            return fault(error, FAULT_INTERNAL,
+                         "this SPIN writes a %s that spind does not know; install SPIN 6.5", name);
+    g_string_append(text, addition);
+    return job_write(job, name, text->str, error);
+}
+
+bool pan_patch_always(Job *job, GError **error)
+{
+    return patch_file(job, "pan.c", ALWAYS, asset_pan_additions_h, error);
+}
+
+bool pan_patch_finite_runs(Job *job, GError **error)
+{
+    return patch_file(job, "pan.c", FINITE_RUNS, "", error) &&
+           patch_file(job, "pan.h", FINITE_RUNS_STATE, "", error);
+}
