@@ -15,7 +15,7 @@ def plain_model(task: dict[str, str], state: dict[str, int]) -> str:
     """A model of the smallest kind that LTL_checker writes, with SPIN's own claim."""
     declarations = "".join(f"bool {name} = {int(value)};\n" for name, value in state.items())
     step = "; ".join(f"{name} = 0" for name in state)
-    return (f"{declarations}active proctype trace() {{ do :: d_step {{ {step} }} od }}\n"
+    return (f"{declarations}active proctype player() {{ do :: d_step {{ {step} }} od }}\n"
             f"ltl property {{ {task['formula']} }}\n")
 
 
