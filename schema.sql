@@ -171,7 +171,7 @@ CREATE TABLE assignments (
     rubric_run   INTEGER NOT NULL REFERENCES runs, -- its tasks "rubric" and "public" hold the files
     due          TEXT,
     released_run INTEGER REFERENCES gradings,      -- the marks that students see
-    released_at  TEXT                              -- of the first release
+    released_after INTEGER                         -- the newest run at the first release
 );
 
 -- The run is the student's own, and its time is the hand-in's.

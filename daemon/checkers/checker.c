@@ -48,7 +48,7 @@ static void test_free(void *data)
 Plan *plan_new(void)
 {
     Plan *plan = g_new(Plan, 1);
-    *plan = (Plan){g_ptr_array_new_with_free_func(test_free), cJSON_CreateObject()};
+    *plan = (Plan){g_ptr_array_new_with_free_func(test_free), cJSON_CreateObject(), false};
     return plan;
 }
 

@@ -32,8 +32,9 @@ typedef struct {
 } Test;
 
 typedef struct {
-    GPtrArray *tests; /* of Test */
-    cJSON *info;      /* about the whole task: "title", "formula", "reading", "model", ... */
+    GPtrArray *tests;  /* of Test */
+    cJSON *info;       /* about the whole task: "title", "formula", "reading", "model", ... */
+    bool may_be_empty; /* for task_read_tests: a file without tests is no error */
 } Plan;
 
 Plan *plan_new(void);

@@ -1,6 +1,7 @@
 #include "checkers/checker.h"
 
-#include "checkers/promela/promela.h"
+#include "checkers/grading/grading_checker.h"
+#include "checkers/promela/promela_checker.h"
 #include "checkers/tla/tla_checker.h"
 #include "checkers/trace/trace_checker.h"
 #include "spind/fault.h"
@@ -8,10 +9,7 @@
 #include "spind/json_file.h"
 
 static const Checker *const CHECKERS[] = {
-    &TRACE_CHECKER,
-    &PROMELA_CHECKER,
-    &TLA_CHECKER,
-    NULL,
+    &GRADING_CHECKER, &TRACE_CHECKER, &PROMELA_CHECKER, &TLA_CHECKER, NULL,
 };
 
 const Checker *checker_named(const char *name)

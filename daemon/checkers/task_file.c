@@ -93,7 +93,8 @@ bool task_read_tests(const char *file, const cJSON *task, const char *const *tas
     if (!check_keys(file, "", task, TASK_KEYS, error) ||
         !check_keys(file, "", task, task_keys, error))
         return false;
-    if (!cJSON_IsArray(tests) || !json_first(tests))
+    if (plan->may_be_empty ? tests && !cJSON_IsArray(tests)
+                           : !cJSON_IsArray(tests) || !json_first(tests))
         return task_refuse(file, "tests", error, "must be a list of at least one test");
     if (cJSON_GetArraySize(tests) > TASK_MAX_TESTS)
         return fault(error, FAULT_LIMIT, "%s: tests: more than the limit of %d", file,

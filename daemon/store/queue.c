@@ -132,7 +132,7 @@ static Message *load(Db *db, const char *type, gint64 task, int slot)
 {
     g_autoptr(DbCursor) row =
         db_select(db,
-                  "SELECT " SPEC_FOR_WORKER ", options, check_spec"
+                  "SELECT " SPEC_FOR_WORKER ", options, check_spec, uid"
                   " FROM tasks JOIN runs ON runs.id = tasks.run_id"
                   " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
                   " WHERE tasks.id = ?1",
@@ -143,6 +143,7 @@ static Message *load(Db *db, const char *type, gint64 task, int slot)
     set_raw(job->head, "spec", db_text(row, 0));
     set_raw(job->head, "options", db_text(row, 1));
     set_raw(job->head, "check", db_text(row, 2));
+    set_raw(job->head, "uid", db_text(row, 3));
     g_autoptr(DbCursor) files = db_select(db, "SELECT path, data" FILES_FOR_WORKER, INT(task),
                                           INT(strcmp(type, "export") == 0 ? SLOT_OPEN : slot));
     json_set(job->head, "files", blobs_attach(db, files, job));

@@ -5,6 +5,8 @@
 #include "spind/message.h"
 #include "worker/tools.h"
 
+typedef struct Memo Memo;
+
 /* Where a worker runs. It outlives its jobs. */
 typedef struct {
     const Config *config;
@@ -13,6 +15,7 @@ typedef struct {
     const char *cache;   /* see tool_cache.h; read-only inside the sandbox */
     int cancel_fd;       /* readable while the current job is cancelled; 0 if it cannot be */
     bool confined;       /* this process is inside the sandbox */
+    Memo *memo;          /* see memo.h; NULL inside the sandbox */
 } Site;
 
 typedef struct {

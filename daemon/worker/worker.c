@@ -3,6 +3,7 @@
 #include "checkers/perform.h"
 #include "doctor/doctor.h"
 #include "worker/inbox.h"
+#include "worker/memo.h"
 #include "worker/tool_cache.h"
 
 #include <malloc.h>
@@ -57,6 +58,7 @@ static void serve(Worker *worker)
 {
     Inbox *inbox = inbox_open(STDIN_FILENO);
     worker->site.cancel_fd = inbox_cancel_fd(inbox);
+    worker->site.memo = memo_new();
     refresh_tools(worker);
     for (Message *request; (request = inbox_take(inbox));) {
         refresh_tools(worker);
@@ -66,8 +68,10 @@ static void serve(Worker *worker)
         message_send(STDOUT_FILENO, reply, NULL);
         message_free(reply);
         message_free(request);
+        memo_trim(worker->site.memo);
         shrink();
     }
+    memo_free(worker->site.memo);
     inbox_close(inbox);
 }
 

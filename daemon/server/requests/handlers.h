@@ -21,3 +21,9 @@ Then await_run;
 /* control.c */
 InStore store_cancellation, store_priority;
 Then cancel_jobs, apply_priority, report_status, examine_worker, stop_server;
+
+/* grading.c */
+InStore store_grading, read_marks, store_override;
+Then group_answers;
+InStore store_assignment, read_assignments, read_public_part, read_rubric;
+InStore store_handin, read_handins, store_release, read_feedback;
