@@ -1,7 +1,7 @@
 #include "checkers/checker.h"
 
 #include "checkers/grading/grading_checker.h"
-#include "checkers/promela/promela_checker.h"
+#include "checkers/promela/promela.h"
 #include "checkers/tla/tla_checker.h"
 #include "checkers/trace/trace_checker.h"
 #include "spind/fault.h"
