@@ -15,8 +15,11 @@ CREATE TABLE blobs (
 CREATE TABLE users (
     uid          INTEGER PRIMARY KEY,
     name         TEXT NOT NULL,
-    stored_bytes INTEGER NOT NULL DEFAULT 0 -- the sum over their runs
+    stored_bytes INTEGER NOT NULL DEFAULT 0, -- the sum over their runs
+    quota_bytes  INTEGER                     -- as of their last submission; NULL for staff
 );
+
+CREATE INDEX users_by_name ON users (name);
 
 CREATE TABLE runs (
     id           INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -29,6 +32,8 @@ CREATE TABLE runs (
     kept         INTEGER NOT NULL DEFAULT 0, -- it holds marks, a hand-in or a rubric: never pruned
     state        TEXT NOT NULL DEFAULT 'queued'
                  CHECK (state IN ('queued', 'running', 'done', 'cancelled')),
+    -- For searching: open, pass, fail, error, fail+error or cancelled; pruned while it is removed.
+    outcome      TEXT NOT NULL DEFAULT 'open',
     created_at   TEXT NOT NULL DEFAULT (datetime()),
     finished_at  TEXT,
     tasks        INTEGER NOT NULL DEFAULT 0,
@@ -42,6 +47,24 @@ CREATE INDEX runs_by_user ON runs (uid);
 CREATE INDEX runs_unfinished ON runs (uid) WHERE finished_at IS NULL;
 CREATE UNIQUE INDEX runs_by_token ON runs (uid, token) WHERE token IS NOT NULL;
 
+-- One for each combination of filters, so that a search reads only rows that it returns.
+CREATE INDEX runs_by_outcome ON runs (outcome, created_at);
+CREATE INDEX runs_by_user_outcome ON runs (uid, outcome, created_at);
+CREATE INDEX runs_by_label_outcome ON runs (label, outcome, created_at) WHERE label IS NOT NULL;
+CREATE INDEX runs_by_label_user_outcome ON runs (label, uid, outcome, created_at)
+    WHERE label IS NOT NULL;
+
+CREATE TRIGGER runs_end AFTER UPDATE OF finished_at ON runs
+WHEN new.finished_at IS NOT old.finished_at BEGIN
+    UPDATE runs SET outcome = CASE
+        WHEN finished_at IS NULL THEN 'open'
+        WHEN state = 'cancelled' THEN 'cancelled'
+        WHEN fail AND error THEN 'fail+error'
+        WHEN fail THEN 'fail'
+        WHEN error THEN 'error'
+        ELSE 'pass' END
+    WHERE id = new.id;
+END;
 CREATE TRIGGER runs_charge AFTER UPDATE OF stored_bytes ON runs BEGIN
     UPDATE users SET stored_bytes = stored_bytes + new.stored_bytes - old.stored_bytes
     WHERE uid = new.uid;
@@ -68,6 +91,7 @@ CREATE TABLE jobs (
     evidence_id INTEGER REFERENCES blobs -- a JSON array: docs/evidence.md
 );
 CREATE INDEX jobs_by_key ON jobs (key) WHERE key IS NOT NULL;
+CREATE INDEX jobs_by_evidence ON jobs (evidence_id);
 
 CREATE TABLE stages (
     job_id     INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
@@ -89,19 +113,23 @@ CREATE TABLE artifacts (
     blob_id INTEGER NOT NULL REFERENCES blobs,
     PRIMARY KEY (job_id, name)
 ) WITHOUT ROWID;
+CREATE INDEX artifacts_by_blob ON artifacts (blob_id);
 
 -- A run's tasks, in the order of their ids.
 CREATE TABLE tasks (
-    id         INTEGER PRIMARY KEY,
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
     run_id     INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
     name       TEXT NOT NULL,
     spec       TEXT NOT NULL, -- JSON: entry, refused
+    wanted     TEXT,          -- JSON: the names of the tests that a rerun repeats; NULL for all
     opened     INTEGER NOT NULL DEFAULT 0,
     job_id     INTEGER REFERENCES jobs, -- the job that opened it
     info       TEXT,          -- JSON: checker, title, formula, ...
     spent_file TEXT           -- a file that its checks do not need
 );
 CREATE INDEX tasks_by_run ON tasks (run_id);
+CREATE INDEX tasks_by_name ON tasks (run_id, name);
+CREATE INDEX tasks_by_job ON tasks (job_id);
 
 -- The submitted bytes.
 CREATE TABLE task_files (
@@ -110,6 +138,7 @@ CREATE TABLE task_files (
     blob_id INTEGER NOT NULL REFERENCES blobs,
     PRIMARY KEY (task_id, path)
 ) WITHOUT ROWID;
+CREATE INDEX task_files_by_blob ON task_files (blob_id);
 
 CREATE TABLE results (
     run_id     INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
@@ -126,6 +155,34 @@ CREATE TABLE results (
     job_id     INTEGER REFERENCES jobs, -- the job that decided it
     PRIMARY KEY (run_id, task_id, slot)
 ) WITHOUT ROWID;
+CREATE INDEX results_by_job ON results (job_id);
+
+-- What `spinctl results` searches: decided results, packed some thousand to a row.
+-- daemon/store/catalog.c gives the layout.
+CREATE TABLE catalog (
+    id         INTEGER PRIMARY KEY,
+    newest_run INTEGER NOT NULL,
+    oldest_run INTEGER NOT NULL,
+    first_task INTEGER NOT NULL,
+    newest_at  TEXT NOT NULL,
+    entries    BLOB NOT NULL,
+    names      BLOB NOT NULL
+);
+CREATE INDEX catalog_by_age ON catalog (newest_run DESC, first_task, oldest_run, newest_at);
+
+-- Decided results that are too few yet to fill a row of the catalog.
+CREATE TABLE catalog_backlog (
+    id      INTEGER PRIMARY KEY,
+    run_id  INTEGER NOT NULL,
+    task_id INTEGER NOT NULL,
+    slot    INTEGER NOT NULL
+);
+CREATE TRIGGER results_added AFTER INSERT ON results WHEN new.status IS NOT NULL BEGIN
+    INSERT INTO catalog_backlog VALUES (NULL, new.run_id, new.task_id, new.slot);
+END;
+CREATE TRIGGER results_decided AFTER UPDATE OF status ON results WHEN old.status IS NULL BEGIN
+    INSERT INTO catalog_backlog VALUES (NULL, new.run_id, new.task_id, new.slot);
+END;
 
 -- A run that marks a class. Its tasks are called EXERCISE (the rubric's own) and STUDENT/EXERCISE.
 CREATE TABLE gradings (

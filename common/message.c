@@ -125,6 +125,11 @@ size_t message_frame_size(const guint8 *prefix, MessageLimits limits, GError **e
     return whole;
 }
 
+size_t message_head_size(GBytes *frame)
+{
+    return get_size((const guint8 *)g_bytes_get_data(frame, NULL) + 4);
+}
+
 /* Blobs that the head cannot name would only cost memory, so its size caps their number. */
 static bool slice_blobs(Message *message, GBytes *frame, size_t head_size)
 {
@@ -145,7 +150,7 @@ Message *message_decode(GBytes *frame, GError **error)
 {
     const guint8 *data = g_bytes_get_data(frame, NULL);
     const char *head = (const char *)data + MESSAGE_PREFIX_SIZE;
-    size_t head_size = get_size(data + 4);
+    size_t head_size = message_head_size(frame);
     bool valid = g_utf8_validate_len(head, head_size, NULL);
     g_autoptr(Message) message = wrap(valid ? cJSON_ParseWithLength(head, head_size) : NULL);
     if (cJSON_IsObject(message->head) && slice_blobs(message, frame, head_size))

@@ -23,6 +23,7 @@ typedef struct {
 
     int jobs;
     const char *staff_group; /* or NULL */
+    int prune_after_days;    /* 0 for never */
 
     bool sandbox;
     const cJSON *sandbox_paths;

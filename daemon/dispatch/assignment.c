@@ -6,6 +6,7 @@
 
 #include "spind/fault.h"
 #include "store/outcomes.h"
+#include "store/runs.h"
 
 #include <sys/statvfs.h>
 
@@ -82,6 +83,24 @@ void assignment_enqueue(Assignment *assignment, bool urgent)
     scheduler_add(dispatcher->scheduler, &assignment->ticket, urgent, g_get_monotonic_time());
 }
 
+void assignment_adopt(Assignment *assignment, const Work *waiter)
+{
+    if (assignment->state != ASSIGNMENT_WAITING)
+        return;
+    scheduler_withdraw(&assignment->ticket);
+    assignment->ticket.run = waiter->run;
+    assignment->state = ASSIGNMENT_NEW;
+    assignment_enqueue(assignment, false);
+}
+
+Assignment *assignment_in_progress(Seat *seat)
+{
+    for (GList *link = seat->jobs.head; link; link = link->next)
+        if (((Assignment *)link->data)->state == ASSIGNMENT_SENT)
+            return link->data;
+    return NULL;
+}
+
 static void leave_seat(Assignment *assignment)
 {
     Seat *seat = g_steal_pointer(&assignment->seat);
@@ -95,11 +114,14 @@ static bool save_reply(Db *db, void *data, G_GNUC_UNUSED GError **error)
 {
     Assignment *assignment = data;
     const Work *waiters = (Work *)assignment->waiters->data;
-    Outcome outcome = {assignment->reply, assignment->stages, assignment->worker,
-                       assignment->tools};
+    g_autoptr(GError) full = NULL;
+    g_autoptr(Message) refusal =
+        runs_check_room(db, waiters[0].uid, &full) ? NULL : message_new_error(full);
+    Outcome outcome = {refusal ? refusal : assignment->reply, assignment->stages,
+                       assignment->worker, assignment->tools};
     gint64 job = outcomes_store(db, &waiters[0], &outcome);
     for (guint i = 0; i < assignment->waiters->len; i++)
-        outcomes_apply(db, &waiters[i], job, assignment->reply->head, assignment->more);
+        outcomes_apply(db, &waiters[i], job, outcome.reply->head, assignment->more);
     return true;
 }
 
@@ -109,16 +131,19 @@ static void on_saved(void *data, const GError *error)
     Dispatcher *dispatcher = assignment->dispatcher;
     g_autoptr(GArray) more = g_steal_pointer(&assignment->more);
     if (error && !dispatcher->closed) {
-        g_warning("run %" G_GINT64_FORMAT ": a result is not stored yet: %s", assignment->work.run,
-                  error->message);
         if (!g_error_matches(error, FAULT, FAULT_UNAVAILABLE)) {
             message_free(assignment->reply);
             assignment->reply = message_new_error(error);
             g_clear_pointer(&assignment->stages, cJSON_Delete);
         }
         g_queue_push_tail(&dispatcher->unsaved, assignment);
-        dispatcher_pause(dispatcher);
+        dispatcher_pause(dispatcher, error->message);
         return;
+    }
+    if (!error && dispatcher->told_of_pause && !dispatcher->closed &&
+        !timer_is_running(dispatcher->pause)) {
+        g_message("results can be stored again");
+        dispatcher->told_of_pause = false;
     }
     g_autoptr(GArray) done = g_array_ref(assignment->waiters);
     dispatcher->saving--;
@@ -161,7 +186,7 @@ static bool disk_is_full(const Dispatcher *dispatcher)
 static bool deserves_retry(Assignment *assignment, const char *cause)
 {
     if (!assignment->answer && disk_is_full(assignment->dispatcher)) {
-        dispatcher_pause(assignment->dispatcher);
+        dispatcher_pause(assignment->dispatcher, "the disk is full");
         return true;
     }
     if (++assignment->faults < MOST_ATTEMPTS)
@@ -194,6 +219,7 @@ static void send_to_worker(Assignment *assignment)
     g_queue_remove(&assignment->seat->jobs, assignment);
     g_queue_push_tail(&assignment->seat->jobs, assignment);
     link_send_message(assignment->seat->link, assignment->request);
+    watchdog_watch(assignment, json_get(head, "options"));
 }
 
 static bool load_input(Db *db, void *data, GError **error)
@@ -303,7 +329,7 @@ void assignment_lost(Assignment *assignment, bool guilty)
     if (assignment->state == ASSIGNMENT_LOADING)
         return;
     if (guilty)
-        retry_or_fail(assignment, "the worker died each time that it ran this job");
+        retry_or_fail(assignment, "the worker died or hung each time that it ran this job");
     else
         assignment_enqueue(assignment, true);
 }
@@ -321,5 +347,6 @@ void assignment_abandon(Assignment *assignment)
         g_autoptr(Message) cancel = message_new("cancel");
         json_set_number(cancel->head, "id", assignment->id);
         link_send_message(assignment->seat->link, cancel);
+        watchdog_expect_cancel(assignment);
     }
 }

@@ -99,7 +99,7 @@ void dispatcher_fill_seats(Dispatcher *dispatcher)
         }
 }
 
-static void add_work(Dispatcher *dispatcher, const Work *work, bool urgent)
+static LiveRun *await_work(Dispatcher *dispatcher, const Work *work)
 {
     LiveRun *run = g_hash_table_lookup(dispatcher->runs, &work->run);
     if (!run) {
@@ -108,11 +108,27 @@ static void add_work(Dispatcher *dispatcher, const Work *work, bool urgent)
         g_hash_table_insert(dispatcher->runs, &run->id, run);
     }
     run->awaited++;
+    return run;
+}
+
+/* Work that two runs share must not wait at the back of the one that has further to go. */
+static bool is_more_pressing(const Dispatcher *dispatcher, const LiveRun *run, gint64 than)
+{
+    const LiveRun *other = g_hash_table_lookup(dispatcher->runs, &than);
+    return !other || (run->priority != other->priority ? run->priority > other->priority
+                                                       : run->awaited < other->awaited);
+}
+
+static void add_work(Dispatcher *dispatcher, const Work *work, bool urgent)
+{
+    const LiveRun *run = await_work(dispatcher, work);
     Assignment *equal = work->no_cache ? NULL : g_hash_table_lookup(dispatcher->by_key, work->key);
     if (equal) {
         g_array_append_val(equal->waiters, *work);
         if (equal->seat)
             note_start(dispatcher, work->run);
+        else if (is_more_pressing(dispatcher, run, equal->ticket.run))
+            assignment_adopt(equal, work);
         return;
     }
     Assignment *assignment = assignment_new(dispatcher, work);
@@ -121,10 +137,31 @@ static void add_work(Dispatcher *dispatcher, const Work *work, bool urgent)
     assignment_enqueue(assignment, urgent);
 }
 
+static void add_all(Dispatcher *dispatcher, const GArray *list, bool urgent)
+{
+    GArray *unseen = NULL;
+    for (guint i = 0; i < list->len; i++) {
+        const Work *work = &g_array_index(list, Work, i);
+        if (!work->unseen)
+            continue;
+        if (unseen && g_array_index(unseen, Work, 0).run != work->run)
+            lookup_start(dispatcher, g_steal_pointer(&unseen));
+        unseen = g_array_append_val(unseen ? unseen : work_list_new(), *work);
+        await_work(dispatcher, work);
+    }
+    if (unseen)
+        lookup_start(dispatcher, unseen);
+    for (guint i = 0; i < list->len; i++) {
+        const Work *work = &g_array_index(list, Work, urgent ? list->len - 1 - i : i);
+        if (!work->unseen)
+            add_work(dispatcher, work, urgent);
+    }
+}
+
 void dispatcher_add(Dispatcher *dispatcher, const GArray *work)
 {
-    for (guint i = 0; i < work->len && !dispatcher->closed; i++)
-        add_work(dispatcher, &g_array_index(work, Work, i), false);
+    if (!dispatcher->closed)
+        add_all(dispatcher, work, false);
     dispatcher_fill_seats(dispatcher);
 }
 
@@ -149,8 +186,8 @@ static void end_run(Dispatcher *dispatcher, gint64 run)
 void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more)
 {
     /* A task's checks go before the opening of further tasks, which keeps the queue short. */
-    for (guint i = more->len; i-- > 0;)
-        add_work(dispatcher, &g_array_index(more, Work, i), true);
+    if (more)
+        add_all(dispatcher, more, true);
     for (guint i = 0; i < done->len; i++) {
         LiveRun *run = g_hash_table_lookup(dispatcher->runs, &g_array_index(done, Work, i).run);
         if (run && --run->awaited == 0)
@@ -168,6 +205,8 @@ static bool drop_waiter(Assignment *assignment, gint64 run)
     for (guint i = waiters->len; i-- > 0;)
         if (g_array_index(waiters, Work, i).run == run)
             g_array_remove_index_fast(waiters, i);
+    if (waiters->len && assignment->ticket.run == run)
+        assignment_adopt(assignment, &g_array_index(waiters, Work, 0));
     return !waiters->len;
 }
 
@@ -195,11 +234,14 @@ bool dispatcher_is_running(const Dispatcher *dispatcher, gint64 run)
 
 bool dispatcher_is_idle(const Dispatcher *dispatcher)
 {
-    return g_hash_table_size(dispatcher->assignments) == 0;
+    return !g_hash_table_size(dispatcher->assignments) && !g_hash_table_size(dispatcher->runs);
 }
 
-void dispatcher_pause(Dispatcher *dispatcher)
+void dispatcher_pause(Dispatcher *dispatcher, const char *cause)
 {
+    if (!dispatcher->told_of_pause)
+        g_warning("work is held back until results can be stored: %s", cause);
+    dispatcher->told_of_pause = true;
     if (!timer_is_running(dispatcher->pause))
         timer_start(dispatcher->pause, PAUSE_MS);
 }
@@ -225,8 +267,7 @@ static void on_announcement_stored(void *data, const GError *error)
         return;
     dispatcher->recovering = false;
     if (error) {
-        g_warning("cannot rebuild the queue yet: %s", error->message);
-        dispatcher_pause(dispatcher);
+        dispatcher_pause(dispatcher, error->message);
         return;
     }
     dispatcher->ready = true;
@@ -251,6 +292,7 @@ static void save_again(Dispatcher *dispatcher)
 {
     for (Assignment *assignment; (assignment = g_queue_pop_head(&dispatcher->unsaved));)
         assignment_save(assignment);
+    lookup_resume_all(dispatcher);
 }
 
 static void on_pause_over(void *data)
@@ -270,17 +312,9 @@ static void on_announced(void *data, Seat *seat)
     dispatcher_fill_seats(data);
 }
 
-static Assignment *oldest_sent(Seat *seat)
-{
-    for (GList *link = seat->jobs.head; link; link = link->next)
-        if (((Assignment *)link->data)->state == ASSIGNMENT_SENT)
-            return link->data;
-    return NULL;
-}
-
 static void on_replied(void *data, Seat *seat, Message *reply)
 {
-    Assignment *assignment = oldest_sent(seat);
+    Assignment *assignment = assignment_in_progress(seat);
     if (assignment) {
         assignment_replied(assignment, reply);
     } else {
@@ -292,7 +326,7 @@ static void on_replied(void *data, Seat *seat, Message *reply)
 
 static void on_lost(void *data, Seat *seat)
 {
-    const Assignment *culprit = oldest_sent(seat);
+    const Assignment *culprit = assignment_in_progress(seat);
     for (Assignment *assignment; (assignment = g_queue_peek_tail(&seat->jobs));)
         assignment_lost(assignment, assignment == culprit);
     dispatcher_fill_seats(data);
@@ -316,6 +350,7 @@ Dispatcher *dispatcher_open(uv_loop_t *loop, const Config *config, const char *s
         .assignments = g_hash_table_new(NULL, NULL),
         .by_key = g_hash_table_new(hash_key, keys_equal),
         .pause = timer_new(loop, on_pause_over, dispatcher),
+        .watchdog = timer_new(loop, watchdog_tick, dispatcher),
     };
     if (config->jobs == 0)
         announce(dispatcher, NULL, NULL);
@@ -330,6 +365,7 @@ void dispatcher_close(Dispatcher *dispatcher)
         assignment_abandon(link->data);
     save_again(dispatcher);
     timer_close(dispatcher->pause);
+    timer_close(dispatcher->watchdog);
     pool_close(dispatcher->pool);
 }
 

@@ -41,7 +41,8 @@ typedef struct {
     cJSON *resume, *stages; /* from the attempts so far */
     int memory_mb;          /* granted for this attempt */
     unsigned faults;
-    GArray *more; /* of Work: what storing the reply gave rise to */
+    gint64 seconds_left; /* on the watchdog's clock, once the worker has reached it */
+    GArray *more;        /* of Work: what storing the reply gave rise to */
 } Assignment;
 
 struct Dispatcher {
@@ -61,6 +62,9 @@ struct Dispatcher {
 
     Timer *pause;   /* while it runs the disk is full, and nothing starts */
     GQueue unsaved; /* assignments whose replies wait for that */
+    GQueue stalled; /* lookups that wait for it */
+    bool told_of_pause;
+    Timer *watchdog;
     bool recovering, ready, closed;
 };
 
@@ -74,10 +78,24 @@ void assignment_lost(Assignment *assignment, bool guilty);
 /* No run needs it any more, or the daemon is stopping. */
 void assignment_abandon(Assignment *assignment);
 void assignment_save(Assignment *assignment);
+/* Queues it in the name of this waiter's run from now on. */
+void assignment_adopt(Assignment *assignment, const Work *waiter);
+/* The job that the seat's worker is on, or NULL. */
+Assignment *assignment_in_progress(Seat *seat);
+
+/* lookup.c: has the store look at one run's unseen work (taken), a batch at a time. */
+void lookup_start(Dispatcher *dispatcher, GArray *unseen);
+void lookup_resume_all(Dispatcher *dispatcher);
+
+/* watchdog.c: kills workers that have frozen, that overstay or that ignore a cancel. */
+void watchdog_watch(Assignment *assignment, const cJSON *options);
+void watchdog_expect_cancel(Assignment *assignment);
+void watchdog_tick(void *dispatcher);
 
 /* dispatcher.c */
 void dispatcher_fill_seats(Dispatcher *dispatcher);
-/* The reply to `done` is stored, and gave rise to `more`. */
+/* The reply to `done` is stored, and gave rise to `more` (may be NULL). */
 void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more);
-void dispatcher_pause(Dispatcher *dispatcher);
+/* Holds all work back for a moment, since the store cannot write. */
+void dispatcher_pause(Dispatcher *dispatcher, const char *cause);
 int dispatcher_memory_for(const Dispatcher *dispatcher, const Machine *machine, bool hungry);

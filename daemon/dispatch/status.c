@@ -53,6 +53,6 @@ cJSON *dispatcher_status(const Dispatcher *dispatcher, const Caller *caller)
     json_set_number(status, "running", busy);
     json_set_number(status, "queued", scheduler_waiting(dispatcher->scheduler));
     json_set_flag(status, "waiting_for_disk",
-                  !dispatcher->closed && timer_is_running(dispatcher->pause));
+                  dispatcher->told_of_pause && !dispatcher_is_idle(dispatcher));
     return status;
 }

@@ -30,11 +30,12 @@ static void on_received(void *owner, GBytes *frame)
     Seat *seat = owner;
     g_autoptr(GError) error = NULL;
     g_autoptr(Message) message = message_decode(frame, &error);
+    seat->silent_seconds = 0;
     if (!message)
         on_failed(seat, error);
     else if (json_is(message->head, "type", "hello"))
         greet(seat, message->head);
-    else
+    else if (!json_is(message->head, "type", "ping"))
         seat->events->replied(seat->owner, seat, g_steal_pointer(&message));
 }
 

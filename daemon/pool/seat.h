@@ -27,8 +27,9 @@ struct Seat {
     Machine *machine;
     bool express; /* see Vacancy */
     char *host;
-    char *tools; /* the toolset as JSON; NULL unless the worker is ready */
-    GQueue jobs; /* the dispatcher's: what it gave this seat, oldest first */
+    char *tools;             /* the toolset as JSON; NULL unless the worker is ready */
+    GQueue jobs;             /* the dispatcher's: what it gave this seat, oldest first */
+    unsigned silent_seconds; /* the watchdog counts them; any message resets it */
 
     const SeatEvents *events;
     void *owner;

@@ -4,6 +4,10 @@
 #include "server/request.h"
 #include "spind/fault.h"
 
+#include <unistd.h>
+
+#define SMALL_REPLY_BYTES (64 << 10)
+
 static void set_buffered(Connection *connection, gint64 bytes)
 {
     connection->account->buffered_bytes += bytes - connection->buffered_bytes;
@@ -24,14 +28,33 @@ void connection_close(Connection *connection)
     g_queue_unlink(&server->connections, &connection->place);
     link_close(connection->link);
     g_ptr_array_unref(connection->uploads);
+    if (connection->snapshot_fd >= 0)
+        close(connection->snapshot_fd);
     g_free(connection->caller.name);
     g_free(connection);
     server_note_activity(server);
 }
 
+bool connection_reserve(Connection *connection, size_t size, GError **error)
+{
+    int quota_mb = connection->server->config->quotas.upload_mb;
+    if (connection->account->buffered_bytes + (gint64)size > quota_mb * MIB)
+        return fault(error, FAULT_LIMIT,
+                     "this would exceed your quota of %d MB in transit; submit less at a time",
+                     quota_mb);
+    set_buffered(connection, connection->buffered_bytes + size);
+    return true;
+}
+
 void connection_reply(Connection *connection, const Message *reply)
 {
     g_autoptr(GBytes) frame = message_encode(reply);
+    g_autoptr(GError) error = NULL;
+    if (g_bytes_get_size(frame) > SMALL_REPLY_BYTES && !connection_reserve(connection, 0, &error)) {
+        g_autoptr(Message) refusal = message_new_error(error);
+        g_bytes_unref(frame);
+        frame = message_encode(refusal);
+    }
     set_buffered(connection, connection->upload_bytes + g_bytes_get_size(frame));
     link_send(connection->link, frame);
 }
@@ -47,14 +70,7 @@ static void turn_away(Connection *connection, const GError *error)
 
 static bool admit_frame(void *data, size_t size, GError **error)
 {
-    Connection *connection = data;
-    int quota_mb = connection->server->config->quotas.upload_mb;
-    if (connection->account->buffered_bytes + (gint64)size > quota_mb * MIB)
-        return fault(error, FAULT_LIMIT,
-                     "this would exceed your quota of %d MB in transit; submit less at a time",
-                     quota_mb);
-    set_buffered(connection, connection->buffered_bytes + size);
-    return true;
+    return connection_reserve(data, size, error);
 }
 
 static void on_received(void *data, GBytes *frame)
@@ -129,6 +145,7 @@ void connection_accept(Server *server)
         .place = {.data = connection},
         .look_up = {.data = connection},
         .uploads = new_uploads(),
+        .snapshot_fd = -1,
     };
     bool known = uv_accept((uv_stream_t *)&server->listener, link_stream(connection->link)) == 0 &&
                  identity_read_uid(fd_of(connection), &connection->caller);
@@ -151,8 +168,8 @@ void connection_accept(Server *server)
 
 void connection_keep_upload(Connection *connection, GBytes *frame)
 {
-    /* Even the smallest frame costs bookkeeping. */
-    const gint64 overhead = 128;
+    /* Even the smallest frame costs bookkeeping, and a head turns into rows that all wait for. */
+    const gint64 overhead = 128 + 7 * message_head_size(frame);
     g_ptr_array_add(connection->uploads, g_bytes_ref(frame));
     connection->upload_bytes += g_bytes_get_size(frame) + overhead;
 }

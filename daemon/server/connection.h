@@ -24,10 +24,14 @@ typedef struct {
     struct Request *request; /* NULL between requests */
     GPtrArray *uploads;      /* the frames of `add` requests, until a request uses them */
     gint64 buffered_bytes, upload_bytes;
+    int snapshot_fd; /* of the backup being fetched, or -1 */
     bool looking_up, closing;
 } Connection;
 
 void connection_accept(Server *server);
+/* Charges the user for memory until the next reply is written, unless that exceeds their quota. */
+bool connection_reserve(Connection *connection, size_t size, GError **error);
+/* A large reply becomes a refusal while the user leaves a whole quota of others unread. */
 void connection_reply(Connection *connection, const Message *reply);
 /* Keeps a frame, still charged to the user, for a later request to take. */
 void connection_keep_upload(Connection *connection, GBytes *frame);

@@ -5,6 +5,10 @@
 
 /* The store serves calls in order, so this bounds how far one user can push the others back. */
 #define MOST_IN_STORE_PER_USER 4
+/* A larger head is parsed on a store thread, in its user's turn. */
+#define LOOP_HEAD_BYTES 4096
+/* Parts of a request get wrapped in other messages, which must stay within cJSON's own limit. */
+#define MOST_NESTING 32
 
 void request_free(Request *request)
 {
@@ -44,8 +48,22 @@ void request_refuse(Request *request, const GError *error)
     answer_with(request, message_new_error(error));
 }
 
+/* Parsed, a head can take 40 times the bytes that its user is charged for. */
+static void set_aside(Request *request)
+{
+    g_clear_pointer(&request->in, message_free);
+}
+
 void request_ask_worker(Request *request)
 {
+    g_autoptr(GError) error = NULL;
+    for (guint i = 0; i < request->job->blobs->len; i++)
+        if (!connection_reserve(request->connection,
+                                g_bytes_get_size(request->job->blobs->pdata[i]), &error)) {
+            request_refuse(request, error);
+            return;
+        }
+    set_aside(request);
     dispatcher_ask(request->server->dispatcher, request->caller->uid,
                    g_steal_pointer(&request->job), answer_with, request);
 }
@@ -55,9 +73,44 @@ static void go_on(Request *request)
     (request->type->then ? request->type->then : request_answer)(request);
 }
 
+static bool nests_deeper(const cJSON *value, int levels)
+{
+    json_each (item, value)
+        if (levels == 0 || nests_deeper(item, levels - 1))
+            return true;
+    return false;
+}
+
+static bool understand(Request *request, GError **error)
+{
+    request->in = message_decode(request->frame, error);
+    if (!request->in)
+        return false;
+    if (nests_deeper(request->in->head, MOST_NESTING))
+        return fault(error, FAULT_LIMIT, "a request may nest %d levels deep", MOST_NESTING);
+    request->type = request_type_named(json_text(request->in->head, "type"));
+    if (!request->type)
+        return fault(error, FAULT_INPUT, "unknown type of request");
+    if (request->type->access == FOR_STAFF && !request->caller->staff)
+        return fault(error, FAULT_DENIED, "only staff may do this");
+    return true;
+}
+
+static void route(Request *request)
+{
+    request->routed = true;
+    if (request->type->mode == STORE_DURABLE)
+        request->uploads = connection_take_uploads(request->connection);
+    (request->type->in_store ? request_to_store : go_on)(request);
+}
+
 static bool work_in_store(Db *db, void *data, GError **error)
 {
     Request *request = data;
+    if (!request->in && !understand(request, error))
+        return false;
+    if (!request->routed)
+        return true;
     if (request->type->access == FOR_RUN_OWNER && !request->run &&
         !(request->run = runs_find(db, request->caller, json_get(request->in->head, "run"), error)))
         return false;
@@ -76,18 +129,20 @@ static void on_stored(void *data, const GError *error)
         return;
     }
     dispatcher_add(request->server->dispatcher, request->work);
-    go_on(request);
+    (request->routed ? go_on : route)(request);
 }
 
 void request_to_store(Request *request)
 {
     Account *account = request->connection->account;
     if (account->in_store >= MOST_IN_STORE_PER_USER) {
+        set_aside(request);
         g_queue_push_tail(&account->waiting, request);
         return;
     }
     account->in_store++;
-    store_call(request->server->store, request->type->mode, work_in_store, on_stored, request);
+    store_call(request->server->store, request->routed ? request->type->mode : STORE_READ,
+               work_in_store, on_stored, request);
 }
 
 static void unpark(void *data)
@@ -100,6 +155,7 @@ static void unpark(void *data)
 
 void request_park(Request *request, guint64 milliseconds)
 {
+    set_aside(request);
     request->parked = timer_new(request->server->loop, unpark, request);
     timer_start(request->parked, milliseconds);
     g_queue_push_tail(&request->server->parked, request);
@@ -114,19 +170,6 @@ void requests_wake(Server *server, gint64 run)
     }
 }
 
-static bool understand(Request *request, GError **error)
-{
-    request->in = message_decode(request->frame, error);
-    if (!request->in)
-        return false;
-    request->type = request_type_named(json_text(request->in->head, "type"));
-    if (!request->type)
-        return fault(error, FAULT_INPUT, "unknown type of request");
-    if (request->type->access == FOR_STAFF && !request->caller->staff)
-        return fault(error, FAULT_DENIED, "only staff may do this");
-    return true;
-}
-
 void request_begin(Connection *connection, GBytes *frame)
 {
     Request *request = connection->request = g_new(Request, 1);
@@ -137,11 +180,10 @@ void request_begin(Connection *connection, GBytes *frame)
                          .out = message_new(NULL),
                          .work = work_list_new()};
     g_autoptr(GError) error = NULL;
-    if (!understand(request, &error)) {
+    if (message_head_size(frame) > LOOP_HEAD_BYTES)
+        request_to_store(request);
+    else if (understand(request, &error))
+        route(request);
+    else
         request_refuse(request, error);
-        return;
-    }
-    if (request->type->mode == STORE_DURABLE)
-        request->uploads = connection_take_uploads(connection);
-    (request->type->in_store ? request_to_store : go_on)(request);
 }

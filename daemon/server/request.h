@@ -29,7 +29,8 @@ struct Request {
     Server *server;
     const Caller *caller;
     GBytes *frame;
-    Message *in, *out;
+    Message *in, *out;  /* `in` is NULL while the request waits, but never in one of its steps */
+    bool routed;        /* its type is known and allowed */
     GPtrArray *uploads; /* frames that `add` left on the connection; only for durable writes */
     gint64 run;
     GArray *work;  /* of Work: dispatched once the store has committed */

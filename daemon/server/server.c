@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include "server/connection.h"
+#include "server/pruning.h"
 #include "server/request.h"
 
 #include <signal.h>
@@ -45,6 +46,7 @@ static void on_stop(void *data)
         uv_close((uv_handle_t *)&server->signals[i], NULL);
     timer_close(server->idle);
     timer_close(server->stop);
+    timer_close(server->prune);
 }
 
 static void on_signal(uv_signal_t *handle, G_GNUC_UNUSED int number)
@@ -69,6 +71,8 @@ static void on_ready(void *data)
     g_message("ready: version %s, %d jobs at a time, state in %s", SPIND_VERSION,
               server->config->jobs, server->state);
     sd_notify(false, "READY=1");
+    if (server->config->prune_after_days)
+        timer_start(server->prune, 0);
 }
 
 static void on_run_ended(void *data, gint64 run)
@@ -94,6 +98,7 @@ static void serve(Server *server, int listening_fd)
     server->listener.data = server;
     server->idle = timer_new(loop, on_idle, server);
     server->stop = timer_new(loop, on_stop, server);
+    server->prune = timer_new(loop, pruning_by_the_clock, server);
     server->accounts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     server->dispatcher = dispatcher_open(loop, server->config, server->state, server->store,
                                          &DISPATCHER_EVENTS, server);

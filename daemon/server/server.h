@@ -16,9 +16,9 @@ typedef struct {
     GHashTable *accounts; /* Account by uid, while the user has connections */
     GQueue connections;
     GQueue parked; /* requests that wait for a run to end */
-    Timer *idle, *stop;
+    Timer *idle, *stop, *prune;
     int idle_seconds;
-    bool stopping;
+    bool stopping, pruning;
 } Server;
 
 /* Serves on the listening socket until a signal, a stop request or, if `idle_seconds` is not 0,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define BUSY_TIMEOUT_MS 5000
+#define CHECKPOINT_TIMEOUT_MS 50
 
 struct Db {
     sqlite3 *handle;
@@ -65,6 +66,13 @@ void db_script(Db *db, const char *sql)
 {
     if (!db->error)
         note(db, sqlite3_exec(db->handle, sql, NULL, NULL, NULL));
+}
+
+void db_checkpoint(Db *db)
+{
+    sqlite3_busy_timeout(db->handle, CHECKPOINT_TIMEOUT_MS);
+    db_script(db, "PRAGMA wal_checkpoint(TRUNCATE)");
+    sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
 }
 
 DbValue db_id(gint64 id)
@@ -176,13 +184,27 @@ static cJSON *row_object(DbCursor *cursor)
     return row;
 }
 
-cJSON *db_rows_with(Db *db, const char *sql, const DbValue *values)
+static cJSON *read_rows(Db *db, const char *sql, const DbValue *values, gint64 room)
 {
     cJSON *rows = cJSON_CreateArray();
     g_autoptr(DbCursor) cursor = db_select_with(db, sql, values);
-    while (db_next(db, cursor))
+    while (room > 0 && db_next(db, cursor)) {
         cJSON_AddItemToArray(rows, row_object(cursor));
+        for (int column = 0; column < sqlite3_column_count(cursor); column++)
+            if (sqlite3_column_type(cursor, column) == SQLITE_TEXT)
+                room -= sqlite3_column_bytes(cursor, column);
+    }
     return rows;
+}
+
+cJSON *db_rows_with(Db *db, const char *sql, const DbValue *values)
+{
+    return read_rows(db, sql, values, G_MAXINT64);
+}
+
+cJSON *db_page_with(Db *db, const char *sql, const DbValue *values)
+{
+    return read_rows(db, sql, values, DB_PAGE_BYTES);
 }
 
 cJSON *db_row_with(Db *db, const char *sql, const DbValue *values)

@@ -7,6 +7,8 @@
 
 #include <sqlite3.h>
 
+#define DB_PAGE_BYTES (1 << 20)
+
 typedef struct Db Db;
 
 typedef struct {
@@ -36,6 +38,8 @@ DbValue db_flag(const cJSON *flag); /* anything but true or false is NULL */
 /* An array of objects keyed by column name. A column named "x:flag" becomes the Boolean x, and
  * one named "x:json" is parsed. */
 #define db_rows(db, ...) db_rows_with(db, DB_QUERY(__VA_ARGS__))
+/* The same, but it stops once the rows hold DB_PAGE_BYTES of text. */
+#define db_page(db, ...) db_page_with(db, DB_QUERY(__VA_ARGS__))
 /* The first such object, or NULL. */
 #define db_row(db, ...) db_row_with(db, DB_QUERY(__VA_ARGS__))
 /* A cursor for db_next. Declare it g_autoptr; the same SQL must not run again until it is gone. */
@@ -48,6 +52,7 @@ int db_change_with(Db *db, const char *sql, const DbValue *values);
 gint64 db_insert_with(Db *db, const char *sql, const DbValue *values);
 gint64 db_int_with(Db *db, const char *sql, const DbValue *values);
 cJSON *db_rows_with(Db *db, const char *sql, const DbValue *values);
+cJSON *db_page_with(Db *db, const char *sql, const DbValue *values);
 cJSON *db_row_with(Db *db, const char *sql, const DbValue *values);
 DbCursor *db_select_with(Db *db, const char *sql, const DbValue *values);
 
@@ -58,6 +63,8 @@ GBytes *db_bytes(DbCursor *cursor, int column);
 
 /* Any number of statements, not kept. */
 void db_script(Db *db, const char *sql);
+/* Folds the write-ahead log into the database and empties it, unless a reader is in the way. */
+void db_checkpoint(Db *db);
 /* Takes the error that stuck. A full, failing or locked disk is FAULT_UNAVAILABLE. */
 bool db_check(Db *db, GError **error);
 

@@ -133,6 +133,20 @@ static void add_result(Db *db, const Work *work, int slot, gint64 job, const cJS
               TEXT(json_text(test, "note")), JSON(check), db_id(check ? 0 : job));
 }
 
+/* The set of the tests that count, or NULL if all do. */
+static GHashTable *wanted_tests(Db *db, gint64 task)
+{
+    g_autoptr(DbCursor) name =
+        db_select(db, "SELECT value FROM tasks, json_each(wanted) WHERE tasks.id = ?1", INT(task));
+    GHashTable *names = NULL;
+    while (db_next(db, name)) {
+        if (!names)
+            names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_hash_table_add(names, g_strdup(db_text(name, 0)));
+    }
+    return names;
+}
+
 static void apply_opening(Db *db, const Work *work, gint64 job, const cJSON *reply, GArray *more)
 {
     if (!db_change(db,
@@ -145,8 +159,12 @@ static void apply_opening(Db *db, const Work *work, gint64 job, const cJSON *rep
     int slot = 0;
     if (json_get(reply, "error"))
         add_result(db, work, slot++, job, json_get(reply, "error"), &tally);
-    json_each (test, json_get(reply, "tests"))
-        add_result(db, work, slot++, job, test, &tally);
+    g_autoptr(GHashTable) wanted = wanted_tests(db, work->task);
+    json_each (test, json_get(reply, "tests")) {
+        if (!wanted || g_hash_table_contains(wanted, json_text_or_empty(test, "name")))
+            add_result(db, work, slot, job, test, &tally);
+        slot++;
+    }
     count_into_run(db, work->run, &tally);
     if (tally.pending >= 0)
         queue_collect_checks(db, work->run, work->task, more);

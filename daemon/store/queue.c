@@ -1,11 +1,15 @@
 #include "store/queue.h"
 
 #include "store/outcomes.h"
+#include "store/runs.h"
 
 #include <string.h>
 
 /* Reading more than this cannot be quick. */
 #define QUICK_INPUT_BYTES (4 * MIB)
+/* One call looks at this much work, or changes about this many rows. */
+#define BATCH_ITEMS 256
+#define BATCH_CHANGES 4096
 
 /* A task's name matters to a worker only for --test; without it, equal files are equal work. */
 #define SPEC_FOR_WORKER                                                                            \
@@ -29,8 +33,8 @@ static void hash_column(GChecksum *checksum, DbCursor *cursor, int column)
     g_checksum_update(checksum, data, size);
 }
 
-/* Fills in all but the run, the task and the slot. */
-static void describe(Db *db, Work *work)
+/* Fills in all but the run, the task and the slot. False if the run has ended. */
+static bool describe(Db *db, Work *work)
 {
     enum { UID, OPTIONS, SPEC, CHECK, PRIORITY, NO_CACHE, IS_LONG };
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -39,10 +43,11 @@ static void describe(Db *db, Work *work)
                   "SELECT uid, options, " SPEC_FOR_WORKER ", check_spec, priority, no_cache,"
                   "  check_spec ->> 'long' FROM tasks JOIN runs ON runs.id = tasks.run_id"
                   " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
-                  " WHERE tasks.id = ?1",
+                  " WHERE tasks.id = ?1 AND finished_at IS NULL",
                   INT(work->task), INT(work->slot));
     if (!db_next(db, task))
-        return;
+        return false;
+    work->unseen = false;
     work->uid = sqlite3_column_int64(task, UID);
     work->priority = sqlite3_column_int(task, PRIORITY);
     work->no_cache = sqlite3_column_int(task, NO_CACHE);
@@ -59,6 +64,7 @@ static void describe(Db *db, Work *work)
     }
     work->is_long = sqlite3_column_int(task, IS_LONG) || input_bytes > QUICK_INPUT_BYTES;
     g_checksum_get_digest(checksum, work->key, &(size_t){HASH_SIZE});
+    return true;
 }
 
 static cJSON *find_cached(Db *db, const Work *work)
@@ -71,6 +77,28 @@ static cJSON *find_cached(Db *db, const Work *work)
                   BYTES(work->key, HASH_SIZE));
 }
 
+static void look_up(Db *db, Work *item, GArray *work)
+{
+    g_autoptr(cJSON) cached = item->no_cache ? NULL : find_cached(db, item);
+    if (cached && runs_check_room(db, item->uid, NULL))
+        outcomes_apply(db, item, json_int(cached, "id", 0), json_get(cached, "reply"), work);
+    else
+        g_array_append_val(work, *item);
+}
+
+guint queue_look_up(Db *db, const Work *unseen, guint count, GArray *work)
+{
+    gint64 enough = sqlite3_total_changes64(db_handle(db)) + BATCH_CHANGES;
+    guint seen = 0;
+    while (seen < MIN(count, BATCH_ITEMS) && sqlite3_total_changes64(db_handle(db)) < enough) {
+        Work item = unseen[seen++];
+        if (!describe(db, &item))
+            return count;
+        look_up(db, &item, work);
+    }
+    return seen;
+}
+
 /* Reads a cursor over (run, task, slot) to its end first, since a cache hit changes its rows. */
 static void collect(Db *db, DbCursor *cursor, GArray *work)
 {
@@ -80,14 +108,17 @@ static void collect(Db *db, DbCursor *cursor, GArray *work)
                      .slot = sqlite3_column_int(cursor, 2)};
         g_array_append_val(found, item);
     }
-    for (guint i = 0; i < found->len; i++) {
-        Work *item = &g_array_index(found, Work, i);
-        describe(db, item);
-        g_autoptr(cJSON) cached = item->no_cache ? NULL : find_cached(db, item);
-        if (cached)
-            outcomes_apply(db, item, json_int(cached, "id", 0), json_get(cached, "reply"), work);
-        else
-            g_array_append_val(work, *item);
+    guint seen = queue_look_up(db, (Work *)found->data, found->len, work);
+    if (seen == found->len)
+        return;
+    /* The rest differs from this one only in its task and slot, as far as the dispatcher cares. */
+    Work rest = g_array_index(found, Work, seen);
+    describe(db, &rest);
+    rest.unseen = true;
+    for (guint i = seen; i < found->len; i++) {
+        rest.task = g_array_index(found, Work, i).task;
+        rest.slot = g_array_index(found, Work, i).slot;
+        g_array_append_val(work, rest);
     }
 }
 

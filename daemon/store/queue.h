@@ -14,14 +14,19 @@ typedef struct {
     int priority;
     bool no_cache;
     bool is_long;          /* known not to be quick */
+    bool unseen;           /* put off: it has no key yet, and the cache may answer it */
     guint8 key[HASH_SIZE]; /* equal for equal work of one user */
 } Work;
 
 GArray *work_list_new(void);
 
-/* Appends what a run, or every unfinished run if `run` is 0, still waits for. */
+/* Appends what a run, or every unfinished run if `run` is 0, still waits for. So that a large run
+ * holds nobody up, all but its first part is left unseen. */
 void queue_collect(Db *db, gint64 run, GArray *work);
-/* The same for the undecided tests of one task. */
+/* Looks at the first of one run's unseen work, appends what is still needed, and returns how many
+ * it has dealt with. */
+guint queue_look_up(Db *db, const Work *unseen, guint count, GArray *work);
+/* Appends the undecided tests of one task. */
 void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *work);
 
 /* From now on the cache serves only jobs that ran on a toolset which some host has announced. */

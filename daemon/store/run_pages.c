@@ -2,6 +2,8 @@
 
 #include "store/blobs.h"
 
+#include <string.h>
+
 #define PAGE " LIMIT 1000"
 #define SELECT_TASKS "SELECT id, name, spec AS \"spec:json\", info AS \"info:json\" FROM tasks"
 #define SELECT_RESULTS                                                                             \
@@ -22,7 +24,7 @@ cJSON *run_pages_summary(Db *db, gint64 run)
 
 cJSON *run_pages_tasks(Db *db, gint64 run, const cJSON *after)
 {
-    return db_rows(db, SELECT_TASKS " WHERE run_id = ?1 AND id > ?2 ORDER BY id" PAGE, INT(run),
+    return db_page(db, SELECT_TASKS " WHERE run_id = ?1 AND id > ?2 ORDER BY id" PAGE, INT(run),
                    INT(json_int(after, "id", 0)));
 }
 
@@ -33,7 +35,7 @@ cJSON *run_pages_task(Db *db, gint64 run, gint64 task)
 
 cJSON *run_pages_results(Db *db, gint64 run, const cJSON *after)
 {
-    return db_rows(db,
+    return db_page(db,
                    SELECT_RESULTS " FROM results WHERE run_id = ?1 AND (task_id, slot) > (?2, ?3)"
                                   " AND status NOTNULL ORDER BY task_id, slot" PAGE,
                    INT(run), INT(json_int(after, "task_id", 0)), INT(json_int(after, "slot", 0)));
@@ -41,13 +43,15 @@ cJSON *run_pages_results(Db *db, gint64 run, const cJSON *after)
 
 cJSON *run_pages_named_result(Db *db, gint64 run, const char *name)
 {
+    /* A task's name may hold slashes, but a test's may not. */
+    g_autofree char *task = g_strndup(name, strrchr(name, '/') ? strrchr(name, '/') - name : 0);
     return db_rows(db,
                    SELECT_RESULTS " FROM tasks CROSS JOIN results"
                                   " ON results.run_id = tasks.run_id AND task_id = tasks.id"
-                                  " WHERE tasks.run_id = ?1 AND name = substr(?2, 1, length(name))"
+                                  " WHERE tasks.run_id = ?1 AND name IN (?2, ?3)"
                                   " AND ?2 = name || ifnull('/' || test, '') AND status NOTNULL"
                                   " LIMIT 1",
-                   INT(run), TEXT(name));
+                   INT(run), TEXT(name), TEXT(task));
 }
 
 cJSON *run_pages_stages(Db *db, gint64 run, const cJSON *after)

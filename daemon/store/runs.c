@@ -3,7 +3,13 @@
 #include "spind/fault.h"
 #include "store/blobs.h"
 
+#include <string.h>
+
 #define TASK_MAX_BYTES (256 * MIB) /* all of a task's files, unpacked */
+#define NAME_MAX_BYTES 4096
+#define LABEL_MAX_CHARACTERS 200
+#define OPTIONS_MAX_BYTES 8192
+#define ROW_BYTES 100 /* charged for a run and for each of its tasks, besides their text */
 
 gint64 runs_create(Db *db, const Caller *owner, const cJSON *settings)
 {
@@ -38,6 +44,8 @@ static bool add_submitted_task(Db *db, gint64 run, const Message *message, const
     const cJSON *spec = json_get(source, "spec"), *files = json_get(source, "files");
     if (!name || !json_text(spec, "entry") || !cJSON_IsObject(files))
         return fault(error, FAULT_INPUT, "a task needs a name, a spec with an entry, and files");
+    if (strlen(name) > NAME_MAX_BYTES)
+        return fault(error, FAULT_LIMIT, "a task's name exceeds %d bytes", NAME_MAX_BYTES);
     gint64 task = runs_add_task(db, run, name, spec), total = 0;
     json_each (file, files) {
         GBytes *blob = message_blob(message, file);
@@ -63,16 +71,88 @@ bool runs_add_submitted(Db *db, gint64 run, const Message *message, GError **err
     return true;
 }
 
+static cJSON *repeated_settings(Db *db, gint64 original, const cJSON *changes)
+{
+    return db_row(db,
+                  "SELECT ?2 AS token, ifnull(?3, label) AS label,"
+                  " json_patch(options, ifnull(?4, '{}')) AS \"options:json\","
+                  " no_cache OR ?5 AS \"no_cache:flag\" FROM runs WHERE id = ?1",
+                  INT(original), TEXT(json_text(changes, "token")),
+                  TEXT(json_text(changes, "label")), JSON(json_get(changes, "options")),
+                  INT(json_flag(changes, "no_cache")));
+}
+
+gint64 runs_repeat(Db *db, const Caller *owner, gint64 original, const cJSON *settings,
+                   bool only_failed, GError **error)
+{
+    if (only_failed && db_int(db, "SELECT pending FROM runs WHERE id = ?1", INT(original)))
+        return fault(error, FAULT_INPUT, "run %" G_GINT64_FORMAT " has not ended yet", original);
+    g_autoptr(cJSON) merged = repeated_settings(db, original, settings);
+    gint64 run = runs_create(db, owner, merged);
+    /* An ERROR about a whole file names no test, and stands for all that were wanted. */
+    g_autoptr(DbCursor) task = db_select(
+        db,
+        only_failed ? "SELECT task_id, iif(count(test) = count(*), json_group_array(test), NULL)"
+                      " FROM results WHERE run_id = ?1 AND status != 'PASS' GROUP BY 1 ORDER BY 1"
+                    : "SELECT id, NULL FROM tasks WHERE run_id = ?1 ORDER BY id",
+        INT(original));
+    gint64 copy = 0;
+    while (db_next(db, task)) {
+        DbValue id = INT(sqlite3_column_int64(task, 0));
+        copy = db_insert(db,
+                         "INSERT INTO tasks (run_id, name, spec, wanted)"
+                         " SELECT ?2, name, spec, ifnull(?3, wanted) FROM tasks WHERE id = ?1",
+                         id, INT(run), TEXT(db_text(task, 1)));
+        db_change(db,
+                  "INSERT INTO task_files SELECT ?2, path, blob_id FROM task_files"
+                  " WHERE task_id = ?1",
+                  id, INT(copy));
+    }
+    return copy
+               ? run
+               : fault(error, FAULT_INPUT,
+                       "nothing to check: run %" G_GINT64_FORMAT " has no FAIL or ERROR", original);
+}
+
+bool runs_check_room(Db *db, guint32 uid, GError **error)
+{
+    gint64 quota =
+        db_int(db, "SELECT quota_bytes FROM users WHERE uid = ?1 AND stored_bytes > quota_bytes",
+               INT(uid));
+    return !quota || fault(error, FAULT_LIMIT,
+                           "this would exceed your quota of %d MB of stored runs; ask the staff to "
+                           "prune old ones or to raise limits.user.stored_mb",
+                           (int)(quota / MIB));
+}
+
+/* The label and the token are indexed, and the options are part of every job. */
+static bool check_settings(Db *db, gint64 run, GError **error)
+{
+    if (db_int(db,
+               "SELECT max(ifnull(length(label), 0), ifnull(length(token), 0)) FROM runs"
+               " WHERE id = ?1",
+               INT(run)) > LABEL_MAX_CHARACTERS)
+        return fault(error, FAULT_LIMIT, "a label or token may have at most %d characters",
+                     LABEL_MAX_CHARACTERS);
+    return db_int(db, "SELECT length(options) FROM runs WHERE id = ?1", INT(run)) <=
+               OPTIONS_MAX_BYTES ||
+           fault(error, FAULT_LIMIT, "a run's options may have at most %d bytes",
+                 OPTIONS_MAX_BYTES);
+}
+
 bool runs_admit(Db *db, gint64 run, const Caller *owner, const Config *config, GError **error)
 {
+    if (!check_settings(db, run, error))
+        return false;
     /* Shared blobs are charged in full, or the quota would tell what others have submitted. */
     db_change(db,
               "UPDATE runs SET (tasks, pending, stored_bytes) = ("
               "  SELECT count(*), count(*), length(runs.options) + ifnull(length(runs.label), 0) +"
-              "    total(length(name) + length(spec) + (SELECT total(length(path) + length(data))"
+              "    ?2 + total(?2 + length(name) + length(spec) + (SELECT total(length(path) + "
+              "length(data))"
               "      FROM task_files JOIN blobs ON blobs.id = blob_id WHERE task_id = tasks.id))"
               "  FROM tasks WHERE run_id = ?1) WHERE id = ?1",
-              INT(run));
+              INT(run), INT(ROW_BYTES));
     if (!db_int(db, "SELECT tasks FROM runs WHERE id = ?1", INT(run)))
         return fault(error, FAULT_INPUT, "nothing to check");
     if (db_int(db,
@@ -83,13 +163,9 @@ bool runs_admit(Db *db, gint64 run, const Caller *owner, const Config *config, G
                      "this would exceed your quota of %d queued jobs; wait for your runs to "
                      "finish, cancel some, or submit fewer files",
                      config->quotas.queued_jobs);
-    if (!owner->staff && db_int(db, "SELECT stored_bytes FROM users WHERE uid = ?1",
-                                INT(owner->uid)) > config->quotas.stored_mb * MIB)
-        return fault(error, FAULT_LIMIT,
-                     "this would exceed your quota of %d MB of stored runs; ask the staff to prune "
-                     "old ones or to raise limits.user.stored_mb",
-                     config->quotas.stored_mb);
-    return true;
+    db_change(db, "UPDATE users SET quota_bytes = ?2 WHERE uid = ?1", INT(owner->uid),
+              db_id(owner->staff ? 0 : config->quotas.stored_mb * MIB));
+    return runs_check_room(db, owner->uid, error);
 }
 
 gint64 runs_with_token(Db *db, const Caller *owner, const char *token)
@@ -102,13 +178,17 @@ gint64 runs_find(Db *db, const Caller *caller, const cJSON *name, GError **error
 {
     gint64 run;
     if (g_strcmp0(cJSON_GetStringValue(name), "last") == 0) {
-        run = db_int(db, "SELECT max(id) FROM runs WHERE uid = ?1", INT(caller->uid));
+        run = db_int(db,
+                     "SELECT id FROM runs INDEXED BY runs_by_user"
+                     " WHERE uid = ?1 AND outcome != 'pruned' ORDER BY id DESC",
+                     INT(caller->uid));
         return run ? run : fault(error, FAULT_INPUT, "you have no runs yet");
     }
     if (!cJSON_IsNumber(name))
         return fault(error, FAULT_INPUT, "a run is named by its number, or by \"last\"");
-    run = db_int(db, "SELECT id FROM runs WHERE id = ?1 AND (?2 OR uid = ?3)",
-                 REAL(name->valuedouble), INT(caller->staff), INT(caller->uid));
+    run =
+        db_int(db, "SELECT id FROM runs WHERE id = ?1 AND (?2 OR uid = ?3) AND outcome != 'pruned'",
+               REAL(name->valuedouble), INT(caller->staff), INT(caller->uid));
     return run ? run
                : fault(error, FAULT_INPUT, "there is no run %.0f%s", name->valuedouble,
                        caller->staff ? "" : " of yours");

@@ -13,8 +13,15 @@ gint64 runs_add_task(Db *db, gint64 run, const char *name, const cJSON *spec);
 void runs_add_file(Db *db, gint64 task, const char *path, gint64 blob);
 /* Adds the "tasks" of a client's message. */
 bool runs_add_submitted(Db *db, gint64 run, const Message *message, GError **error);
+/* A run of `owner` with the settings of `original`, where `settings` does not replace them, and
+ * with its tasks: all, or those with a FAIL or ERROR, of which only those tests count. */
+gint64 runs_repeat(Db *db, const Caller *owner, gint64 original, const cJSON *settings,
+                   bool only_failed, GError **error);
 /* Counts the run's tasks and bytes, and refuses it if that puts its owner over a quota. */
 bool runs_admit(Db *db, gint64 run, const Caller *owner, const Config *config, GError **error);
+
+/* Fails once the results of a user's runs have taken them over their quota of stored bytes. */
+bool runs_check_room(Db *db, guint32 uid, GError **error);
 
 /* The owner's run that was submitted with this token, or 0. */
 gint64 runs_with_token(Db *db, const Caller *owner, const char *token);

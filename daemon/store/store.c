@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "spind/fault.h"
+#include "store/catalog.h"
 #include "store/migrate.h"
 
 extern const char asset_schema_sql[];
@@ -28,7 +29,7 @@ typedef struct {
 
 struct Store {
     char *path;
-    Lane lanes[STORE_SLOW + 1]; /* both kinds of write use the first */
+    Lane lanes[STORE_SLOW + 1]; /* all that writes uses the first */
     GAsyncQueue *finished;
     uv_async_t wake;
     unsigned unfinished;
@@ -100,6 +101,7 @@ static void write_group(Lane *lane, Call *first)
             break;
     }
     if (!lost) {
+        catalog_file(db);
         db_change(db, "COMMIT");
         db_check(db, &lost);
     }
@@ -111,12 +113,12 @@ static void write_group(Lane *lane, Call *first)
     }
 }
 
-static void read_one(Lane *lane, Call *call)
+static void serve_alone(Lane *lane, Call *call)
 {
     if (!lane->db)
         lane->db = db_open(lane->store->path, false, &call->error);
     if (lane->db) {
-        if (call->mode != STORE_SLOW)
+        if (call->mode != STORE_UPKEEP)
             db_change(lane->db, "BEGIN");
         perform(lane->db, call);
         end_transaction(lane->db);
@@ -128,7 +130,7 @@ static void *serve_lane(void *data)
 {
     Lane *lane = data;
     for (Call *call; (call = g_async_queue_pop(lane->calls))->work;)
-        (call->mode <= STORE_DURABLE ? write_group : read_one)(lane, call);
+        (call->mode <= STORE_DURABLE ? write_group : serve_alone)(lane, call);
     return NULL;
 }
 
@@ -149,7 +151,7 @@ static void on_wake(uv_async_t *wake)
 
 void store_call(Store *store, StoreMode mode, StoreWork *work, StoreDone *done, void *data)
 {
-    Lane *lane = &store->lanes[mode == STORE_DURABLE ? STORE_WRITE : mode];
+    Lane *lane = &store->lanes[mode <= STORE_UPKEEP ? STORE_WRITE : mode];
     if (!lane->thread) {
         lane->store = store;
         lane->calls = g_async_queue_new();

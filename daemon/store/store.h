@@ -12,9 +12,11 @@ typedef struct Store Store;
 typedef enum {
     STORE_WRITE,   /* survives the daemon's death; after a power cut it may have to be redone */
     STORE_DURABLE, /* a write that is synced before the callback */
+    STORE_UPKEEP,  /* on the writing connection, outside any transaction */
     STORE_READ,    /* a user's query, on one snapshot */
+    STORE_SEARCH,  /* one that may scan, so that no other kind of read queues behind it */
     STORE_FEED,    /* a read that a worker waits for, so it queues behind no query */
-    STORE_SLOW,    /* a read that may take minutes, outside any transaction */
+    STORE_SLOW,    /* a read that may take minutes */
 } StoreMode;
 
 /* Runs on a store thread. An error that stuck to `db` fails the call too. */

@@ -6,6 +6,7 @@
 struct Inbox {
     int fd, cancel_fd;
     GThread *reader;
+    GMutex sending;
     GMutex lock; /* guards the rest */
     GCond changed;
     GQueue jobs;
@@ -24,12 +25,23 @@ static void cancel(Inbox *inbox, gint64 id)
     }
 }
 
+void inbox_send(Inbox *inbox, const Message *message)
+{
+    g_mutex_lock(&inbox->sending);
+    message_send(STDOUT_FILENO, message, NULL);
+    g_mutex_unlock(&inbox->sending);
+}
+
 static void *read_messages(void *data)
 {
     Inbox *inbox = data;
     for (bool open = true; open;) {
         g_autoptr(Message) message = message_receive(inbox->fd, NULL);
         open = message != NULL;
+        if (open && json_is(message->head, "type", "ping")) {
+            inbox_send(inbox, message);
+            continue;
+        }
         g_mutex_lock(&inbox->lock);
         inbox->closed = !open;
         if (!open)
@@ -49,6 +61,7 @@ Inbox *inbox_open(int fd)
     Inbox *inbox = g_new0(Inbox, 1);
     inbox->fd = fd;
     inbox->cancel_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    g_mutex_init(&inbox->sending);
     g_mutex_init(&inbox->lock);
     g_cond_init(&inbox->changed);
     inbox->reader = g_thread_new("inbox", read_messages, inbox);
@@ -80,6 +93,7 @@ void inbox_close(Inbox *inbox)
 {
     g_thread_join(inbox->reader);
     g_queue_clear_full(&inbox->jobs, (GDestroyNotify)message_free);
+    g_mutex_clear(&inbox->sending);
     g_mutex_clear(&inbox->lock);
     g_cond_clear(&inbox->changed);
     close(inbox->cancel_fd);

@@ -17,6 +17,7 @@
 
 typedef struct {
     Site site;
+    Inbox *inbox;
     const char *state;
     cJSON *toolset;
     char *cache;
@@ -40,7 +41,7 @@ static void refresh_tools(Worker *worker)
     g_autoptr(Message) hello = message_new("hello");
     json_set_text(hello->head, "host", g_get_host_name());
     json_set_copy(hello->head, "tools", worker->toolset);
-    message_send(STDOUT_FILENO, hello, NULL);
+    inbox_send(worker->inbox, hello);
 }
 
 /* A stage's peak memory starts from ours, so a large job must leave no mark. */
@@ -56,7 +57,7 @@ static void shrink(void)
 
 static void serve(Worker *worker)
 {
-    Inbox *inbox = inbox_open(STDIN_FILENO);
+    Inbox *inbox = worker->inbox = inbox_open(STDIN_FILENO);
     worker->site.cancel_fd = inbox_cancel_fd(inbox);
     worker->site.memo = memo_new();
     refresh_tools(worker);
@@ -65,7 +66,7 @@ static void serve(Worker *worker)
         Message *reply = json_is(request->head, "type", "doctor")
                              ? doctor_examine(&worker->site)
                              : perform_job(&worker->site, request);
-        message_send(STDOUT_FILENO, reply, NULL);
+        inbox_send(inbox, reply);
         message_free(reply);
         message_free(request);
         memo_trim(worker->site.memo);

@@ -41,6 +41,7 @@ Files *message_files(const Message *message, const cJSON *listing, GError **erro
 GBytes *message_encode(const Message *message);
 /* The size of the whole frame that starts with these MESSAGE_PREFIX_SIZE bytes; 0 on error. */
 size_t message_frame_size(const guint8 *prefix, MessageLimits limits, GError **error);
+size_t message_head_size(GBytes *frame);
 /* The blobs share the frame's memory. */
 Message *message_decode(GBytes *frame, GError **error);
 

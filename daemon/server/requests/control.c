@@ -37,6 +37,8 @@ bool store_priority(Db *db, Request *request, GError **error)
 
 void apply_priority(Request *request)
 {
+    g_message("run %" G_GINT64_FORMAT " given priority %d by %s", request->run,
+              priority_of(request), request->caller->name);
     dispatcher_set_priority(request->server->dispatcher, request->run, priority_of(request));
     request_answer(request);
 }

@@ -9,6 +9,8 @@ typedef void Then(Request *request);
 /* submit.c */
 Then keep_upload, announce_run;
 InStore store_run;
+/* If the request's token is known, that run becomes request->run and the reply. */
+bool was_stored_before(Db *db, Request *request);
 /* Adds the tasks of the request and of its uploads to request->run. */
 InStore store_tasks;
 /* Checks `owner`'s quotas, queues request->run and puts its number in the reply. */
@@ -17,6 +19,10 @@ bool start_run(Db *db, Request *request, const Caller *owner, GError **error);
 /* read.c */
 InStore read_summary, read_tasks, read_results, read_stages, read_evidence, read_files, load_export;
 Then await_run;
+
+/* past.c */
+InStore search_runs, search_results, store_rerun, read_backup;
+Then prune_runs;
 
 /* control.c */
 InStore store_cancellation, store_priority;

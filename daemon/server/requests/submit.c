@@ -27,15 +27,19 @@ bool start_run(Db *db, Request *request, const Caller *owner, GError **error)
     return true;
 }
 
+bool was_stored_before(Db *db, Request *request)
+{
+    gint64 run = runs_with_token(db, request->caller, json_text(request->in->head, "token"));
+    if (run)
+        json_set_number(request->out->head, "run", request->run = run);
+    return run != 0;
+}
+
 bool store_run(Db *db, Request *request, GError **error)
 {
-    const cJSON *settings = request->in->head;
-    request->run = runs_with_token(db, request->caller, json_text(settings, "token"));
-    if (request->run) {
-        json_set_number(request->out->head, "run", request->run);
+    if (was_stored_before(db, request))
         return true;
-    }
-    request->run = runs_create(db, request->caller, settings);
+    request->run = runs_create(db, request->caller, request->in->head);
     return request->run && store_tasks(db, request, error) &&
            start_run(db, request, request->caller, error);
 }

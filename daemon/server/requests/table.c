@@ -25,6 +25,12 @@ static const RequestType TYPES[] = {
     {"handin", FOR_ANYONE, STORE_DURABLE, store_handin, announce_run},
     {"feedback", FOR_ANYONE, STORE_READ, read_feedback, NULL},
 
+    {"runs", FOR_ANYONE, STORE_SEARCH, search_runs, NULL},
+    {"results", FOR_ANYONE, STORE_SEARCH, search_results, NULL},
+    {"rerun", FOR_RUN_OWNER, STORE_DURABLE, store_rerun, announce_run},
+    {"backup", FOR_STAFF, STORE_SLOW, read_backup, NULL},
+    {"prune", FOR_STAFF, .then = prune_runs},
+
     {"cancel", FOR_RUN_OWNER, STORE_DURABLE, store_cancellation, cancel_jobs},
     {"priority", FOR_STAFF, STORE_DURABLE, store_priority, apply_priority},
     {"status", FOR_ANYONE, .then = report_status},

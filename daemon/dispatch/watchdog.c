@@ -1,0 +1,62 @@
+/* A worker enforces its stages' limits itself; this is for when the worker is what went wrong.
+ * Time is counted in ticks, so a daemon that was itself suspended blames nobody. A killed worker
+ * counts as a fault of ours, and its job is tried again. */
+#include "dispatch/state.h"
+
+#define TICK_MS 1000
+#define MOST_SILENT_SECONDS 10
+#define CANCEL_GRACE_SECONDS 5
+/* A job may repeat its stages and share its core, so only a gross excess means that it hangs. */
+#define PATIENCE_FACTOR 20
+#define LEAST_PATIENCE_SECONDS 600
+
+static gint64 patience_for(const Config *config, const cJSON *options)
+{
+    /* The store passes options on as text. */
+    g_autofree char *text = json_print(options);
+    g_autoptr(cJSON) parsed = cJSON_Parse(text);
+    double asked = MIN(json_number(parsed, "timeout", 0), config->max_seconds), seconds = 0;
+    for (StageKind kind = 0; kind < STAGE_KINDS; kind++)
+        seconds += asked > 0 ? asked : config->stages[kind].seconds;
+    return MAX(PATIENCE_FACTOR * seconds, LEAST_PATIENCE_SECONDS);
+}
+
+void watchdog_watch(Assignment *assignment, const cJSON *options)
+{
+    Dispatcher *dispatcher = assignment->dispatcher;
+    assignment->seconds_left = patience_for(dispatcher->config, options);
+    if (!timer_is_running(dispatcher->watchdog))
+        timer_start(dispatcher->watchdog, TICK_MS);
+}
+
+void watchdog_expect_cancel(Assignment *assignment)
+{
+    assignment->seconds_left = MIN(assignment->seconds_left, CANCEL_GRACE_SECONDS);
+}
+
+static void examine(Seat *seat, Assignment *assignment)
+{
+    bool frozen = ++seat->silent_seconds > MOST_SILENT_SECONDS;
+    if (frozen || --assignment->seconds_left < 0) {
+        g_warning("worker %s %s a job of run %" G_GINT64_FORMAT "; killing it", seat->name,
+                  frozen ? "froze on" : "does not end", assignment->work.run);
+        seat_kill(seat);
+        return;
+    }
+    g_autoptr(Message) ping = message_new("ping");
+    link_send_message(seat->link, ping);
+}
+
+void watchdog_tick(void *data)
+{
+    Dispatcher *dispatcher = data;
+    GPtrArray *seats = pool_seats(dispatcher->pool);
+    for (guint i = 0; i < seats->len; i++) {
+        Seat *seat = seats->pdata[i];
+        Assignment *assignment = assignment_in_progress(seat);
+        if (assignment && seat->link) {
+            examine(seat, assignment);
+            timer_start(dispatcher->watchdog, TICK_MS);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+#include "server/requests/handlers.h"
+
+#include "server/pruning.h"
+#include "spind/fault.h"
+#include "store/history.h"
+#include "store/runs.h"
+#include "store/snapshot.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CHUNK_BYTES MIB
+
+static bool give_rows(Request *request, cJSON *rows)
+{
+    /* Saying so spares the client a search for the empty page. */
+    json_set_flag(request->out->head, "more", cJSON_GetArraySize(rows) == HISTORY_PAGE_ROWS);
+    return rows && json_set(request->out->head, "rows", rows);
+}
+
+bool search_runs(Db *db, Request *request, GError **error)
+{
+    return give_rows(request, history_runs(db, request->caller, request->in->head, error));
+}
+
+bool search_results(Db *db, Request *request, GError **error)
+{
+    return give_rows(request, history_results(db, request->caller, request->in->head, error));
+}
+
+/* The new run is the caller's, so staff who repeat a student's run use and fill only their own
+ * part of the cache, and the student sees nothing of it. */
+bool store_rerun(Db *db, Request *request, GError **error)
+{
+    const cJSON *head = request->in->head;
+    if (was_stored_before(db, request))
+        return true;
+    if (db_int(db, "SELECT kept FROM runs WHERE id = ?1", INT(request->run)))
+        return fault(error, FAULT_INPUT, "a run of `grade` or `handin` cannot be repeated");
+    request->run =
+        runs_repeat(db, request->caller, request->run, head, json_flag(head, "failed"), error);
+    return request->run && start_run(db, request, request->caller, error);
+}
+
+static void drop_snapshot(Connection *connection)
+{
+    if (connection->snapshot_fd >= 0)
+        close(connection->snapshot_fd);
+    connection->snapshot_fd = -1;
+}
+
+static bool give_chunk(Request *request, gint64 offset, GError **error)
+{
+    int fd = request->connection->snapshot_fd;
+    struct stat info;
+    g_autofree char *data = g_malloc(CHUNK_BYTES);
+    ssize_t size = fstat(fd, &info) == 0 ? pread(fd, data, CHUNK_BYTES, offset) : -1;
+    if (size < 0)
+        return fault(error, FAULT_UNAVAILABLE, "the backup was interrupted; start it again");
+    json_set_number(request->out->head, "size", info.st_size);
+    if (size == 0) {
+        drop_snapshot(request->connection);
+        return true;
+    }
+    g_autoptr(GBytes) chunk = g_bytes_new_static(data, size);
+    g_autoptr(GBytes) blob = blob_pack(chunk);
+    json_set(request->out->head, "data", message_add_blob(request->out, blob));
+    return true;
+}
+
+bool read_backup(Db *db, Request *request, GError **error)
+{
+    gint64 offset = json_int(request->in->head, "offset", 0);
+    if (offset == 0) {
+        g_autofree char *scratch = g_build_filename(request->server->state, "scratch", NULL);
+        g_message("backup requested by %s", request->caller->name);
+        drop_snapshot(request->connection);
+        request->connection->snapshot_fd = snapshot_take(db, scratch, error);
+        if (request->connection->snapshot_fd < 0)
+            return false;
+    }
+    return give_chunk(request, offset, error);
+}
+
+void prune_runs(Request *request)
+{
+    const cJSON *head = request->in->head;
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) given =
+        g_date_time_new_from_iso8601(json_text_or_empty(head, "before"), utc);
+    g_autoptr(GDateTime) before = given ? g_date_time_to_utc(given) : NULL;
+    /* Times are compared as text, so the year needs its four digits. */
+    if (before && g_date_time_get_year(before) >= 1970) {
+        pruning_start(request->server, before, json_flag(head, "dry_run"), request);
+        return;
+    }
+    g_autoptr(GError) error = g_error_new(FAULT, FAULT_INPUT, "prune needs a time after 1970");
+    request_refuse(request, error);
+}
