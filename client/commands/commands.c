@@ -2,6 +2,8 @@
 
 extern const Command command_run, command_submit, command_wait, command_show;
 extern const Command command_export, command_replay;
+extern const Command command_runs, command_results, command_diff, command_rerun;
+extern const Command command_backup, command_prune;
 extern const Command command_status, command_cancel, command_priority, command_doctor, command_stop;
 
 /* clang-format off */
@@ -12,10 +14,16 @@ const Command *const COMMANDS[] = {
     &command_show,
     &command_replay,
     &command_export,
+    &command_runs,
+    &command_results,
+    &command_diff,
+    &command_rerun,
     &command_status,
     &command_cancel,
     &command_priority,
     &command_doctor,
+    &command_backup,
+    &command_prune,
     &command_stop,
     NULL,
 };

@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import signal
 import socket
 import sqlite3
 import struct
 import subprocess
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -109,6 +110,14 @@ class Daemon:
         self.process.kill()
         self.process.wait()
 
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
+
     def log(self):
         return self.log_path.read_text(errors="replace")
 
@@ -141,6 +150,11 @@ class Daemon:
 
     def show(self, run, name):
         return self.json("show", run, name)["results"][0]
+
+    def change(self, statement):
+        """Edits the database behind the daemon's back, such as to age a run."""
+        with closing(sqlite3.connect(self.state / "spind.db")) as db, db:
+            db.execute(statement)
 
     def sql(self, query, *values):
         with closing(sqlite3.connect(f"file:{self.state}/spind.db?mode=ro", uri=True)) as db:
