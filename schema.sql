@@ -247,4 +247,5 @@ SELECT runs.id AS run, users.name AS user, runs.created_at, runs.label, tasks.na
 FROM results
 JOIN runs ON runs.id = results.run_id
 JOIN users USING (uid)
-JOIN tasks ON tasks.id = results.task_id;
+JOIN tasks ON tasks.id = results.task_id
+ORDER BY results.run_id, results.task_id, results.slot;
