@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     GPtrArray *students; /* of Student, in natural order of id */
     GPtrArray *notes;    /* lines for the teacher: files of no student, roster mismatches */
+    GHashTable *ids;     /* those taken */
 } Class;
 
 /* `path` is a folder or an archive. It is an error if no student is in it. */

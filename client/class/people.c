@@ -1,0 +1,177 @@
+#include "class/people.h"
+
+#include "class/names.h"
+
+#include <string.h>
+
+#define MOST_NAME_WORDS 12
+
+/* Appends the owned strings by which a person is recognised in one round. */
+typedef void Signs(const Person *person, GPtrArray *signs);
+
+static void person_free(void *data)
+{
+    Person *person = data;
+    g_ptr_array_unref(person->labels);
+    g_free(person->name);
+    g_free(person->key);
+    g_free(person);
+}
+
+GPtrArray *people_new(void)
+{
+    return g_ptr_array_new_with_free_func(person_free);
+}
+
+Person *people_add(GPtrArray *people, const char *name, const char *key, void *data)
+{
+    Person *person = g_new(Person, 1);
+    *person = (Person){g_strdup(name ? name : ""), g_strdup(key),
+                       g_ptr_array_new_with_free_func(g_free), .data = data};
+    g_ptr_array_add(people, person);
+    return person;
+}
+
+void person_add_label(Person *person, const char *label)
+{
+    if (label && *label)
+        g_ptr_array_add(person->labels, g_strdup(label));
+}
+
+char *people_words(const char *text)
+{
+    g_autofree char *folded = names_fold(text);
+    GString *words = g_string_new(NULL);
+    for (const char *at = folded; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (g_unichar_isalnum(c) || g_unichar_ismark(c))
+            g_string_append_unichar(words, c);
+        else if (words->len > 0 && words->str[words->len - 1] != ' ')
+            g_string_append_c(words, ' ');
+    }
+    return g_strchomp(g_string_free(words, false));
+}
+
+char *people_moodle_key(const char *identifier)
+{
+    const char *digits = identifier + strcspn(identifier, "0123456789");
+    if (digits == identifier || !*digits || digits[strspn(digits, "0123456789")])
+        return NULL;
+    return g_strconcat("moodle:", digits, NULL);
+}
+
+static void key_signs(const Person *person, GPtrArray *signs)
+{
+    if (person->key)
+        g_ptr_array_add(signs, g_ascii_strdown(person->key, -1));
+}
+
+static void label_signs(const Person *person, GPtrArray *signs)
+{
+    for (guint i = 0; i < person->labels->len; i++)
+        g_ptr_array_add(signs, names_fold(person->labels->pdata[i]));
+}
+
+/* An address without its domain, and a number without the zeros that spreadsheets drop. */
+static void short_label_signs(const Person *person, GPtrArray *signs)
+{
+    for (guint i = 0; i < person->labels->len; i++) {
+        const char *label = person->labels->pdata[i];
+        label += strspn(label, "0");
+        g_autofree char *login = g_strndup(label, strcspn(label, "@"));
+        if (*login)
+            g_ptr_array_add(signs, names_fold(login));
+    }
+}
+
+/* Canvas runs the words together, surname first. With every rotation listed, "Given Middle
+ * Family", "Family, Given Middle" and "familygivenmiddle" all meet. */
+static void name_signs(const Person *person, GPtrArray *signs)
+{
+    g_autofree char *text = people_words(person->name);
+    g_auto(GStrv) words = g_strsplit(text, " ", MOST_NAME_WORDS);
+    guint count = g_strv_length(words);
+    for (guint first = 0; first < count; first++) {
+        GString *sign = g_string_new(NULL);
+        for (guint i = 0; i < count; i++)
+            g_string_append(sign, words[(first + i) % count]);
+        g_ptr_array_add(signs, g_string_free(sign, false));
+    }
+}
+
+/* A platform's number in a column of unknown meaning proves nothing alone, but with the name it
+ * tells namesakes apart. */
+static void name_and_number_signs(const Person *person, GPtrArray *signs)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    name_signs(person, names);
+    const char *number = person->key ? strchr(person->key, ':') : NULL;
+    for (guint i = 0; i < names->len; i++) {
+        if (number)
+            g_ptr_array_add(signs, g_strconcat(names->pdata[i], number, NULL));
+        for (guint j = 0; j < person->labels->len; j++)
+            g_ptr_array_add(signs,
+                            g_strconcat(names->pdata[i], ":", person->labels->pdata[j], NULL));
+    }
+}
+
+static GHashTable *index_people(const GPtrArray *people, Signs *signs_of)
+{
+    GHashTable *index = names_index_new();
+    for (guint i = 0; i < people->len; i++) {
+        g_autoptr(GPtrArray) signs = g_ptr_array_new();
+        signs_of(people->pdata[i], signs);
+        for (guint j = 0; j < signs->len; j++)
+            names_index_add(index, signs->pdata[j], people->pdata[i]);
+    }
+    return index;
+}
+
+/* The one person in `index` who shares a sign with `person`. */
+static Person *only_fit(Person *person, Signs *signs_of, GHashTable *index)
+{
+    g_autoptr(GPtrArray) signs = g_ptr_array_new_with_free_func(g_free);
+    signs_of(person, signs);
+    Person *fit = NULL;
+    for (guint i = 0; i < signs->len; i++) {
+        const GPtrArray *bearers = g_hash_table_lookup(index, signs->pdata[i]);
+        if (bearers && (bearers->len > 1 || (fit && fit != bearers->pdata[0]))) {
+            person->doubtful = true;
+            return NULL;
+        }
+        if (bearers)
+            fit = bearers->pdata[0];
+    }
+    return fit;
+}
+
+static bool keys_conflict(const Person *a, const Person *b)
+{
+    return a->key && b->key && strncmp(a->key, b->key, strcspn(a->key, ":") + 1) == 0 &&
+           g_ascii_strcasecmp(a->key, b->key) != 0;
+}
+
+static void pair_by(Signs *signs_of, GPtrArray *rows, GPtrArray *students, bool strict_keys)
+{
+    g_autoptr(GHashTable) row_index = index_people(rows, signs_of);
+    g_autoptr(GHashTable) student_index = index_people(students, signs_of);
+    for (guint i = 0; i < students->len; i++) {
+        Person *student = students->pdata[i];
+        Person *row = student->partner ? NULL : only_fit(student, signs_of, row_index);
+        if (!row || row->partner || (strict_keys && keys_conflict(row, student)))
+            continue;
+        if (only_fit(row, signs_of, student_index) == student) {
+            student->partner = row;
+            row->partner = student;
+        }
+        student->doubtful = row->doubtful = !student->partner;
+    }
+}
+
+void people_pair(GPtrArray *rows, GPtrArray *students, bool strict_keys)
+{
+    static Signs *const ROUNDS[] = {key_signs, label_signs, short_label_signs,
+                                    name_and_number_signs, name_signs};
+    for (size_t i = 0; i < G_N_ELEMENTS(ROUNDS); i++)
+        pair_by(ROUNDS[i], rows, students, strict_keys);
+}

@@ -1,0 +1,16 @@
+/* What sheet_open has found out about a sheet. A column that it lacks is -1. */
+#pragma once
+
+#include "class/sheet.h"
+#include "class/table.h"
+
+struct Sheet {
+    Table *table;
+    GPtrArray *rows; /* the students' rows of the table */
+    bool is_moodle;  /* otherwise Canvas */
+    int key;         /* the columns before it hold the name in Canvas, the one after it in Moodle */
+    int details;     /* the end of the columns that say who a student is */
+    int mark, feedback;
+    double maximum; /* NAN if the sheet names none */
+    char decimal_mark;
+};
