@@ -78,7 +78,10 @@ static void add_from_disk(Work *work, const char *root, const char *path, const 
     if (!*below && g_file_test(whole, G_FILE_TEST_IS_SYMLINK)) {
         g_autoptr(GError) error = NULL;
         fault(&error, FAULT_INPUT, "this is a link, and links are not followed");
-        work_note_trouble(work, top, error);
+        if (place->folder || names_archive_extension(path))
+            work_note_trouble(work, top, error);
+        else
+            work_put(work, place->inner, (WorkFile){.error = g_steal_pointer(&error)});
     } else if (place->folder) {
         if (!*below)
             work_mount(work, place->inner, whole);

@@ -32,7 +32,8 @@ static GPtrArray *people_of_rows(const Sheet *sheet)
     return people;
 }
 
-/* From the words of each cell between a Moodle row's name and its mark to the rows that have it. */
+/* From each text between a Moodle row's name and its mark to the rows that have it. A student's
+ * name is no group, even if it also stands in the column of markers. */
 static GHashTable *index_groups(const Sheet *sheet, const GPtrArray *rows)
 {
     GHashTable *groups = names_index_new();
@@ -40,6 +41,10 @@ static GHashTable *index_groups(const Sheet *sheet, const GPtrArray *rows)
         for (int column = 2; column < sheet->details; column++)
             names_index_add(groups, people_words(row_text(sheet->rows->pdata[i], column)),
                             rows->pdata[i]);
+    for (guint i = 0; i < rows->len; i++) {
+        g_autofree char *name = people_words(((const Person *)rows->pdata[i])->name);
+        g_hash_table_remove(groups, name);
+    }
     return groups;
 }
 
