@@ -1,5 +1,7 @@
 #include "report/csv_writer.h"
 
+#include "spind/text.h"
+
 #include <csv.h>
 #include <math.h>
 #include <stdbool.h>
@@ -13,16 +15,16 @@ GString *csv_writer_new(void)
 static bool starts_formula(const char *text)
 {
     char first = text[strspn(text, " \n")];
-    return first && strchr("=+-@\t\r", first);
+    return first && strchr("=+-@\t", first);
 }
 
 void csv_writer_append_text(GString *out, const char *text)
 {
     if (!text)
         return;
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *valid = text_printable(text, true);
     g_autofree char *safe = g_strconcat(starts_formula(valid) ? "'" : "", valid, NULL);
-    if (!strpbrk(safe, ",;\t\"\r\n")) {
+    if (!strpbrk(safe, ",;\t\"\n")) {
         g_string_append(out, safe);
         return;
     }

@@ -7,7 +7,7 @@
 GString *csv_writer_new(void);
 
 /* A text cell, empty for NULL. One that a spreadsheet would run as a formula gets a leading
- * apostrophe. */
+ * apostrophe, and control characters become escapes. */
 void csv_writer_text(GString *csv, const char *text);
 /* A number with at most six decimals; an empty cell for NAN. */
 void csv_writer_number(GString *csv, double number);

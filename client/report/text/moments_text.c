@@ -85,8 +85,8 @@ static void add_legend(const Table *table, gint64 shown)
     const Moments *moments = table->moments;
     Page *page = table->page;
     if (moments->broken >= 0)
-        page_line(page, DIM, "%s%sthe formula breaks at t=%" G_GINT64_FORMAT, table->indent,
-                  table->focus == moments->broken ? "^ " : "", moments->broken);
+        page_line(page, DIM, "%sthe formula breaks at t=%" G_GINT64_FORMAT, table->indent,
+                  moments->broken);
     page_add(page, DIM, "%s[ ] t=%" G_GINT64_FORMAT, table->indent, moments->loop);
     if (moments->loop < moments->length - 1)
         page_add(page, DIM, "..%" G_GINT64_FORMAT, moments->length - 1);

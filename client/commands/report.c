@@ -1,0 +1,160 @@
+/* spinctl report */
+#include "class/marks_csv.h"
+#include "commands/outcome.h"
+#include "grading/gradebook.h"
+#include "report/html/pages.h"
+#include "report/junit.h"
+#include "report/run_csv.h"
+#include "report/run_json.h"
+#include "report/run_text.h"
+
+#include <stdio.h>
+
+typedef struct {
+    RunView *view;
+    cJSON *book;         /* NULL unless the run is graded */
+    const char *student; /* if set, the only one in the book */
+} Subject;
+
+typedef struct {
+    const char *name, *extensions[3];
+    ResultFilter *needs_evidence; /* NULL: every result */
+    GString *(*make)(const Subject *subject, GError **error);
+} Format;
+
+static GString *make_text(const Subject *subject, G_GNUC_UNUSED GError **error)
+{
+    Page page = page_for_file();
+    run_text(&page, subject->view, TEXT_FULL);
+    return page.text;
+}
+
+static GString *make_html(const Subject *subject, GError **error)
+{
+    if (!subject->book)
+        return pages_run(subject->view, error);
+    if (!subject->student)
+        return pages_class(subject->view, subject->book, error);
+    g_autoptr(Feedback) feedback = feedback_open(subject->view, subject->book, error);
+    return feedback ? feedback_page(feedback, json_first(json_get(subject->book, "students")))
+                    : NULL;
+}
+
+static GString *make_junit(const Subject *subject, G_GNUC_UNUSED GError **error)
+{
+    return subject->book ? junit_class(subject->view, subject->book) : junit_run(subject->view);
+}
+
+static GString *make_csv(const Subject *subject, G_GNUC_UNUSED GError **error)
+{
+    return subject->book ? marks_csv(subject->book) : run_csv(subject->view);
+}
+
+static GString *make_json(const Subject *subject, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(cJSON) run = subject->book ? NULL : run_json(subject->view, true);
+    g_autofree char *text = json_print(run ? run : subject->book);
+    return g_string_append_c(g_string_new(text), '\n');
+}
+
+static bool did_not_pass(G_GNUC_UNUSED const RunView *view, const cJSON *result)
+{
+    return !json_is(result, "status", "PASS");
+}
+
+static bool no_result(G_GNUC_UNUSED const RunView *view, G_GNUC_UNUSED const cJSON *result)
+{
+    return false;
+}
+
+static const Format FORMATS[] = {
+    {"text", {".txt"}, NULL, make_text},           {"html", {".html", ".htm"}, NULL, make_html},
+    {"junit", {".xml"}, did_not_pass, make_junit}, {"csv", {".csv"}, no_result, make_csv},
+    {"json", {".json"}, NULL, make_json},
+};
+
+static bool fits_file(const Format *format, const char *path)
+{
+    for (const char *const *extension = format->extensions; *extension; extension++)
+        if (path_has_extension(path, *extension))
+            return true;
+    return false;
+}
+
+static const Format *choose_format(const char *name, const char *path, GError **error)
+{
+    if (!name && !path)
+        return &FORMATS[0];
+    for (const Format *format = FORMATS; format < FORMATS + G_N_ELEMENTS(FORMATS); format++)
+        if (name ? g_ascii_strcasecmp(name, format->name) == 0 : fits_file(format, path))
+            return format;
+    fault(error, FAULT_INPUT, "\"%s\" names no format; give --format text, html, junit or csv",
+          name ? name : path);
+    return NULL;
+}
+
+static bool load(Subject *subject, const Format *format, GError **error)
+{
+    RunView *view = subject->view;
+    if (gradebook_is_graded(view)) {
+        subject->book = subject->student ? gradebook_load_student(view, subject->student, error)
+                                         : gradebook_load(view, error);
+        return subject->book != NULL;
+    }
+    if (subject->student)
+        return fault(error, FAULT_INPUT,
+                     "--student needs a graded class, and run %" G_GINT64_FORMAT " is not one",
+                     view->id);
+    return run_view_load(view, error) &&
+           run_view_load_evidence(view, format->needs_evidence, error);
+}
+
+static bool deliver(const GString *report, const char *path, GError **error)
+{
+    if (!path) {
+        fwrite(report->str, 1, report->len, stdout);
+        return true;
+    }
+    g_autoptr(GBytes) content = g_bytes_new_static(report->str, report->len);
+    return file_write(path, content, error);
+}
+
+static int report(Cli *cli, GError **error)
+{
+    g_autofree char *name = NULL, *output = NULL, *student = NULL;
+    const GOptionEntry options[] = {
+        {"format", 0, 0, G_OPTION_ARG_STRING, &name,
+         "text, html, junit or csv (default: by FILE's extension, else text)", "FORMAT"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Write to this file", "FILE"},
+        {"student", 0, 0, G_OPTION_ARG_STRING, &student, "Only this student of a graded class",
+         "NAME"},
+        G_OPTION_ENTRY_NULL,
+    };
+    if (!cli_parse(cli, options, 1, 1, error))
+        return EXIT_TROUBLE;
+    const char *path = g_strcmp0(output, "-") == 0 ? NULL : output;
+    const Format *format = choose_format(!name && cli->json ? "json" : name, path, error);
+    g_autoptr(RunView) view = format ? outcome_open(cli, cli->args[0], error) : NULL;
+    Subject subject = {view, .student = student};
+    if (!view || !load(&subject, format, error))
+        return EXIT_TROUBLE;
+    g_autoptr(GString) text = format->make(&subject, error);
+    cJSON_Delete(subject.book);
+    if (!text || !deliver(text, path, error))
+        return EXIT_TROUBLE;
+    if (!run_view_has_ended(view))
+        terminal_complain("run %" G_GINT64_FORMAT " has not finished, so the report is incomplete",
+                          view->id);
+    return EXIT_SUCCESS;
+}
+
+const Command command_report = {
+    "report",
+    "RUN",
+    "Write a report on a run or a graded class: text, HTML, JUnit XML or CSV\n"
+    "The HTML is one file that works offline, with timing diagrams and sequence charts.",
+    "  spinctl report last -o report.html\n"
+    "  spinctl report 7 --format junit -o results.xml\n"
+    "  spinctl report 8 --student s001 -o s001.html\n",
+    report,
+};

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "daemon/run_view.h"
+
+/* A row for each loaded result. */
+GString *run_csv(const RunView *view);

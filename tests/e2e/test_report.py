@@ -1,0 +1,89 @@
+"""spinctl report: the choice of format, text, JUnit XML and CSV."""
+
+import csv
+from xml.etree import ElementTree
+
+import pytest
+
+from programs import trace_task, write_json
+
+NOTE = '=1+1, "да" <b>&\x1b[2J\uffff'
+SHOWN = '=1+1, "да" <b>&\\x1b[2J'
+
+
+@pytest.fixture
+def mixed_run(daemon, tmp_path):
+    task = trace_task("[] a", (1, 0), name="сброс")
+    task["tests"][0]["note"] = NOTE
+    task["tests"].append({**task["tests"][0], "name": "fine", "expected": False})
+    write_json(tmp_path / "lab/a&b.json", task)
+    (tmp_path / "lab/torn.json").write_text("{")
+    daemon.run(tmp_path / "lab")
+
+
+def report(daemon, path, *args):
+    done = daemon.spinctl("report", "last", "-o", path, *args)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    return path
+
+
+def csv_rows(path):
+    assert path.read_bytes().startswith(b"\xef\xbb\xbf")
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def junit_cases(path):
+    root = ElementTree.parse(path).getroot()
+    for element in root, *root:
+        assert [int(element.get(count)) for count in ("tests", "failures", "errors")] == [
+            len(element.findall(f".//{tag}")) for tag in ("testcase", "failure", "error")]
+    return {(case.get("classname"), case.get("name")): case.find("*")
+            for case in root.iter("testcase")}
+
+
+@pytest.mark.usefixtures("mixed_run")
+def test_junit_has_a_case_for_each_result(daemon, tmp_path):
+    cases = junit_cases(report(daemon, tmp_path / "out.xml"))
+    assert {name: getattr(child, "tag", None) for name, child in cases.items()} == {
+        ("a&b", "сброс"): "failure", ("a&b", "fine"): None, ("torn", "(file)"): "error"}
+    assert SHOWN in cases["a&b", "сброс"].text
+    assert "the formula breaks at t=1" in cases["a&b", "сброс"].text
+
+
+@pytest.mark.usefixtures("mixed_run")
+def test_csv_keeps_cyrillic_and_runs_no_formula(daemon, tmp_path):
+    rows = csv_rows(report(daemon, tmp_path / "out.CSV"))
+    assert [(row["test"], row["status"], row["actual"]) for row in rows] == [
+        ("сброс", "FAIL", "false"), ("fine", "PASS", "false"), ("", "ERROR", "")]
+    assert rows[0]["note"].startswith("'" + SHOWN)
+
+
+@pytest.mark.usefixtures("mixed_run")
+def test_text_is_the_default_and_format_wins_over_the_extension(daemon, tmp_path):
+    text = daemon.spinctl("report", "last").stdout
+    assert SHOWN in text and "PASS   a&b/fine" in text
+    assert report(daemon, tmp_path / "out.html", "--format", "text").read_text() == text
+    assert daemon.json("report", "last")["results"][0]["evidence"]["trace"]["moment"] == 1
+
+
+@pytest.mark.usefixtures("mixed_run")
+@pytest.mark.parametrize("args, cause", [
+    (["-o", "out.pdf"], '"out.pdf" names no format'),
+    (["--format", "pdf"], '"pdf" names no format'),
+    (["--student", "s001"], "--student needs a graded class"),
+    (["-o", "absent/out.html"], "absent/out.html"),
+])
+def test_misuse_is_explained(daemon, tmp_path, args, cause):
+    done = daemon.spinctl("report", "last", *args, cwd=tmp_path)
+    assert done.returncode == 2 and cause in done.stderr
+
+
+def test_an_unfinished_run_does_not_look_like_a_success(daemon, tmp_path):
+    (tmp_path / "slow.pml").write_text(
+        "int a, b; active proctype P() { do :: a++ :: b++ od }")
+    daemon.submit(tmp_path / "slow.pml")
+    done = daemon.spinctl("report", "last", "-o", tmp_path / "out.xml")
+    daemon.spinctl("cancel", "last")
+    assert "has not finished" in done.stderr
+    assert junit_cases(tmp_path / "out.xml")["run 1", "(finished)"].tag == "error"
