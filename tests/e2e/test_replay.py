@@ -88,7 +88,8 @@ def test_steps_and_their_chart(tmp_path):
 def test_omitted_steps_count_and_stuttering_is_said(tmp_path):
     steps = [{"text": "Pay"}, {"text": "Ship"}]
     behaviour = {"steps": steps, "omitted": {"at": 1, "count": 40}, "stutter": True}
-    assert lines_of(replay_stored(tmp_path, stored_result(counterexample=behaviour)).stdout)[3:] == [
+    done = replay_stored(tmp_path, stored_result(counterexample=behaviour))
+    assert lines_of(done.stdout)[3:] == [
         "1 Pay", "... 40 steps were too many to keep ...", "42 Ship",
         "-- the last state repeats for ever --", ""]
 

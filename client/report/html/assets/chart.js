@@ -144,14 +144,14 @@ function printedChart(view) {
   const paper = { ...view, layout: chartLayout(view.index, 760) };
   return [
     first > 0 && html('p', `The last ${CHART.mostPrinted} of ${number(length)} rows:`),
-    chartHeading(paper),
     range(0, Math.ceil((length - first) / CHART.printedRows)).map((piece) => first + piece * CHART.printedRows)
-      .map((start) => chartPicture(paper, start, Math.min(start + CHART.printedRows, length))),
+      .map((start) => html('div.chart', html('div.heading', chartHeading(paper)),
+        chartPicture(paper, start, Math.min(start + CHART.printedRows, length)))),
   ];
 }
 
 function sequenceChart(index, onSelect) {
-  const view = { index, current: 0, ...chartRows(index, false) };
+  const view = { index, current: index.last, ...chartRows(index, false) };
   const heading = html('div.heading');
   const canvas = html('div.canvas', {
     onclick: (event) => {
@@ -176,7 +176,7 @@ function sequenceChart(index, onSelect) {
     draw();
   };
   const scroller = html('div.chart.screen', { tabindex: 0, onscroll: draw }, heading, canvas);
-  const paper = html('div.chart.paper', { onexpand: () => fill(paper, printedChart(view)) });
+  const paper = html('div.paper', { onexpand: () => fill(paper, printedChart(view)) });
   onWidth(scroller, (width) => {
     view.layout = chartLayout(index, width);
     heading.style.width = canvas.style.width = `${view.layout.width}px`;

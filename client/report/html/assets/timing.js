@@ -13,7 +13,8 @@ function timingLayout(trace, width) {
   const room = width - left - 4;
   const cell = clamp(Math.floor(room / (end - first)), narrowestCell, TIMING.widestCell);
   const count = clamp(Math.floor(room / cell), 1, end - first);
-  return { width, first, end, stacked, left, cell, count, row: stacked ? TIMING.stackedRow : TIMING.row };
+  const needed = Math.min(width, Math.max(labels, left + count * cell + 60));
+  return { width: needed, first, end, stacked, left, cell, count, row: stacked ? TIMING.stackedRow : TIMING.row };
 }
 
 function timingWave(row, top, moments, x, layout) {

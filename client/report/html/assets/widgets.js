@@ -62,8 +62,9 @@ function fields(pairs) {
     html('dl.fields', shown.map(([label, content]) => [html('dt', label), html('dd', content)]));
 }
 
+// Left alone, a line could break in the middle of an arrow.
 function formulaText(text) {
-  return text && html('code.formula', text);
+  return text && html('code', text.split(/(<?->)/).map((part, i) => (i % 2 ? html('span.whole', part) : part)));
 }
 
 // Messages put formulas between backticks.
