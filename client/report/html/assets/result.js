@@ -27,7 +27,7 @@ function resultBody(task, result) {
 // `name` is what the row is called; the task's name is left out where the context gives it.
 function resultRow(task, result, name, open) {
   const summary = [
-    badge(STATUS_TONES[result.status], result.status),
+    badge(STATUS_TONES[result.status] ?? 'none', result.status ?? 'pending'),
     html('span.name', name),
     html('span.detail', sentence(result.detail)),
   ];
