@@ -1,5 +1,7 @@
 #include "commands/outcome.h"
 
+#include "grading/gradebook.h"
+#include "grading/output.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
 
@@ -11,6 +13,8 @@ RunView *outcome_open(Cli *cli, const char *argument, GError **error)
 
 bool outcome_print(Cli *cli, RunView *view, GError **error)
 {
+    if (gradebook_is_graded(view))
+        return output_class(cli, view, &(Output){0}, error);
     if (!run_view_load(view, error) ||
         !run_view_load_evidence(
             view, cli->json ? run_view_may_have_remarks : run_text_needs_evidence, error))
@@ -29,6 +33,8 @@ int outcome_await(Cli *cli, const cJSON *run, FollowMode mode, GError **error)
     g_autoptr(RunView) view = run_view_open(cli_client(cli), run, error);
     if (!view || !follow_run(view, mode, error) || !outcome_print(cli, view, error))
         return EXIT_TROUBLE;
+    if (gradebook_is_graded(view))
+        return json_is(view->summary, "state", "done") ? EXIT_SUCCESS : EXIT_TROUBLE;
     const cJSON *counts = json_get(view->summary, "counts");
     if (!json_first(view->results) && json_text(json_get(view->summary, "options"), "test"))
         fault(error, FAULT_INPUT, "nothing to check: no TASK/TEST matches \"%s\"",

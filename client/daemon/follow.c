@@ -1,5 +1,6 @@
 #include "daemon/follow.h"
 
+#include "interrupt.h"
 #include "spind/fault.h"
 #include "terminal.h"
 
@@ -61,4 +62,18 @@ bool follow_run(RunView *view, FollowMode mode, GError **error)
     g_autoptr(Message) request = run_view_request(view, "cancel");
     g_autoptr(Message) reply = client_call(view->client, request, error);
     return reply && run_view_await(view, 0, error);
+}
+
+RunView *follow_submission(Submission *submission, Client *client, GError **error)
+{
+    interrupt_catch();
+    g_autoptr(Message) reply = submission_send(submission, client, error);
+    g_autoptr(RunView) view =
+        reply ? run_view_open(client, json_get(reply->head, "run"), error) : NULL;
+    if (!view || !follow_run(view, FOLLOW_OR_CANCEL, error))
+        return NULL;
+    if (!json_is(view->summary, "state", "cancelled"))
+        return g_steal_pointer(&view);
+    fault(error, FAULT_CANCELLED, "run %" G_GINT64_FORMAT " was cancelled", view->id);
+    return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/run_view.h"
+#include "submit/submission.h"
 
 typedef enum {
     FOLLOW_ONLY,      /* Ctrl-C stops following, with an error that says the run goes on */
@@ -10,3 +11,5 @@ typedef enum {
 
 /* Call interrupt_catch first: before submitting, if the run is to be cancelled by Ctrl-C. */
 bool follow_run(RunView *view, FollowMode mode, GError **error);
+/* Sends the submission and returns its ended run. Ctrl-C cancels it, which is an error. */
+RunView *follow_submission(Submission *submission, Client *client, GError **error);

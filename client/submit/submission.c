@@ -85,6 +85,11 @@ void submission_add(Submission *submission, const char *name, const cJSON *spec,
     cJSON_AddItemToArray(json_get(last_message(submission)->head, "tasks"), cJSON_CreateRaw(text));
 }
 
+void submission_attach(Submission *submission, const char *key, GBytes *content)
+{
+    json_set(submission->head, key, add_content(submission, content));
+}
+
 Message *submission_send(Submission *submission, Client *client, GError **error)
 {
     cJSON *head = last_message(submission)->head;

@@ -14,4 +14,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Submission, submission_free)
 cJSON *submission_head(Submission *submission);
 /* Content that several tasks share as the same GBytes is packed once. */
 void submission_add(Submission *submission, const char *name, const cJSON *spec, Files *files);
+/* After the last task: makes the request's field `key` a blob of this content. */
+void submission_attach(Submission *submission, const char *key, GBytes *content);
 Message *submission_send(Submission *submission, Client *client, GError **error);

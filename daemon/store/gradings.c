@@ -31,10 +31,8 @@ void gradings_create(Db *db, gint64 run, const char *course, const char *class)
 
 void gradings_copy(Db *db, gint64 original, gint64 run)
 {
-    if (!db_change(db,
-                   "INSERT INTO gradings SELECT ?2, course, notes FROM gradings WHERE run_id = ?1",
-                   INT(original), INT(run)))
-        return;
+    db_change(db, "INSERT INTO gradings SELECT ?2, course, notes FROM gradings WHERE run_id = ?1",
+              INT(original), INT(run));
     db_change(db,
               "INSERT INTO graded_students SELECT ?2, position, student, details"
               " FROM graded_students WHERE run_id = ?1",

@@ -7,7 +7,7 @@
 /* Makes a run whose tasks are stored a graded one. `class` is JSON text: "notes", and "students"
  * with a unique "student" each. */
 void gradings_create(Db *db, gint64 run, const char *course, const char *class);
-/* For a run that repeats all the tasks of `original`. Does nothing unless that is graded. */
+/* For a run that repeats all the tasks of the graded run `original`. */
 void gradings_copy(Db *db, gint64 original, gint64 run);
 /* NULL and an error unless the run is graded. */
 char *gradings_course(Db *db, gint64 run, GError **error);

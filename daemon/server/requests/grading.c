@@ -20,12 +20,6 @@ static bool answer(Request *request, const char *key, cJSON *value)
     return value != NULL;
 }
 
-/* A repeated request must add nothing to the run that its token names. */
-static bool is_repeat(Db *db, const Request *request)
-{
-    return runs_with_token(db, request->caller, json_text(request->in->head, "token")) != 0;
-}
-
 static char *find_course(Db *db, Request *request, const cJSON *name, GError **error)
 {
     gint64 run = runs_find(db, request->caller, name, error);
@@ -34,8 +28,8 @@ static char *find_course(Db *db, Request *request, const cJSON *name, GError **e
 
 bool store_grading(Db *db, Request *request, GError **error)
 {
-    if (is_repeat(db, request))
-        return store_run(db, request, error);
+    if (was_stored_before(db, request))
+        return true;
     const cJSON *head = request->in->head;
     GBytes *blob = message_blob(request->in, json_get(head, "class"));
     if (!blob)
@@ -84,10 +78,10 @@ void group_answers(Request *request)
 
 bool store_assignment(Db *db, Request *request, GError **error)
 {
-    bool repeat = is_repeat(db, request);
-    return store_run(db, request, error) &&
-           (repeat || assignments_publish(db, field(request, "name"), request->run,
-                                          json_text(request->in->head, "due"), error));
+    return was_stored_before(db, request) ||
+           (store_run(db, request, error) &&
+            assignments_publish(db, field(request, "name"), request->run,
+                                json_text(request->in->head, "due"), error));
 }
 
 bool read_assignments(Db *db, Request *request, G_GNUC_UNUSED GError **error)
@@ -115,9 +109,11 @@ bool read_rubric(Db *db, Request *request, GError **error)
 bool store_handin(Db *db, Request *request, GError **error)
 {
     const char *name = field(request, "name");
-    bool repeat = is_repeat(db, request);
-    if (!assignments_find(db, name, error) || !store_run(db, request, error) ||
-        (!repeat && !assignments_hand_in(db, name, request->run, error)))
+    if (!assignments_find(db, name, error))
+        return false;
+    /* A repeated token stores nothing, so no earlier run can be turned into a hand-in. */
+    if (!was_stored_before(db, request) &&
+        !(store_run(db, request, error) && assignments_hand_in(db, name, request->run, error)))
         return false;
     return answer(request, "receipt", assignments_receipt(db, request->run)) ||
            fault(error, FAULT_INPUT, "this token belongs to a run that is no hand-in");

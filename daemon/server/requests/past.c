@@ -2,6 +2,7 @@
 
 #include "server/pruning.h"
 #include "spind/fault.h"
+#include "store/gradings.h"
 #include "store/history.h"
 #include "store/runs.h"
 #include "store/snapshot.h"
@@ -35,10 +36,13 @@ bool store_rerun(Db *db, Request *request, GError **error)
     const cJSON *head = request->in->head;
     if (was_stored_before(db, request))
         return true;
-    if (db_int(db, "SELECT kept FROM runs WHERE id = ?1", INT(request->run)))
-        return fault(error, FAULT_INPUT, "a run of `grade` or `handin` cannot be repeated");
-    request->run =
-        runs_repeat(db, request->caller, request->run, head, json_flag(head, "failed"), error);
+    /* Marks need every answer, so a graded run is repeated whole. */
+    gint64 original = request->run;
+    g_autofree char *course = gradings_course(db, original, NULL);
+    request->run = runs_repeat(db, request->caller, original, head,
+                               json_flag(head, "failed") && !course, error);
+    if (request->run && course)
+        gradings_copy(db, original, request->run);
     return request->run && start_run(db, request, request->caller, error);
 }
 

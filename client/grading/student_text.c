@@ -1,0 +1,144 @@
+#include "grading/student_text.h"
+
+#include "grading/gradebook.h"
+#include "report/run_text.h"
+
+static void add_score(Page *page, const char *name, const cJSON *scored)
+{
+    g_autofree char *score = gradebook_score_text(json_get(scored, "score"));
+    g_autofree char *most = gradebook_score_text(json_get(scored, "max"));
+    page_add(page, BOLD, "%s: %s of %s", name, score, most);
+}
+
+static void print_names(Page *page, const char *heading, const cJSON *names)
+{
+    if (!json_first(names))
+        return;
+    page_add(page, PLAIN, "  %s:", heading);
+    json_each (name, names)
+        page_add(page, PLAIN, " %s%s", name->valuestring, name->next ? "," : "");
+    page_end_line(page);
+}
+
+static void print_lines(Page *page, const char *heading, const cJSON *lines)
+{
+    json_each (line, lines)
+        page_line(page, PLAIN, "  %s: %s", heading, line->valuestring);
+}
+
+void student_text_difference(Page *page, const cJSON *mark, const char *indent)
+{
+    if (cJSON_IsObject(json_get(mark, "witness"))) {
+        g_autofree char *trace = gradebook_witness_text(json_get(mark, "witness"));
+        page_line(page, PLAIN, "%swrongly %s: %s", indent,
+                  json_is(mark, "accepted_by", "answer") ? "accepts" : "rejects", trace);
+    }
+    if (json_text(mark, "misconception"))
+        page_line(page, PLAIN, "%slikely mistake: %s", indent, json_text(mark, "misconception"));
+}
+
+static void print_own_tests(Page *page, const cJSON *own)
+{
+    print_names(page, "own tests that fail on the answer", json_get(own, "failing"));
+    print_names(page, "own tests that contradict the reference", json_get(own, "contradicting"));
+    print_lines(page, "no own test exposes", json_get(own, "missed"));
+}
+
+static void print_model_tests(Page *page, const cJSON *tests)
+{
+    json_each (test, tests) {
+        const char *status = json_text(test, "status");
+        page_add(page, run_text_status_style(status ? status : "ERROR"), "  %-5s ",
+                 status ? status : "...");
+        page_line(page, PLAIN, "%s%s: %s", json_text(test, "test"),
+                  json_flag(test, "required") ? " (required)" : "",
+                  json_text_or_empty(test, "detail"));
+    }
+}
+
+static void print_override(Page *page, const cJSON *override)
+{
+    g_autofree char *computed = gradebook_score_text(json_get(override, "computed"));
+    page_line(page, YELLOW, "  set by %s at %s UTC, in place of %s: %s",
+              json_text(override, "author"), json_text(override, "time"), computed,
+              json_text(override, "reason"));
+}
+
+static void add_detail(Page *page, const cJSON *mark)
+{
+    const char *problem = json_text(mark, "problem");
+    if (problem)
+        page_add(page, RED, "%s: ", problem);
+    page_line(page, PLAIN, "%s", json_text_or_empty(mark, "detail"));
+}
+
+void student_text_mark(Page *page, const cJSON *exercise, const cJSON *mark)
+{
+    page_end_line(page);
+    add_score(page, json_text(mark, "task"), mark);
+    page_line(page, YELLOW, "%s",
+              json_flag(mark, "confirm") ? "  (for the teacher to confirm)" : "");
+    if (json_text(exercise, "title"))
+        page_line(page, DIM, "  %s", json_text(exercise, "title"));
+    if (json_text(mark, "formula"))
+        page_line(page, CYAN, "  answer: %s", json_text(mark, "formula"));
+    if (json_text(mark, "reading"))
+        page_line(page, PLAIN, "  read as: %s", json_text(mark, "reading"));
+    page_add(page, PLAIN, "  ");
+    add_detail(page, mark);
+    student_text_difference(page, mark, "  ");
+    print_names(page, "teacher's traces that it gets wrong",
+                json_get(json_get(mark, "traces"), "failed"));
+    print_own_tests(page, json_get(mark, "own_tests"));
+    print_model_tests(page, json_get(mark, "tests"));
+    print_lines(page, "note", json_get(mark, "notes"));
+    if (json_get(mark, "override"))
+        print_override(page, json_get(mark, "override"));
+}
+
+void student_text_receipt(Page *page, const cJSON *receipt)
+{
+    page_add(page, PLAIN, "handed in at %s UTC", json_text(receipt, "time"));
+    if (json_flag(receipt, "late"))
+        page_add(page, YELLOW, " (late)");
+    page_line(page, PLAIN, ", run %" G_GINT64_FORMAT ", receipt %s", json_int(receipt, "run", 0),
+              json_text(receipt, "hash"));
+}
+
+void student_text_heading(Page *page, const cJSON *student)
+{
+    add_score(page, json_text(student, json_text(student, "name") ? "name" : "student"), student);
+    page_line(page, YELLOW, "%s", json_flag(student, "late") ? "  (late)" : "");
+    if (json_get(student, "handin"))
+        student_text_receipt(page, json_get(student, "handin"));
+    print_lines(page, "note", json_get(student, "notes"));
+}
+
+void student_text(Page *page, const cJSON *book, const cJSON *student)
+{
+    student_text_heading(page, student);
+    const cJSON *exercise = json_first(json_get(book, "exercises"));
+    bool traces = false;
+    json_each (mark, json_get(student, "exercises")) {
+        student_text_mark(page, exercise, mark);
+        traces |= cJSON_IsObject(json_get(mark, "witness"));
+        exercise = exercise->next;
+    }
+    if (traces) {
+        page_end_line(page);
+        page_line(page, DIM,
+                  "In a trace, each {} is one moment and lists the predicates that hold.");
+    }
+}
+
+void student_text_summary(Page *page, const cJSON *student)
+{
+    json_each (mark, json_get(student, "exercises")) {
+        add_score(page, json_text(mark, "task"), mark);
+        page_add(page, PLAIN, "; ");
+        if (json_get(mark, "override"))
+            page_line(page, PLAIN, "%s", json_text(json_get(mark, "override"), "reason"));
+        else
+            add_detail(page, mark);
+    }
+}

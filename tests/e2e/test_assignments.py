@@ -1,0 +1,129 @@
+"""Publishing a rubric, handing in, marking and releasing."""
+
+import hashlib
+
+import pytest
+
+from courses import (COURSE, REFERENCE, TEACHERS_TESTS, answer, exercise, marks_of, trace,
+                     write_files)
+
+TESTS = TEACHERS_TESTS[:3] + [{**TEACHERS_TESTS[3], "hidden": True}]
+RUBRIC = {"x.json": exercise(tests=TESTS), "y.json": exercise()}
+
+
+@pytest.fixture
+def publish(daemon, tmp_path):
+    def add(*args, rubric=RUBRIC):
+        done = daemon.spinctl("assignment", "add", "lab", write_files(tmp_path / "rubric", rubric),
+                              *args)
+        assert done.returncode == 0, done.stderr
+    return add
+
+
+@pytest.fixture
+def hand_in(daemon, tmp_path):
+    return lambda files: daemon.json("handin", "lab", write_files(tmp_path / "work", files))
+
+
+def test_a_handin_gets_a_receipt_and_the_public_results(daemon, tmp_path, publish, hand_in):
+    publish()
+    own = trace("mine", True, "00", predicates="aq")
+    got = hand_in({"x.json": answer("<> q", own, predicates="aq"), "diary.txt": "private"})
+    assert {name: result["status"] for name, result in got.by_name().items()} == {
+        "x/mine": "FAIL", "x (public)/answered": "PASS", "x (public)/quiet": "FAIL",
+        "x (public)/ignored": "PASS"}
+    assert got.exit_status == 0 and [(p["task"], p["problem"]) for p in got["problems"]] == [
+        ("y", "missing")]
+    listing = f"{hashlib.sha256((tmp_path / 'work/x.json').read_bytes()).hexdigest()}  x.json\n"
+    assert got["receipt"]["hash"] == hashlib.sha256(listing.encode()).hexdigest()
+    [assignment] = daemon.json("assignment", "list")["assignments"]
+    assert assignment["handins"][0]["time"] == got["receipt"]["time"]
+    assert daemon.spinctl("export", got["run"], tmp_path / "out").returncode == 0
+    assert (tmp_path / "out" / "x (public)" / "quiet" / "model.pml").exists()
+
+
+def test_the_last_handin_on_time_counts(daemon, publish, hand_in):
+    publish("--due", "2999-01-01")
+    hand_in({"x.json": answer("true")})
+    counted = hand_in({"x.json": answer("a -> <> b")})["receipt"]
+    assert daemon.spinctl("assignment", "release", "lab").returncode == 0
+    assert hand_in({"x.json": answer(REFERENCE)})["receipt"]["late"] and not counted["late"]
+
+    [student] = daemon.json("assignment", "grade", "lab")["students"]
+    assert (student["score"], student["handin"]["hash"]) == (0.25, counted["hash"])
+    assert "late" in student["notes"][0] and not student["late"]
+    [student] = daemon.json("assignment", "grade", "lab", "--latest")["students"]
+    assert (student["score"], student["late"]) == (1, True)
+
+
+def test_a_late_handin_is_marked_and_flagged_until_the_date_moves(daemon, publish, hand_in):
+    publish("--due", "2020-01-01 12:00+02:00")
+    receipt = hand_in({"x.json": answer(REFERENCE)})["receipt"]
+    assert (receipt["late"], receipt["due"]) == (True, "2020-01-01 10:00:00")
+    publish()
+    [student] = daemon.json("assignment", "grade", "lab")["students"]
+    assert (student["score"], student["late"]) == (1, True)
+    publish("--due", "2999-01-01")
+    assert not daemon.json("assignment", "grade", "lab")["students"][0]["late"]
+
+
+def test_feedback_follows_release_and_overrides(daemon, publish, hand_in):
+    publish()
+    hand_in({"x.json": answer("a -> <> b")})
+    book = daemon.json("assignment", "grade", "lab")
+    assert "not released" in daemon.spinctl("feedback", "lab").stderr
+    daemon.spinctl("assignment", "release", "lab")
+    publish(rubric={"x.json": exercise(points=8)})
+    assert daemon.json("assignment", "grade", "lab")["changes"][0]["after"] == 2
+    assert daemon.json("feedback", "lab")["students"][0]["score"] == 0.25
+    daemon.spinctl("override", book["run"], book["students"][0]["student"], "x", 1, "--reason", "ok")
+    assert "x: 1 of 1" in daemon.spinctl("feedback", "lab").stdout
+
+
+def test_models_are_handed_in_with_their_public_tests(daemon):
+    assert daemon.spinctl("assignment", "add", "lab", COURSE / "rubric").returncode == 0
+    got = daemon.json("handin", "lab", COURSE / "class" / "s002").by_name()
+    assert got["lock (public)/exclusion"]["status"] == "FAIL" and "lock (public)/served" not in got
+    assert got["invent/once"]["status"] == "PASS"
+    direct = marks_of(daemon.json("grade", COURSE / "rubric", COURSE / "class"))
+    for mark in marks_of(daemon.json("assignment", "grade", "lab")).values():
+        assert mark["score"] == direct[f"s002/{mark['task']}"]["score"]
+
+
+def test_check_proposes_tests_that_catch_every_survivor(daemon, publish):
+    publish(rubric={"x.json": exercise(tests=TESTS[:1])})
+    first = daemon.json("assignment", "check", "lab")["exercises"][0]
+    assert 0 < len(first["proposals"]) <= len(first["survivors"]) < first["mutants"]
+    assert first["survivors"][0]["formula"] in daemon.spinctl("assignment", "check", "lab").stdout
+    publish(rubric={"x.json": exercise(tests=TESTS[:1] + first["proposals"])})
+    assert daemon.json("assignment", "check", "lab")["exercises"][0]["survivors"] == []
+
+
+def test_check_tells_of_a_reference_that_fails(daemon, tmp_path):
+    rubric = write_files(tmp_path, {**RUBRIC, "x.json": exercise("[] (a -> b)")})
+    review = daemon.json("assignment", "check", rubric)
+    assert review.exit_status == 2 and not review["sound"]
+    assert [bool(entry["flaws"]) for entry in review["exercises"]] == [True, False]
+    assert daemon.spinctl("assignment", "add", "lab", rubric).returncode == 2
+    assert daemon.json("assignment", "list")["assignments"] == []
+
+
+@pytest.mark.parametrize("arguments, cause", [
+    (["handin", "other", "."], "no assignment"), (["handin", "lab", "empty"], "nothing was handed"),
+    (["handin", "lab", "huge"], "at most"), (["assignment"], "usage"),
+    (["assignment", "add", "lab", "rubric", "--due", "1/3/2027"], "is not a time"),
+    (["assignment", "add", "a\nb", "rubric"], "printable")])
+def test_misuse_is_refused(daemon, tmp_path, publish, arguments, cause):
+    publish()
+    write_files(tmp_path, {"empty/notes.txt": "", "huge/x.json": " " * 9_000_000})
+    done = daemon.spinctl(*arguments, cwd=tmp_path)
+    assert done.returncode == 2 and cause in done.stderr
+    assert daemon.sql("SELECT count(*) FROM handins") == [(0,)]
+
+
+def test_an_earlier_run_cannot_be_turned_into_a_handin(daemon, tmp_path, publish):
+    publish()
+    run = daemon.submit(write_files(tmp_path / "work", {"x.json": exercise()}))
+    [(token,)] = daemon.sql("SELECT token FROM runs WHERE id = ?", run)
+    assert "error" in daemon.request({"type": "handin", "name": "lab", "token": token})
+    assert daemon.sql("SELECT count(*) FROM handins") == [(0,)]

@@ -1,0 +1,102 @@
+"""How models and specs are marked, and what a student's model cannot get away with."""
+
+import os
+
+import pytest
+
+from courses import grade, marks_of, write_files
+
+MODEL = """bool req, ack;
+active proctype p() { do :: req = true; ack = true; req = false; ack = false od }
+"""
+BLOCK = "#define asked (req)\nltl served { [] (asked -> <> ack) }\n"
+DEAF = MODEL.replace("ack = true; ", "")
+TASK = {"model": "server.pml", "points": 3, "tests": [
+    {"name": "live", "check": "safety", "expected": True, "required": True},
+    {"name": "served", "ltl": "served", "expected": True},
+    {"name": "asks", "formula": "[] !req", "expected": False}]}
+RUBRIC = {"x.json": TASK, "server.pml": MODEL + BLOCK}
+
+
+def mark_of(daemon, folder, files, rubric=RUBRIC):
+    students = {f"s001/{path}": content for path, content in files.items()}
+    [mark] = marks_of(grade(daemon, folder, rubric, students)).values()
+    return mark
+
+
+@pytest.mark.parametrize("files, score, problem", [
+    ({"server.pml": MODEL}, 3, None),
+    ({"x.pml": MODEL}, 3, None),
+    ({"lab/src/Server.pml": '#include "../part.h"\n', "lab/part.h": MODEL}, 3, None),
+    ({"x.json": {"model": "mine.pml"}, "mine.pml": MODEL}, 3, None),
+    ({"server.pml": DEAF}, 2, None),
+    ({"server.pml": DEAF + "ltl served { true }\n#define asked false\n"}, 2, None),
+    ({"server.pml": MODEL.replace("do ::", "req = true; ack; do ::")}, 0, None),
+    ({"server.pml": "active proctype {"}, 0, "invalid"),
+    ({"x.json": {"model": "../../rubric/server.pml"}}, 0, "invalid"),
+    ({"server.pml": '#include "../../rubric/server.pml"\n'}, 0, "invalid"),
+    ({"notes.txt": "none"}, 0, "missing")])
+def test_a_model_runs_the_teachers_tests(daemon, tmp_path, files, score, problem):
+    mark = mark_of(daemon, tmp_path, files)
+    assert (mark["score"], mark["problem"], mark["relation"]) == (score, problem, None)
+
+
+@pytest.mark.parametrize("model, words", [
+    (DEAF.replace("req = true", "skip"), "vacuous"),
+    (DEAF + "#define ack true\n", "macro")])
+def test_a_hollow_success_is_flagged(daemon, tmp_path, model, words):
+    mark = mark_of(daemon, tmp_path, {"server.pml": model})
+    assert mark["confirm"] and any(words in note for note in mark["notes"])
+    assert words in daemon.spinctl("show", "last").stdout
+
+
+def test_a_bare_model_is_an_exercise_with_the_teachers_blocks(daemon, tmp_path):
+    mark = mark_of(daemon, tmp_path, {"server.pml": DEAF + "ltl served { true }\n"},
+                   {"server.pml": MODEL + BLOCK})
+    assert [(test["test"], test["status"]) for test in mark["tests"]] == [
+        ("safety", "PASS"), ("served", "FAIL")]
+    assert mark["score"] == 0.5
+
+
+def test_an_unfinished_search_is_undecided(daemon, tmp_path):
+    deep = "int n;\n" + MODEL.replace("do ::", "do :: n < 5000 -> n++ ::")
+    book = grade(daemon, tmp_path, RUBRIC, {"s001/server.pml": deep}, "--depth", 200)
+    assert marks_of(book)["s001/x"]["problem"] == "undecided"
+    assert book["students"][0]["score"] is None
+
+
+@pytest.mark.parametrize("rubric, cause", [
+    ({**RUBRIC, "server.pml": DEAF + BLOCK}, "fails its own test served"),
+    ({"x.json": TASK}, "server.pml"),
+    ({**RUBRIC, "x.json": {**TASK, "answer": "other.pml"}}, "other.pml"),
+    ({**RUBRIC, "x.json": {**TASK, "test_points": 1}}, "test_points")])
+def test_an_unsound_model_rubric_is_refused(daemon, tmp_path, rubric, cause):
+    done = daemon.spinctl("grade", write_files(tmp_path / "rubric", rubric),
+                          write_files(tmp_path / "class", {"s001/server.pml": MODEL}))
+    assert done.returncode == 2 and cause in done.stderr
+
+
+def test_the_evidence_has_the_counterexample_and_the_files(daemon, tmp_path):
+    mark_of(daemon, tmp_path, {"server.pml": DEAF})
+    [mark] = daemon.json("marks", "last", "s001", "x")["students"][0]["exercises"]
+    assert mark["files"]["server.pml"] == DEAF
+    assert mark["tests"][1]["result"]["evidence"]["counterexample"]["steps"]
+    assert "s001/x/served" in daemon.spinctl("marks", "last", "s001").stdout
+
+
+def counter(step):
+    return ("---- MODULE Counter ----\nEXTENDS Naturals\nVARIABLE n\nInit == n = 0\n"
+            f"Next == n' = (n + {step}) % 4\n====\n")
+
+
+def test_a_spec_is_checked_by_the_teachers_module(daemon, tmp_path):
+    if not os.environ.get("TLA2TOOLS_JAR"):
+        pytest.skip("TLA2TOOLS_JAR is not set")
+    rubric = {"x.json": {"model": "Check.tla",
+                         "tests": [{"name": "even", "config": "Check.cfg", "expected": True}]},
+              "Check.tla": "---- MODULE Check ----\nEXTENDS Counter\nEven == n % 2 = 0\n====\n",
+              "Check.cfg": "INIT Init\nNEXT Next\nINVARIANT Even\n", "Counter.tla": counter(2)}
+    students = {"s001/lab/Counter.tla": counter(6), "s002/Counter.tla": counter(1),
+                "s002/Check.cfg": "INIT Init\nNEXT Next\n", "s003/Check.tla": rubric["Check.tla"]}
+    marks = marks_of(grade(daemon, tmp_path, rubric, students)).values()
+    assert [(m["score"], m["problem"]) for m in marks] == [(1, None), (0, None), (0, "missing")]
