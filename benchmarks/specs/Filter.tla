@@ -4,7 +4,7 @@ EXTENDS Naturals, FiniteSets
 CONSTANT N
 Procs == 1..N
 (* --algorithm Filter
-variables level = [p \in Procs |-> 0], victim = [k \in 1..N-1 |-> 0];
+variables level = [p \in Procs |-> 0], victim = [k \in 1..N-1 |-> 0], visits = 0;
 process P \in Procs
 variables l = 1, waiting = {};
 begin
@@ -19,7 +19,7 @@ begin
       end while;
       l := l + 1;
     end while;
-  Inside: level[self] := 0; l := 1; goto Climb;
+  Inside: visits := (visits + 1) % 5; level[self] := 0; l := 1; goto Climb;
 end process;
 end algorithm; *)
 Exclusive == Cardinality({p \in Procs : pc[p] = "Inside"}) <= 1

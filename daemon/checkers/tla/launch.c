@@ -22,7 +22,7 @@ extern const char asset_Launcher_java[], asset_WarmUp_tla[], asset_WarmUp_cfg[];
 
 static const char *const MACHINE_FLAGS[] = {
     /* A job has one core. */
-    "-XX:+UseSerialGC",
+    "-XX:+UseSerialGC", "-XX:+UseTransparentHugePages",
     /* A short run then compiles little, and a long one still gets the optimising compiler. */
     "-XX:CompileThresholdScaling=10",
     /* TLC's own handling of a full heap may end in any message. */
@@ -53,7 +53,11 @@ static GStrvBuilder *java_command(const Job *job, StageKind kind)
     GStrvBuilder *argv = g_strv_builder_new();
     g_strv_builder_add(argv, tool(job, TOOL_JAVA));
     g_strv_builder_addv(argv, (const char **)MACHINE_FLAGS);
-    add_printf(argv, "-Xmx%dm", MAX(stage_limits(job, kind).memory_mb - NATIVE_MB, LEAST_HEAP_MB));
+    /* Most states die young, and a roomy nursery lets them. Untouched pages cost nothing. */
+    int heap = MAX(stage_limits(job, kind).memory_mb - NATIVE_MB, LEAST_HEAP_MB);
+    add_printf(argv, "-Xmx%dm", heap);
+    add_printf(argv, "-Xms%dm", heap / 3);
+    add_printf(argv, "-Xmn%dm", heap / 8);
     return argv;
 }
 

@@ -3,5 +3,5 @@ EXTENDS Naturals, TLC
 VARIABLE x
 Init == x = 0
 Next == x' = x
-Inv == FALSE
+Inv == x = 1
 ====

@@ -1,0 +1,3 @@
+---- MODULE Fake ----
+a < b == TRUE
+====
