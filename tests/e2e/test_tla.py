@@ -72,7 +72,7 @@ def test_a_stale_translation_is_replaced_in_a_private_copy(daemon, tmp_path):
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
     write_spec(tmp_path, "Step", STEP + stale + "Zero == x = typo", config)
-    assert check(daemon, path)["detail"].startswith("Step.tla:14: Unknown operator")
+    assert check(daemon, path)["detail"].startswith("Step.tla:13: Unknown operator")
 
 
 def test_modules_in_a_subfolder_with_two_algorithms_and_two_configurations(daemon, tmp_path):

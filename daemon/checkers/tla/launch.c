@@ -13,9 +13,9 @@
 
 #define LAUNCHER "launcher.jar"
 #define ARCHIVE "classes.jsa"
-#define WORK "work"      /* TLC's states, and the standard modules that it unpacks */
-#define RESERVED_MB 1024 /* address space for stacks, code, classes and the runtime's own files */
-#define NATIVE_MB 96     /* what the machine touches outside its heap */
+#define SCRATCH "scratch" /* TLC's states, and the standard modules that it unpacks */
+#define RESERVED_MB 1024  /* address space for stacks, code, classes and the runtime's own files */
+#define NATIVE_MB 96      /* what the machine touches outside its heap */
 #define LEAST_HEAP_MB 32
 
 extern const char asset_Launcher_java[], asset_WarmUp_tla[], asset_WarmUp_cfg[];
@@ -123,7 +123,7 @@ static bool furnish_folder(Job *job, GError **error)
     if (!launcher || !job_folder(job, error))
         return false;
     g_autofree char *link = g_build_filename(job->folder, LAUNCHER, NULL);
-    g_autofree char *work = g_build_filename(job->folder, WORK, NULL);
+    g_autofree char *work = g_build_filename(job->folder, SCRATCH, NULL);
     folder_remove(work);
     if (mkdir(work, 0700) == 0 && (symlink(launcher, link) == 0 || errno == EEXIST))
         return true;
@@ -135,15 +135,12 @@ static void add_launcher(GStrvBuilder *argv, const Job *job, const char *module,
                          const char *algorithms)
 {
     add_printf(argv, "-Dspind.translate=%s", algorithms);
-    add_printf(argv, "-Dspind.translateMilliseconds=%.0f",
-               stage_limits(job, STAGE_TRANSLATE).seconds * 1000);
-    add_printf(argv, "-Dspind.depth=%" G_GINT64_FORMAT, json_int(job->options, "depth", 0));
     /* Without host names, TLC does not look for a collector of statistics. */
-    g_strv_builder_add_many(argv, "-Djdk.net.hosts.file=/dev/null", "-Duser.home=" WORK,
-                            "-Djava.io.tmpdir=" WORK, "-cp", NULL);
+    g_strv_builder_add_many(argv, "-Djdk.net.hosts.file=/dev/null", "-Duser.home=" SCRATCH,
+                            "-Djava.io.tmpdir=" SCRATCH, "-cp", NULL);
     add_printf(argv, LAUNCHER ":%s", tool(job, TOOL_TLA2TOOLS));
     g_strv_builder_add_many(argv, "spind.Launcher", "-tool", "-workers", "1", "-checkpoint", "0",
-                            "-fpmem", "0.1", "-metadir", WORK, "-userFile", TLA_PRINTED, module,
+                            "-fpmem", "0.1", "-metadir", SCRATCH, "-userFile", TLA_PRINTED, module,
                             NULL);
 }
 
@@ -185,7 +182,7 @@ bool tla_launch_prepare(Job *job, GError **error)
     if (!tools_path(job->site->toolset, TOOL_JAVA, error) ||
         !tools_path(job->site->toolset, TOOL_TLA2TOOLS, error))
         return false;
-    /* What is built for everybody is not bound by one run's --timeout and --depth. */
+    /* What is built for everybody is not bound by one run's --timeout. */
     const cJSON *options = g_steal_pointer(&job->options);
     g_autofree char *archive = find_archive(job, error);
     job->options = options;
@@ -247,6 +244,9 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
     g_autofree char *algorithms = list_algorithms(spec);
     g_autoptr(GStrvBuilder) argv = java_command(job, STAGE_VERIFY);
     add_printf(argv, "-XX:SharedArchiveFile=%s", archive);
+    add_printf(argv, "-Dspind.translateMilliseconds=%.0f",
+               stage_limits(job, STAGE_TRANSLATE).seconds * 1000);
+    add_printf(argv, "-Dspind.depth=%" G_GINT64_FORMAT, json_int(job->options, "depth", 0));
     add_launcher(argv, job, tla_spec_root(spec)->outline.name, algorithms);
 
     g_auto(ProcessResult) result = {0};

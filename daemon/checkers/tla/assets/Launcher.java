@@ -44,6 +44,7 @@ final class Launcher {
                                int first, int generated, int growth) {}
 
     public static void main(String[] arguments) throws Exception {
+        Thread.setDefaultUncaughtExceptionHandler(new Crash());
         RMISocketFactory.setSocketFactory(new NoSockets());
         new Watchdog().start();
         List<Translation> translations = new ArrayList<>();
@@ -180,8 +181,9 @@ final class Launcher {
 
     /** Enforces our limits, and reports progress so that a killed search has a count of states. */
     private static final class Watchdog extends Thread {
-        private final long translateMilliseconds = Long.getLong("spind.translateMilliseconds");
-        private final long depth = Long.getLong("spind.depth");
+        private final long translateMilliseconds =
+            Long.getLong("spind.translateMilliseconds", Long.MAX_VALUE);
+        private final long depth = Long.getLong("spind.depth", 0);
         private long reported;
 
         @Override
@@ -209,6 +211,15 @@ final class Launcher {
             }
             if (tooDeep)
                 exit(TOO_DEEP);
+        }
+    }
+
+    /** The other threads would keep the machine waiting until its time is up. */
+    private static final class Crash implements Thread.UncaughtExceptionHandler {
+        @Override
+        public void uncaughtException(Thread thread, Throwable error) {
+            error.printStackTrace();
+            Runtime.getRuntime().halt(1);
         }
     }
 
