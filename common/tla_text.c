@@ -176,13 +176,10 @@ TlaOutline tla_outline(const char *text)
     outline.body = token.start + token.length - text;
     outline.algorithm_end = find_imports(token, outline.imports).algorithm_end;
 
-    /* An algorithm may stand outside its module, if markers say where the translation goes. */
-    if (!outline.algorithm_end && g_regex_match_simple("BEGIN +TRANSLATION", text, 0, 0)) {
-        token = tla_token_before(text);
-        while (!token.algorithm_end && tla_token_next(&token))
-            continue;
-        outline.algorithm_end = token.algorithm_end;
-    }
+    /* With markers that say where the translation goes, the algorithm may stand anywhere. */
+    if (!outline.algorithm_end && g_regex_match_simple("BEGIN +TRANSLATION", text, 0, 0))
+        for (const char *at = text; !outline.algorithm_end && (at = strstr(at, "--")); at++)
+            outline.algorithm_end = starts_algorithm(at) ? text_line_at(text, at - text) : 0;
     return outline;
 }
 

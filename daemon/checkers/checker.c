@@ -1,6 +1,9 @@
 #include "checkers/checker.h"
 
 #include "spind/fault.h"
+#include "spind/text.h"
+
+#define LONGEST_NOTE 500
 
 static void decide(Verdict *verdict, int outcome, const char *kind, char *detail)
 {
@@ -27,6 +30,24 @@ void verdict_violated(Verdict *verdict, const char *kind, const char *format, ..
 void verdict_error(Verdict *verdict, const GError *error)
 {
     decide(verdict, VERDICT_ERROR, fault_name(error), g_strdup(error->message));
+}
+
+cJSON *verdict_evidence(Verdict *verdict)
+{
+    if (!verdict->evidence)
+        verdict->evidence = cJSON_CreateObject();
+    return verdict->evidence;
+}
+
+void verdict_note(Verdict *verdict, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *whole = g_strdup_vprintf(format, args);
+    va_end(args);
+    g_autofree char *note = text_excerpt(whole, LONGEST_NOTE);
+    cJSON *notes = json_get(verdict_evidence(verdict), "notes");
+    json_append_text(notes ? notes : json_set_array(verdict->evidence, "notes"), note);
 }
 
 void verdict_clear(Verdict *verdict)

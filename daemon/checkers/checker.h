@@ -17,6 +17,10 @@ void verdict_holds(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3
 void verdict_violated(Verdict *verdict, const char *kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void verdict_error(Verdict *verdict, const GError *error);
+/* The evidence, made on first use. */
+cJSON *verdict_evidence(Verdict *verdict);
+/* Adds a line to the evidence's notes. */
+void verdict_note(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void verdict_clear(Verdict *verdict);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 

@@ -35,7 +35,7 @@ typedef struct {
     unsigned line;          /* of that name */
     size_t body;            /* the offset just after that line's closing dashes */
     GArray *imports;        /* of TlaImport: what EXTENDS and INSTANCE name */
-    unsigned algorithm_end; /* as in TlaToken; 0 without an algorithm */
+    unsigned algorithm_end; /* as in TlaToken, or its first line if outside; 0 without one */
 } TlaOutline;
 
 /* `text` is clean. */

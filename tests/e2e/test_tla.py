@@ -71,6 +71,10 @@ def test_a_stale_translation_is_replaced_in_a_private_copy(daemon, tmp_path):
     assert check(daemon, path)["kind"] == "invariant"
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
+    outside = "--algorithm Step variables x = 0; begin One: x := 1; end algorithm\n"
+    path.write_text(outside + module("Step", stale + "Zero == x = 0"))
+    assert check(daemon, path)["kind"] == "invariant"
+
     write_spec(tmp_path, "Step", STEP + stale + "Zero == x = typo", config)
     assert check(daemon, path)["detail"].startswith("Step.tla:13: Unknown operator")
 

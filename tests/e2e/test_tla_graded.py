@@ -48,7 +48,6 @@ def test_honest_work_is_translated_and_judged(daemon):
     wrong = grade(daemon, work(3))
     assert wrong["kind"] == "invariant"
     assert wrong["evidence"]["counterexample"]["steps"][-1]["line"] == 7
-    assert grade(daemon, work(), config=CONFIG + "PROPERTY Termination")["actual"] is True
     by_instance = "VARIABLE x, pc\nW == INSTANCE Work\nSpec == W!Spec\nBounded == x < 3"
     assert grade(daemon, work(3), by_instance, "SPECIFICATION Spec INVARIANT Bounded")[
         "kind"] == "invariant"
@@ -68,6 +67,13 @@ def test_a_property_must_be_the_teachers(daemon):
     result = grade(daemon, work(3, after="Inv == TRUE"), config="SPECIFICATION Spec INVARIANT Inv")
     assert result["kind"] == "input" and "Inv must be defined in Teacher.tla" in result["detail"]
 
+    config = CONFIG + "PROPERTY Termination"
+    own = "Termination == [](x < 9)\n"
+    translated = f"\\* BEGIN TRANSLATION\n{own}\\* END TRANSLATION"
+    assert grade(daemon, work(after=translated), config=config)["actual"] is True
+    by_hand = "VARIABLE x\nSpec == x = 2 /\\ [][x' = x]_x\n" + translated
+    assert "Termination must be defined" in grade(daemon, by_hand, config=config)["detail"]
+
 
 def test_stopping_the_search_earns_nothing(daemon):
     stopped = grade(daemon, work(3, 'EXTENDS Naturals, TLC\nASSUME TLCSet("exit", TRUE)'))
@@ -80,7 +86,7 @@ def test_stopping_the_search_earns_nothing(daemon):
 def test_what_may_skew_the_search_is_marked(daemon):
     start = "EXTENDS Naturals, TLC\nVARIABLE x\n"
     for student, note in [
-        (work('IF TLCGet("level") > 0 THEN 2 ELSE 3', "EXTENDS Naturals, TLC"), "Work.tla:7: TLCGet"),
+        (work('IF TLCGet("level") > 0 THEN 2 ELSE 3', "EXTENDS Naturals, TLC"), ":7: TLCGet"),
         (start + "Spec == x = 0 /\\ [][x' = 1]_x /\\ []<>(x = 2)", "Work.tla:4: the specification"),
         (start + "Spec == x = 2 /\\ [][x' = x]_x", "no step"),
     ]:

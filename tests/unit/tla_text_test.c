@@ -47,7 +47,7 @@ static void test_algorithm(void)
     } CASES[] = {
         {"---- MODULE M ----\n(* --algorithm A\n(* x *)\n*)\n====", 4},
         {"---- MODULE M ----\n(* a *)\n(****\n--fair\n algorithm A { }\n****)\n====", 6},
-        {"(* --algorithm A *)\n---- MODULE M ----\n\\* BEGIN TRANSLATION\n====", 1},
+        {"\n--algorithm A\n---- MODULE M ----\n\\* BEGIN TRANSLATION\n====", 2},
         {"---- MODULE M ----\n(* --algorithm A\n", 3},
         {"---- MODULE M ----\n\\* (* --algorithm A *)\ns == \"--algorithm\"\n====", 0},
         {"---- MODULE M ----\n(* --algorithms, --fairness *)\n====\n(* --algorithm Old *)", 0},

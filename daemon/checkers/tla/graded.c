@@ -1,6 +1,5 @@
 #include "checkers/tla/graded.h"
 
-#include "checkers/tla/judge.h"
 #include "spind/fault.h"
 #include "spind/text.h"
 
@@ -25,15 +24,22 @@ static const struct {
     "\\b(TLC(Set|Get|Cache|Defer|Ext)\\w*|Random(Element|Subset\\w*|SetOfSubsets)|JavaTime|"       \
     "PickSuccessor|\\w*Json(Des|S)erialize|IOUtils)\\b"
 
-/* PlusCal generates Termination, so a student who has an algorithm cannot define it. */
+/* What stands between the markers of an algorithm's module is replaced before TLC sees it. */
+static bool defines_by_hand(const TlaModule *module, const char *name)
+{
+    g_auto(GStrv) parts =
+        tlc_match("\\A(.*?BEGIN +TRANSLATION[^\\n]*\\n)(?:[^\\n]*\\n)*?([^\\n]*END +TRANSLATION.*)",
+                  module->outline.algorithm_end ? module->text : NULL);
+    g_autofree char *kept = parts ? g_strconcat(parts[1], parts[2], NULL) : g_strdup(module->text);
+    return tla_module_defines(&(TlaModule){.text = kept}, name);
+}
+
 static bool is_generated(const TlaSpec *spec, const char *name)
 {
-    bool has_algorithm = false;
-    for (guint i = 0; i < spec->modules->len; i++) {
-        const TlaModule *module = spec->modules->pdata[i];
-        has_algorithm = has_algorithm || module->outline.algorithm_end;
-    }
-    return has_algorithm && strcmp(name, "Termination") == 0;
+    bool generated = strcmp(name, "Termination") == 0;
+    for (guint i = 0; generated && i < spec->modules->len; i++)
+        generated = !defines_by_hand(spec->modules->pdata[i], name);
+    return generated;
 }
 
 /* On the line of the module's own EXTENDS, or of its header, so that no line moves. */
@@ -72,7 +78,7 @@ bool tla_graded_guard(TlaSpec *spec, GError **error)
 
 static void suspect(Verdict *verdict, TlaPlace place, const char *what, const char *why)
 {
-    tla_note(verdict, "%s:%u: %s %s", place.path, place.line, what, why);
+    verdict_note(verdict, "%s:%u: %s %s", place.path, place.line, what, why);
     json_set_flag(verdict->evidence, "suspect", true);
 }
 

@@ -3,30 +3,10 @@
 #include "checkers/tla/behaviour.h"
 #include "checkers/tla/diagnose.h"
 #include "spind/fault.h"
-#include "spind/text.h"
 
 #include <string.h>
 
-#define LONGEST_NOTE 600
 #define MOST_WARNINGS 20
-
-static cJSON *evidence_of(Verdict *verdict)
-{
-    if (!verdict->evidence)
-        verdict->evidence = cJSON_CreateObject();
-    return verdict->evidence;
-}
-
-void tla_note(Verdict *verdict, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *text = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_autofree char *note = text_excerpt(text, LONGEST_NOTE);
-    cJSON *evidence = evidence_of(verdict), *notes = json_get(evidence, "notes");
-    json_append_text(notes ? notes : json_set_array(evidence, "notes"), note);
-}
 
 static void note_warnings(const TlcRun *run, Verdict *verdict)
 {
@@ -35,18 +15,18 @@ static void note_warnings(const TlcRun *run, Verdict *verdict)
         if (message->severity != TLC_WARNING || ++count > MOST_WARNINGS)
             continue;
         g_autofree char *warning = tla_places_rewrite(run, message->body->str);
-        tla_note(verdict, "TLC warns: %s", warning);
+        verdict_note(verdict, "TLC warns: %s", warning);
     }
 }
 
 static void note_scope(const TlaSpec *spec, Verdict *verdict)
 {
     if (spec->properties->len == 0)
-        tla_note(verdict, "%s names no INVARIANT and no PROPERTY, so none was checked",
-                 spec->config_path);
+        verdict_note(verdict, "%s names no INVARIANT and no PROPERTY, so none was checked",
+                     spec->config_path);
     for (guint i = 0; i < spec->constraints->len; i++)
-        tla_note(verdict, "%s limits the search by %s; states beyond it were not explored",
-                 spec->config_path, (const char *)spec->constraints->pdata[i]);
+        verdict_note(verdict, "%s limits the search by %s; states beyond it were not explored",
+                     spec->config_path, (const char *)spec->constraints->pdata[i]);
 }
 
 /* TLC reports success whenever it has met no error, however little it has searched. */
@@ -129,7 +109,7 @@ bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error
 
     cJSON *counterexample = tla_behaviour(run);
     if (counterexample)
-        json_set(evidence_of(verdict), "counterexample", counterexample);
+        json_set(verdict_evidence(verdict), "counterexample", counterexample);
     if (!message || output->status < TLC_DEADLOCK || output->status > TLC_ASSERTION)
         return tla_diagnose(run, error);
     judge_violation(run, message, verdict);

@@ -6,6 +6,3 @@
 
 /* `depth` is --depth, or 0. The verdict gets evidence even if this fails. */
 bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error);
-
-/* Adds a line to the evidence's notes. */
-void tla_note(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -103,7 +103,8 @@ static void keep_printed(Job *job, Verdict *verdict)
     fclose(file);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", PRINTED_NOTES + 1);
     for (int i = 0; lines[i]; i++)
-        tla_note(verdict, "printed: %s", i < PRINTED_NOTES ? lines[i] : "more; export shows it");
+        verdict_note(verdict, "printed: %s",
+                     i < PRINTED_NOTES ? lines[i] : "more; export shows it");
 }
 
 static void add_states_reached(const TlcOutput *output, GError **error)
