@@ -166,8 +166,10 @@ static Db *open_writer(const char *path, GError **error)
     g_autoptr(Db) db = db_open(path, true, error);
     if (!db)
         return NULL;
-    /* auto_vacuum is ignored once there is a table or a write-ahead log. */
-    db_script(db, "PRAGMA auto_vacuum = INCREMENTAL");
+    /* It takes effect only on a new database. On an old one it would still write, which must not
+     * keep a daemon with a full disk from starting. */
+    if (!db_int(db, "PRAGMA page_count"))
+        db_script(db, "PRAGMA auto_vacuum = INCREMENTAL");
     if (!migrate(db, asset_schema_sql, MIGRATIONS, error))
         return NULL;
     db_script(db, "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216;"
