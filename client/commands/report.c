@@ -1,7 +1,9 @@
 /* spinctl report */
 #include "class/marks_csv.h"
 #include "commands/outcome.h"
+#include "grading/class_text.h"
 #include "grading/gradebook.h"
+#include "grading/student_text.h"
 #include "report/html/pages.h"
 #include "report/junit.h"
 #include "report/run_csv.h"
@@ -22,10 +24,20 @@ typedef struct {
     GString *(*make)(const Subject *subject, GError **error);
 } Format;
 
+static const cJSON *only_student(const Subject *subject)
+{
+    return json_first(json_get(subject->book, "students"));
+}
+
 static GString *make_text(const Subject *subject, G_GNUC_UNUSED GError **error)
 {
     Page page = page_for_file();
-    run_text(&page, subject->view, TEXT_FULL);
+    if (subject->student)
+        student_text(&page, subject->book, only_student(subject));
+    else if (subject->book)
+        class_text(&page, subject->book, true);
+    else
+        run_text(&page, subject->view, TEXT_FULL);
     return page.text;
 }
 
@@ -36,8 +48,7 @@ static GString *make_html(const Subject *subject, GError **error)
     if (!subject->student)
         return pages_class(subject->view, subject->book, error);
     g_autoptr(Feedback) feedback = feedback_open(subject->view, subject->book, error);
-    return feedback ? feedback_page(feedback, json_first(json_get(subject->book, "students")))
-                    : NULL;
+    return feedback ? feedback_page(feedback, only_student(subject)) : NULL;
 }
 
 static GString *make_junit(const Subject *subject, G_GNUC_UNUSED GError **error)

@@ -4,6 +4,7 @@
 #include "grading/class_text.h"
 #include "grading/gradebook.h"
 #include "grading/student_text.h"
+#include "report/html/pages.h"
 
 #include <errno.h>
 
@@ -34,15 +35,21 @@ static bool write_csv(const char *path, const cJSON *book, GError **error)
     return write_text(path, text, error);
 }
 
-static bool write_feedback(const char *folder, const cJSON *book, GError **error)
+static bool write_feedback(const char *folder, RunView *view, const cJSON *book, GError **error)
 {
+    g_autoptr(Feedback) feedback = feedback_open(view, book, error);
+    if (!feedback)
+        return false;
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fault(error, FAULT_INPUT, "%s: %s", folder, g_strerror(errno));
     json_each (student, json_get(book, "students")) {
         g_auto(Page) page = page_for_file();
         student_text(&page, book, student);
         g_autofree char *path = g_strdup_printf("%s/%s.txt", folder, json_text(student, "student"));
-        if (!write_text(path, page.text, error))
+        g_autofree char *html_path =
+            g_strdup_printf("%s/%s.html", folder, json_text(student, "student"));
+        g_autoptr(GString) html = feedback_page(feedback, student);
+        if (!write_text(path, page.text, error) || !write_text(html_path, html, error))
             return false;
     }
     return true;
@@ -78,6 +85,6 @@ bool output_class(Cli *cli, RunView *view, const Output *output, GError **error)
         page_print(&page);
     }
     return (!output->csv || write_csv(output->csv, book, error)) &&
-           (!output->feedback || write_feedback(output->feedback, book, error)) &&
+           (!output->feedback || write_feedback(output->feedback, view, book, error)) &&
            (!output->sheet || write_sheet(output, book, error));
 }

@@ -57,7 +57,7 @@ cJSON *page_data_tasks(RunView *view, GError **error)
 /* In milliseconds. More digits would only make the page larger. */
 static cJSON *new_time(double milliseconds)
 {
-    return cJSON_CreateNumber(round(milliseconds * 10) / 10);
+    return cJSON_CreateNumber(round(milliseconds * 100) / 100);
 }
 
 static void add_stage(cJSON *stages, const cJSON *row, double origin)

@@ -129,7 +129,7 @@ function wrongAnswersSection({ exercises }) {
     fields([
       ['Reference', formulaText(exercise.formula)],
       ['Meaning', RELATIONS[group.relation]],
-      ['Likely mistake', group.misconception],
+      ['Likely mistake', sentence(group.misconception)],
       ['Students', group.students.map((name) => [html('a', { href: studentLink(name, exercise.task) }, name), ' '])],
     ]),
     witnessFigure(group),

@@ -12,11 +12,11 @@ function resultBody(task, result) {
   const evidence = result.evidence ?? {};
   return [
     fields([
-      ['Task', task.title],
+      ['Task', sentence(task.title)],
       ['Formula', formulaText(evidence.formula ?? task.formula)],
       ['Read as', formulaText(evidence.reading ?? task.reading)],
       ['Verdict', verdictText(result)],
-      ['Note', result.note],
+      ['Note', sentence(result.note)],
       ['Remarks', noteList(evidence.notes ?? result.notes)],
     ]),
     evidence.trace?.rows.length > 0 && timingDiagram(evidence.trace),

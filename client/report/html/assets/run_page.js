@@ -28,7 +28,7 @@ function passedSection(entries, open) {
     const count = own.length < task.results.length
       ? `${number(own.length)} of ${counted(task.results.length, 'test')}` : counted(own.length, 'test');
     const summary = [badge('good', 'PASS'), html('span.name', task.name),
-      html('span.detail', task.title ?? formulaText(task.formula)), html('span.count', count)];
+      html('span.detail', sentence(task.title) ?? formulaText(task.formula)), html('span.count', count)];
     const body = () => rowList(own, 100, ({ result }) => resultRow(task, result, result.test, entries.length === 1));
     return disclosure('row.group', summary, body, open);
   };

@@ -34,12 +34,12 @@ function markBody(mark, exercise, task) {
   const { override } = mark;
   return [
     fields([
-      ['Task', exercise.title],
+      ['Task', sentence(exercise.title)],
       ['Answer', formulaText(mark.formula)],
       ['Read as', formulaText(mark.reading)],
       ['Reference', formulaText(exercise.formula)],
       ['Meaning', RELATIONS[mark.relation]],
-      ['Likely mistake', mark.misconception],
+      ['Likely mistake', sentence(mark.misconception)],
       ["Teacher's traces", traceRemarks(mark.traces)],
       ['Own tests', ownTestRemarks(mark.own_tests)],
       ['Changed', override && `from ${number(override.computed)} by ${override.author}: ${override.reason}`],

@@ -73,7 +73,7 @@ function sentence(text) {
 }
 
 function noteList(notes) {
-  return notes?.length > 0 && html('ul.notes', notes.map((note) => html('li', note)));
+  return notes?.length > 0 && html('ul.notes', notes.map((note) => html('li', sentence(note))));
 }
 
 // A row that opens. Its body is built when it is first needed.
