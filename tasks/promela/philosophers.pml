@@ -4,8 +4,7 @@
 
 #define LEFT _pid
 #define RIGHT ((_pid + 1) % SEATS)
-#define FIRST (ORDERED && RIGHT < LEFT -> RIGHT : LEFT)
-#define SECOND (ORDERED && RIGHT < LEFT -> LEFT : RIGHT)
+#define SWAPS (ORDERED && RIGHT < LEFT)
 
 bool taken[SEATS];
 byte eating;
@@ -15,12 +14,14 @@ inline take(fork) {
 }
 
 active [SEATS] proctype philosopher() {
+	byte first = (SWAPS -> RIGHT : LEFT);
+	byte second = (SWAPS -> LEFT : RIGHT);
 	do
-	:: take(FIRST);
-		take(SECOND);
+	:: take(first);
+		take(second);
 		eating++;
 		eating--;
-		taken[SECOND] = false;
-		taken[FIRST] = false
+		taken[second] = false;
+		taken[first] = false
 	od
 }

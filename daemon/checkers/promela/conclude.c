@@ -168,6 +168,8 @@ static void add_counterexample(Finding *finding)
 
 static bool judge(Pan *pan, Verdict *verdict, GError **error)
 {
+    if (pan->misdeclared)
+        notes_add(verdict, "an xr or xs line is untrue, so the search ran without reduction");
     if (!judge_crowd(pan, verdict, error))
         return false;
     if (pan->report.outcome == PAN_HOLDS) {

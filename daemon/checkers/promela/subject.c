@@ -1,6 +1,7 @@
 #include "checkers/promela/subject.h"
 
 #include "checkers/promela/reading/screen.h"
+#include "checkers/promela/short_cuts.h"
 #include "checkers/promela/wording.h"
 
 #include <string.h>
@@ -153,41 +154,6 @@ static void silence_assertions(Subject *subject, Span claim)
     }
 }
 
-/* The sign after `p` or `p[1]`, if p is a proctype. */
-static const Token *remote_sign(const Model *model, const Token *token)
-{
-    if (token->kind != TOKEN_NAME || !g_hash_table_contains(model->proctypes, token->text))
-        return NULL;
-    const Token *last = token_is(token + 1, "[") ? token_closer(token + 1) : token;
-    return last->kind != TOKEN_END && token_among(last + 1, " @ : ") ? last + 1 : NULL;
-}
-
-/* Reduction assumes that a step on local data is invisible and changes no other process. */
-static void judge_short_cuts(Subject *subject, const Property *property)
-{
-    bool watches_steps = false, unsafe = subject->model->has_c;
-    bool runs = false, reads_pid = false, rendezvous = false;
-    const Token *tokens = subject_tokens(subject);
-    for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
-        const Token *remote = remote_sign(subject->model, token);
-        subject->has_remote |= remote != NULL;
-        subject->has_structure |= token_is(token, "typedef");
-        watches_steps |=
-            (remote && token_is(remote, ":")) || token_among(token, " _last enabled pc_value ");
-        unsafe |= token_among(token, " _nr_pr np_ provided priority _priority get_priority"
-                                     " set_priority unless xr xs trace notrace ");
-        runs |= token_is(token, "run");
-        reads_pid |= token_is(token, "_pid") ||
-                     (token_is(token + 1, "run") && token_among(token, " = ( , ! "));
-        /* A size other than a plain number might come to 0. */
-        rendezvous |= token_is(token, "of") && token >= tokens + 3 &&
-                      !(token_is(token - 3, "[") && g_ascii_strtoull(token[-2].text, NULL, 10) > 0);
-    }
-    subject->every_step = watches_steps || property->counts_steps || subject->goal == GOAL_NEVER;
-    subject->reducible = !unsafe && !subject->every_step && !subject->has_remote &&
-                         !(runs && reads_pid) && !(subject->fair && rendezvous);
-}
-
 static bool needs_cycles(const Model *model, const Property *property)
 {
     if (property->goal != GOAL_NEVER)
@@ -215,7 +181,7 @@ Subject *subject_new(const Job *job, Model *model, const Property *property, GEr
         return NULL;
     if (property->claim)
         claim = append_claim(subject, property->claim);
-    judge_short_cuts(subject, property);
+    short_cuts_judge(subject, property);
     if (subject->goal != GOAL_SAFETY)
         silence_assertions(subject, claim);
     if (subject->goal != GOAL_SAFETY && subject->goal != GOAL_ACCEPTANCE)

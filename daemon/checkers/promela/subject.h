@@ -23,12 +23,11 @@ typedef struct {
     unsigned claim_file; /* the Token.file of our own claim: one past the model's files */
     char *place;
 
-    bool cycles;        /* pan must look for cycles */
-    bool fair;          /* only with `cycles` */
-    bool reducible;     /* partial-order reduction is sound */
-    bool every_step;    /* merged statements or forgotten locals would change the verdict */
-    bool has_remote;    /* a remote reference, such as p@label */
-    bool has_structure; /* a typedef */
+    bool cycles;     /* pan must look for cycles */
+    bool fair;       /* only with `cycles` */
+    bool reducible;  /* partial-order reduction is sound */
+    bool every_step; /* merged statements or forgotten locals would change the verdict */
+    bool has_remote; /* a remote reference, such as p@label */
 } Subject;
 
 #define subject_tokens(subject) (&g_array_index((subject)->tokens, Token, 0))

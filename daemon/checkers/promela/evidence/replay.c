@@ -66,7 +66,7 @@ static bool replay(const Pan *pan, GBytes *trail, Transcript *transcript, GError
     }
     /* Only with -w does spin show that a structure changed. It dies of a division by zero. */
     PanOutcome outcome = pan->report.outcome;
-    if (!run_spin(pan, pan->subject->has_structure ? " -p -s -r -w" : " -p -s -r", from,
+    if (!run_spin(pan, pan->subject->model->has_typedef ? " -p -s -r -w" : " -p -s -r", from,
                   outcome == PAN_DIVISION ? last.depth : 0, &result, error))
         return false;
     transcript_read_steps(transcript, result.output->str,

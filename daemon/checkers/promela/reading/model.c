@@ -154,6 +154,7 @@ static bool find_blocks(Model *model, GError **error)
                                 token->text);
         } else if (token->kind == TOKEN_NAME) {
             g_hash_table_add(model->names, (char *)token->text);
+            model->has_typedef |= token_is(token, "typedef");
             if (token_among(token, " proctype D_proctype "))
                 g_hash_table_add(model->proctypes, (char *)token[1].text);
         }

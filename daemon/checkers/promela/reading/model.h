@@ -23,7 +23,7 @@ typedef struct {
     GHashTable *proctypes; /* names */
     GHashTable *names;     /* every name outside ltl blocks */
     GPtrArray *labels;     /* of Token: those outside claims */
-    bool has_c;
+    bool has_c, has_typedef;
 } Model;
 
 #define model_tokens(model) (&g_array_index((model)->tokens, Token, 0))

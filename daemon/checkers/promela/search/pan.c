@@ -63,6 +63,8 @@ static bool compile(Pan *pan, GError **error)
     g_autoptr(GString) flags = defines(pan);
     if (pan->build.breadth_first)
         g_string_append(flags, "-DBFS ");
+    else if (!pan->subject->cycles)
+        g_string_append(flags, "-DNOCOMP "); /* squeezing out padding takes a fifth of the time */
     /* An optimiser may drop a division by zero, so it is told to trap on each. */
     if (pan->build.tier == VERIFIER_OPTIMISED)
         g_string_append(flags, "-fwhole-program -fsanitize=integer-divide-by-zero "

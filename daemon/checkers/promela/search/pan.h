@@ -31,7 +31,8 @@ typedef struct {
     char *built;    /* the flags that ./pan was compiled with */
     char *output;   /* of the last run */
     PanReport report;
-    char *crowded; /* a proctype that `p@label` was ambiguous about, as pan calls it; or NULL */
+    bool misdeclared; /* an xr or xs line proved untrue */
+    char *crowded;    /* a proctype that `p@label` was ambiguous about, as pan calls it; or NULL */
 } Pan;
 
 /* The generate stage. `pan` starts zeroed. */

@@ -19,6 +19,8 @@ typedef struct {
 static const Patch ALWAYS[] = {
     {"\n\ttrail = (Trail *) emalloc(" STACK_SIZE, "\n\ttrail = (Trail *) calloc(1, " STACK_SIZE,
      false},
+    /* The 32-bit hash makes ten times the collisions on states that hold small counters. */
+    {"\n\t{\thasher = d_sfh;", "\n\t{\thasher = d_hash;", true},
     {FIND_PID, FIND_PID " void spind_note_instances(int); spind_note_instances(pt);", true},
     {CATCH_INTERRUPT,
      CATCH_INTERRUPT " { void spind_divided(int); signal(SIGFPE, spind_divided); }", false},
@@ -31,7 +33,7 @@ static const Patch ALWAYS[] = {
 #define AFTER_STEP "\n\t\t\tdepth++; trpt++;\n\t\t\ttrpt->pr = (uchar) II;"
 #define BEFORE_BACKTRACK "\nDone:\n"
 #define REPORT_CYCLE "\n\t\t\t\tuerror(\"acceptance cycle\");"
-#define STATE_END "\n\t\tuchar sv[VECTORSZ];"
+#define STATE_END "\n\tuchar sv[VECTORSZ];"
 
 static const Patch FINITE_RUNS[] = {
     {AFTER_STEP, AFTER_STEP NOTE_END, false},

@@ -116,6 +116,8 @@ static bool adjust(Search *search, GError **error)
         break;
     case PAN_NEEDS_FULL_SEARCH:
         search->reducible = false;
+        pan->misdeclared |=
+            strstr(pan->report.message, "xr ") || strstr(pan->report.message, "xs ");
         if (pan->build.reduce)
             return true;
         break;
@@ -165,7 +167,7 @@ static bool explain_limit(const Search *search, GError **error)
     const char *advice =
         strstr(cause->message, "--depth") ? "raise --depth, or leave it out"
         : report->states < SHALLOW_DEPTH ? "look for a loop that never ends inside d_step or atomic"
-        : report->depth > report->states / 2
+        : report->depth > report->states / 10 * 9
             ? "look for a counter that grows without bound, or use smaller types"
         : strstr(cause->message, "time limit")
             ? "raise --timeout, or use fewer processes, shorter channels and more atomic steps"
