@@ -77,6 +77,7 @@ static void become(const Process *process, char **environment, int input_fd, int
         chdir(process->folder) == 0 && pass_fd(input_fd, STDIN_FILENO) &&
         pass_fd(output_fd, STDOUT_FILENO) && pass_fd(output_fd, STDERR_FILENO) &&
         (!process->shared_fd || pass_fd(process->shared_fd, PROCESS_SHARED_FD)) &&
+        (!process->program_fd || pass_fd(process->program_fd, PROCESS_PROGRAM_FD)) &&
         setrlimit(RLIMIT_CORE, &no_core) == 0 && restrict_to(RLIMIT_CPU, cpu) &&
         restrict_to(RLIMIT_FSIZE, MAX(process->output_bytes, process->file_bytes)) &&
         restrict_to(RLIMIT_NOFILE, OPEN_FILES) && restrict_to(RLIMIT_NPROC, process->processes) &&

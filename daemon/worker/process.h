@@ -5,15 +5,17 @@
 #include <stdbool.h>
 
 #define PROCESS_SHARED_FD 3
+#define PROCESS_PROGRAM_FD 4
 
 /* A limit of zero means none. */
 typedef struct {
     const char *const *argv;        /* argv[0] is an absolute path */
     const char *const *environment; /* NAME=VALUE, beyond a minimal fixed set; may be NULL */
     const char *folder;
-    GBytes *input; /* may be NULL */
-    int shared_fd; /* if not 0, the program gets it as PROCESS_SHARED_FD */
-    int cancel_fd; /* if not 0, the program is killed once this is readable */
+    GBytes *input;  /* may be NULL */
+    int shared_fd;  /* if not 0, the program gets it as PROCESS_SHARED_FD */
+    int program_fd; /* likewise, as PROCESS_PROGRAM_FD; it must be a higher number than that */
+    int cancel_fd;  /* if not 0, the program is killed once this is readable */
 
     double cpu_seconds, wall_seconds;
     gint64 address_bytes;

@@ -12,7 +12,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#define INNER_PROGRAM "/spind/spind"
+/* This program enters by a descriptor, so it still starts after an upgrade replaced its file. */
+#define INNER_PROGRAM "/proc/self/fd/" G_STRINGIFY(PROCESS_PROGRAM_FD)
 #define INNER_CACHE "/spind/cache"
 #define INNER_SCRATCH "/tmp"
 
@@ -75,7 +76,6 @@ static void hide_state(GStrvBuilder *argv, const Site *site)
 
 static char **command(const char *bwrap, const Site *site)
 {
-    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *disk = g_strdup_printf("%" G_GINT64_FORMAT, site->config->disk_mb * MIB);
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, bwrap, "--unshare-all", "--unshare-user", "--disable-userns",
@@ -85,11 +85,10 @@ static char **command(const char *bwrap, const Site *site)
     show_system(argv);
     show_tools(argv, site);
     hide_state(argv, site);
-    g_strv_builder_add_many(argv, "--ro-bind", program, INNER_PROGRAM, "--ro-bind-try", site->cache,
-                            INNER_CACHE, "--proc", "/proc", "--dev-bind", "/dev/null", "/dev/null",
-                            "--dev-bind", "/dev/urandom", "/dev/urandom", "--dev-bind",
-                            "/dev/urandom", "/dev/random", "--remount-ro", "/", INNER_PROGRAM,
-                            SANDBOX_FLAG, NULL);
+    g_strv_builder_add_many(argv, "--ro-bind-try", site->cache, INNER_CACHE, "--proc", "/proc",
+                            "--dev-bind", "/dev/null", "/dev/null", "--dev-bind", "/dev/urandom",
+                            "/dev/urandom", "--dev-bind", "/dev/urandom", "/dev/random",
+                            "--remount-ro", "/", INNER_PROGRAM, SANDBOX_FLAG, NULL);
     return g_strv_builder_end(argv);
 }
 
@@ -122,6 +121,14 @@ static bool explain_failure(const ProcessResult *result, GError **error)
                  words);
 }
 
+static int open_own_program(void)
+{
+    int fd = open("/proc/self/exe", O_PATH | O_CLOEXEC);
+    int high = fcntl(fd, F_DUPFD_CLOEXEC, PROCESS_PROGRAM_FD + 1);
+    close(fd);
+    return high;
+}
+
 Message *sandbox_run(const Job *job, GError **error)
 {
     const char *bwrap = tools_path(job->site->toolset, TOOL_BWRAP, error);
@@ -135,6 +142,7 @@ Message *sandbox_run(const Job *job, GError **error)
                        .folder = "/",
                        .input = input,
                        .shared_fd = memfd_create("reply", MFD_CLOEXEC),
+                       .program_fd = open_own_program(),
                        .cancel_fd = job->site->cancel_fd};
     g_auto(ProcessResult) result = {0};
     Message *reply = NULL;
@@ -144,6 +152,7 @@ Message *sandbox_run(const Job *job, GError **error)
         reply = message_receive(process.shared_fd, error);
     }
     close(process.shared_fd);
+    close(process.program_fd);
     return reply;
 }
 
@@ -166,6 +175,7 @@ int sandbox_main(SandboxWork *work)
     /* Stages share our user: keep them from tracing us or reaching the reply. */
     prctl(PR_SET_DUMPABLE, 0);
     fcntl(PROCESS_SHARED_FD, F_SETFD, FD_CLOEXEC);
+    close(PROCESS_PROGRAM_FD);
     g_autoptr(GError) error = NULL;
     if (serve(work, &error))
         return EXIT_SUCCESS;

@@ -146,14 +146,20 @@ static double shorter(double seconds, double other)
     return other > 0 ? MIN(seconds, other) : seconds;
 }
 
+static GBytes *filter_of(const Stage *stage)
+{
+    if (stage->runs_user_code)
+        return syscall_filter_user_code();
+    return stage->single_process ? syscall_filter_single_process() : NULL;
+}
+
 bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **error)
 {
     const Site *site = job->site;
     StageLimits limits = stage_limits(job, stage->kind);
     double allowed =
         shorter(shorter(limits.seconds, stage->patience), job->quick ? stage->quick_seconds : 0);
-    g_autoptr(GBytes) seccomp =
-        site->confined && stage->single_process ? syscall_filter_single_process() : NULL;
+    g_autoptr(GBytes) seccomp = site->confined ? filter_of(stage) : NULL;
     Process process = {
         .argv = stage->argv,
         .environment = stage->environment,

@@ -20,6 +20,7 @@ typedef struct {
                              than it touches */
     bool interrupt_first; /* see Process */
     bool single_process;  /* in the sandbox it may start threads but no processes */
+    bool runs_user_code;  /* in the sandbox: see syscall_filter_user_code */
     bool spills;          /* its files are working memory, bound only by the disk limit */
 } Stage;
 

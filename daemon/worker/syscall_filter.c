@@ -37,6 +37,19 @@ bool syscall_filter_load_common(GError **error)
            fault(error, FAULT_INTERNAL, "cannot load the seccomp filter: %s", g_strerror(-status));
 }
 
+/* Releases the filter. */
+static GBytes *program_of(scmp_filter_ctx filter)
+{
+    char program[4096];
+    int fd = memfd_create("filter", MFD_CLOEXEC);
+    ssize_t size = seccomp_export_bpf(filter, fd) == 0 ? pread(fd, program, sizeof program, 0) : 0;
+    if (size <= 0)
+        g_error("cannot build the seccomp filter");
+    close(fd);
+    seccomp_release(filter);
+    return g_bytes_new(program, size);
+}
+
 GBytes *syscall_filter_single_process(void)
 {
     /* Memory and CPU limits are per process, and root is exempt from the limit on their number.
@@ -48,12 +61,35 @@ GBytes *syscall_filter_single_process(void)
     deny(filter, DENIED, G_N_ELEMENTS(DENIED));
     seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(clone), 1,
                      SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0));
-    char program[4096];
-    int fd = memfd_create("filter", MFD_CLOEXEC);
-    ssize_t size = seccomp_export_bpf(filter, fd) == 0 ? pread(fd, program, sizeof program, 0) : 0;
-    if (size <= 0)
-        g_error("cannot build the seccomp filter");
-    close(fd);
-    seccomp_release(filter);
-    return g_bytes_new(program, size);
+    return program_of(filter);
+}
+
+GBytes *syscall_filter_user_code(void)
+{
+    /* A list of what is allowed, since a daemon run by root lends its user to the sandbox: that
+     * user owns /dev/null and has no limit on threads. Links and FIFOs are left out too, as they
+     * could misdirect or block the worker when it next uses the job's folder. */
+    static const int ALLOWED[] = {
+        SCMP_SYS(execve), SCMP_SYS(exit), SCMP_SYS(exit_group), SCMP_SYS(arch_prctl),
+        SCMP_SYS(setrlimit), SCMP_SYS(getrlimit), SCMP_SYS(getrusage), SCMP_SYS(getpid),
+        SCMP_SYS(gettid), SCMP_SYS(getrandom), SCMP_SYS(futex), SCMP_SYS(set_tid_address),
+        SCMP_SYS(set_robust_list), SCMP_SYS(rseq),
+        /* memory */
+        SCMP_SYS(brk), SCMP_SYS(mmap), SCMP_SYS(mmap2), SCMP_SYS(munmap), SCMP_SYS(mremap),
+        SCMP_SYS(mprotect), SCMP_SYS(madvise),
+        /* files */
+        SCMP_SYS(open), SCMP_SYS(openat), SCMP_SYS(creat), SCMP_SYS(close), SCMP_SYS(read),
+        SCMP_SYS(pread64), SCMP_SYS(write), SCMP_SYS(writev), SCMP_SYS(lseek), SCMP_SYS(fstat),
+        SCMP_SYS(newfstatat), SCMP_SYS(statx), SCMP_SYS(access), SCMP_SYS(faccessat),
+        SCMP_SYS(getdents64), SCMP_SYS(unlink), SCMP_SYS(unlinkat),
+        /* time and signals */
+        SCMP_SYS(times), SCMP_SYS(time), SCMP_SYS(gettimeofday), SCMP_SYS(clock_gettime),
+        SCMP_SYS(clock_nanosleep), SCMP_SYS(restart_syscall), SCMP_SYS(rt_sigaction),
+        SCMP_SYS(rt_sigprocmask), SCMP_SYS(rt_sigreturn), SCMP_SYS(tgkill)};
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
+    for (size_t i = 0; i < G_N_ELEMENTS(ALLOWED); i++)
+        seccomp_rule_add(filter, SCMP_ACT_ALLOW, ALLOWED[i], 0);
+    /* Its own limits only, not the worker's. */
+    seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), 1, SCMP_A0(SCMP_CMP_EQ, 0));
+    return program_of(filter);
 }

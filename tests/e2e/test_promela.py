@@ -213,7 +213,7 @@ def test_a_passing_safety_check_lists_its_gaps(daemon, tmp_path):
 def test_export_is_replayed_and_verified_by_stock_spin(daemon, tmp_path):
     (tmp_path / "part.h").write_text("bool done; byte x;")
     model = """#include "part.h"
-        active proctype p() { do :: skip :: break od; x = N; done = true; printf("x is %d\\n", x);
+        active proctype p() { do :: skip :: break od; printf("x is %d\\n", x); x = N; done = true;
             accept: assert(x < 3) }"""
     tests = [{**SAFETY, "defines": {"N": 3}}, {**SAFETY, "defines": {"N": 1}},
              {"formula": "X [] (x < N)", "defines": {"N": 2}},

@@ -257,7 +257,7 @@ def test_depth_is_a_hard_cap(daemon, tmp_path):
 
 
 @pytest.mark.parametrize("model", [
-    "int a, b; active proctype p() { do :: a < 9999 -> a++ :: b < 9999 -> b++ od }",
+    "int a, b; active proctype p() { end: do :: a < 9999 -> a++ :: b < 9999 -> b++ od }",
     "byte x; active proctype p() { atomic { do :: x++ :: x-- od } }"])
 def test_memory_limit_is_no_verdict(start_daemon, tmp_path, model):
     daemon = start_daemon({"limits": {"verify": {"memory_mb": 64}}})

@@ -204,7 +204,8 @@ static void keep_artifacts(Job *job, const Subject *subject, const Pan *pan)
 /* Errors of spin and of the compiler speak of the text that they were given. */
 static void restore_error(const Subject *subject, const Pan *pan, GError *error)
 {
-    if (error->domain != FAULT || (error->code != FAULT_SYNTAX && error->code != FAULT_INTERNAL))
+    if (error->domain != FAULT || (error->code != FAULT_SYNTAX && error->code != FAULT_RUNTIME &&
+                                   error->code != FAULT_INTERNAL))
         return;
     g_autofree char *raw = error->message, *restored = wording_restore(subject, raw);
     bool placed = error->code == FAULT_INTERNAL || g_str_has_prefix(raw, SOURCE_PREFIX);

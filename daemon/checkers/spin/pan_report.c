@@ -107,7 +107,6 @@ static bool find_error(char **lines, PanReport *report)
         if (g_str_has_prefix(*lines, FIRST_ERROR)) {
             const char *words = *lines + strlen(FIRST_ERROR), *end = g_strrstr(words, AT_DEPTH);
             g_autofree char *error = end ? g_strndup(words, end - words) : g_strdup(words);
-            report->error_depth = number_after(words, AT_DEPTH);
             return find_sign(ERRORS, (char *[]){error, NULL}, report);
         }
     return false;
@@ -129,9 +128,6 @@ static bool read_figures(char **lines, PanReport *report)
             clean = g_str_has_suffix(line, ", errors: 0");
         } else if (g_str_has_prefix(line, "pan: error, VECTORSZ too small")) {
             report->vector = number_after(line, "N>");
-        } else if (g_str_has_prefix(line, "\tnever claim ") && (rest = strstr(line, "+ ("))) {
-            g_free(report->claim);
-            report->claim = g_strndup(rest + 3, strcspn(rest + 3, ")"));
         }
     }
     return clean;
@@ -168,6 +164,5 @@ void pan_report_read(const ProcessResult *result, PanReport *report)
 void pan_report_clear(PanReport *report)
 {
     g_free(report->message);
-    g_free(report->claim);
     *report = (PanReport){.outcome = PAN_CONFUSED};
 }

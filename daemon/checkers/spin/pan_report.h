@@ -37,12 +37,10 @@ typedef enum {
 
 typedef struct {
     PanOutcome outcome;
-    char *message;      /* pan's words for it, such as "assertion violated (x==1)"; never NULL */
-    char *claim;        /* the name of the claim that it used, or NULL */
-    gint64 states;      /* stored; 0 if pan did not say */
-    gint64 depth;       /* the greatest that it reached */
-    gint64 vector;      /* bytes; with PAN_NEEDS_VECTOR, the size that did not fit, or 0 */
-    gint64 error_depth; /* where the violation is */
+    char *message; /* pan's words for it, such as "assertion violated (x==1)"; never NULL */
+    gint64 states; /* stored; 0 if pan did not say */
+    gint64 depth;  /* the greatest that it reached */
+    gint64 vector; /* bytes; with PAN_NEEDS_VECTOR, the size that did not fit, or 0 */
 } PanReport;
 
 /* For a pan that stops at its first error. An earlier report in `report` is released. */

@@ -3,6 +3,7 @@
 #include "spind/fault.h"
 #include "spind/text.h"
 
+#include <signal.h>
 #include <string.h>
 
 #define LONGEST_COMPLAINT 300
@@ -53,6 +54,8 @@ static bool spin_accepted(const ProcessResult *result, GError **error)
         return true;
     if (!cause)
         cause = complaint(result, "^(?:spin: )?error[:,] \\(?(.*:\\d+)[),] (.*)");
+    if (!cause && result->end == PROCESS_SIGNALLED && result->code == SIGFPE)
+        return fault(error, FAULT_RUNTIME, "division by zero in a constant or an initial value");
     if (!cause && result->end == PROCESS_SIGNALLED)
         return fault(error, FAULT_SYNTAX,
                      "SPIN crashed on this model; look for a `run` with too few arguments or for "

@@ -115,7 +115,7 @@ bool pan_run(Pan *pan, const PanRun *run, GError **error)
                    .log = VERIFIER_LOG,
                    .patience = run->patience,
                    .interrupt_first = true,
-                   .single_process = true};
+                   .runs_user_code = pan->subject->model->has_c};
     g_auto(ProcessResult) result = {0};
     bool ended = stage_run(pan->job, &stage, &result, error);
     if (result.output)
