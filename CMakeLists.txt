@@ -40,6 +40,8 @@ spind_part(client common PkgConfig::CLIENT csv)
 spind_program(spind daemon)
 spind_program(spinctl client)
 
+include(cmake/Install.cmake)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)
