@@ -25,8 +25,12 @@ static void draw_bar(const RunView *view, double *fraction)
     g_autoptr(GString) line = g_string_new("[");
     for (int column = 0; column < BAR_COLUMNS; column++)
         g_string_append_c(line, column < *fraction * BAR_COLUMNS ? '#' : '.');
-    g_string_append_printf(line, "] run %" G_GINT64_FORMAT " %s: %.0f PASS, %.0f FAIL, %.0f ERROR",
-                           view->id, json_text(view->summary, "state"), pass, fail, errors);
+    g_string_append_printf(line, "] run %" G_GINT64_FORMAT " %s: ", view->id,
+                           json_text(view->summary, "state"));
+    if (json_flag(view->summary, "graded"))
+        g_string_append_printf(line, "%.0f checks to go", pending);
+    else
+        g_string_append_printf(line, "%.0f PASS, %.0f FAIL, %.0f ERROR", pass, fail, errors);
     fprintf(stderr, "\r%.*s\033[K", terminal_width(STDERR_FILENO) - 1, line->str);
 }
 

@@ -7,6 +7,9 @@
 #include <string.h>
 
 #define DIGEST_LENGTH 16
+/* For one answer, so that no student's files can get the class's request refused. */
+#define MOST_MIB 5
+#define MOST_PATH_BYTES 65536
 
 /* The names that are looked for, for each exercise: its task file, and for a model also the file
  * named after the exercise and then each of its answer files. */
@@ -17,6 +20,7 @@ typedef struct {
     Files *taken;
     Answer *answer;
     GChecksum *digest;
+    gint64 bytes, path_bytes;
 
     /* A model's task is one tree. The teacher's files go where the student's model lies, so that
      * the student's own includes stay as they are. */
@@ -35,12 +39,19 @@ static void answer_free(void *data)
 
 static GBytes *take(Finder *finder, const char *path, GError **error)
 {
-    GBytes *content = work_read(finder->work, path, error);
-    if (content) {
-        g_autofree char *key = g_utf8_make_valid(path, -1);
-        files_put(finder->taken, key, content);
+    g_autoptr(GBytes) content = work_read(finder->work, path, error);
+    g_autofree char *key = g_utf8_make_valid(path, -1);
+    if (!content)
+        return NULL;
+    finder->bytes += g_bytes_get_size(content);
+    finder->path_bytes += strlen(path);
+    if (finder->bytes > MOST_MIB * MIB || finder->path_bytes > MOST_PATH_BYTES) {
+        fault(error, FAULT_LIMIT, "an answer may have at most %d MiB, and %d bytes of file names",
+              MOST_MIB, MOST_PATH_BYTES);
+        return NULL;
     }
-    return content;
+    files_put(finder->taken, key, content);
+    return g_steal_pointer(&content);
 }
 
 static GBytes *take_for_answer(Finder *finder, const char *path, GError **error)
@@ -129,11 +140,11 @@ static char *follow_task_file(Finder *finder, const char *extension, char **flaw
     const char *name = json_text(task, "model");
     g_autofree char *path = name ? path_resolve(file, name) : NULL;
     g_autoptr(GBytes) model =
-        path && path_has_extension(path, extension) ? take(finder, path, NULL) : NULL;
-    if (model)
+        path && path_has_extension(path, extension) ? work_read(finder->work, path, &error) : NULL;
+    if (model || g_error_matches(error, FAULT, FAULT_LIMIT))
         return g_steal_pointer(&path);
     if (content)
-        *flaw = error ? g_strdup(error->message)
+        *flaw = !task ? g_strdup(error->message)
                       : g_strdup_printf("%s: model: names no %s file in the student's folder", file,
                                         extension);
     return NULL;

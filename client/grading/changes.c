@@ -5,7 +5,7 @@ struct Changes {
     GHashTable *students, *exercises; /* of the new gradebook, by name */
 };
 
-/* What an exercise's description can differ in, with the first difference giving the reason. */
+/* What an exercise's description can differ in. */
 static const struct {
     const char *key, *reason;
 } CAUSES[] = {
@@ -48,19 +48,22 @@ static bool differ(const cJSON *a, const cJSON *b, const char *key)
     return (first || second) && !cJSON_Compare(first, second, true);
 }
 
-static const char *cause_of(const cJSON *old_exercise, const cJSON *exercise, const cJSON *before,
-                            const cJSON *after)
+static void append_causes(GString *why, const cJSON *old_exercise, const cJSON *exercise,
+                          const cJSON *before, const cJSON *after)
 {
-    if (!before || !after)
-        return before ? "the exercise left the rubric" : "the exercise is new";
+    if (!before || !after) {
+        g_string_append(why, before ? "the exercise left the rubric" : "the exercise is new");
+        return;
+    }
     if (differ(before, after, "digest"))
-        return "the answer changed";
+        g_string_append(why, "the answer changed");
     for (size_t i = 0; i < G_N_ELEMENTS(CAUSES); i++)
         if (differ(old_exercise, exercise, CAUSES[i].key))
-            return CAUSES[i].reason;
-    return json_is(before, "problem", "undecided")  ? "it was undecided"
-           : json_is(after, "problem", "undecided") ? "it is undecided now"
-                                                    : "the rubric's files or the options changed";
+            g_string_append_printf(why, "%s%s", why->len ? ", " : "", CAUSES[i].reason);
+    if (!why->len)
+        g_string_append(why, json_is(before, "problem", "undecided")
+                                 ? "it was undecided"
+                                 : "the rubric's files or the options changed");
 }
 
 static void note(Changes *changes, const cJSON *student, GHashTable *old_exercises,
@@ -70,9 +73,11 @@ static void note(Changes *changes, const cJSON *student, GHashTable *old_exercis
                         : json_number(before ? before : after, "score", 1) == 0)
         return;
     const char *task = json_text(after ? after : before, "task");
-    const char *cause = cause_of(g_hash_table_lookup(old_exercises, task),
-                                 g_hash_table_lookup(changes->exercises, task), before, after);
-    g_autofree char *why = g_strjoin("; now: ", cause, json_text(after, "detail"), NULL);
+    g_autoptr(GString) why = g_string_new(NULL);
+    append_causes(why, g_hash_table_lookup(old_exercises, task),
+                  g_hash_table_lookup(changes->exercises, task), before, after);
+    if (json_text(after, "detail"))
+        g_string_append_printf(why, "; now: %s", json_text(after, "detail"));
     cJSON *change = json_append_object(changes->list);
     json_set_copy(change, "student", json_get(student, "student"));
     json_set_text(change, "task", task);
@@ -80,7 +85,7 @@ static void note(Changes *changes, const cJSON *student, GHashTable *old_exercis
              before ? cJSON_Duplicate(json_get(before, "score"), false) : cJSON_CreateNumber(0));
     json_set(change, "after",
              after ? cJSON_Duplicate(json_get(after, "score"), false) : cJSON_CreateNumber(0));
-    json_set_text(change, "why", why);
+    json_set_text(change, "why", why->str);
 }
 
 void changes_compare(Changes *changes, const cJSON *earlier)

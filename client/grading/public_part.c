@@ -21,7 +21,8 @@ static bool must_hold_back(const Exercise *exercise)
     bool hides = false;
     json_each (test, json_get(exercise->task, "tests"))
         hides |= json_flag(test, "hidden");
-    return hides && exercise->model && files_get(exercise->given, exercise->model);
+    return hides && exercise->model && !json_flag(exercise->task, "show_model") &&
+           files_get(exercise->given, exercise->model);
 }
 
 static void show_file(Files *files, const Exercise *exercise, const char *path)
@@ -87,7 +88,7 @@ Files *public_part_of(const Rubric *rubric, cJSON *notes)
         if (held) {
             g_autofree char *note = g_strdup_printf(
                 "%s: none of its tests runs at hand-in, since they need a file of yours that also "
-                "holds hidden tests or a reference answer",
+                "holds a reference answer, or serves hidden tests and lacks \"show_model\": true",
                 exercise->name);
             json_append_text(notes, note);
         }

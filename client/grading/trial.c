@@ -133,6 +133,7 @@ static void fix_formulas(Exercise *exercise, const Rubric *rubric, const RunView
             cJSON_DeleteItemFromObjectCaseSensitive(test, "ltl");
             json_set_text(test, "formula", formula);
         }
+        json_set_text(test, "violation", json_text(result, "kind"));
         const char *config = json_text(test, "config");
         if (!exercise->task && config)
             files_put(exercise->given, config, files_get(rubric->files, config));

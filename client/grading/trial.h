@@ -15,5 +15,6 @@ RunView *trial_run(Client *client, const Rubric *rubric, const RunSettings *sett
 cJSON *trial_review(const Rubric *rubric, const RunView *view);
 
 /* Refuses the rubric unless its trial passes. Each test of a model that names an ltl block then
- * holds the teacher's formula instead, so that no student's block can stand in for it. */
+ * holds the teacher's formula instead, so that no student's block can stand in for it, and as
+ * "violation" the kind that the reference showed. */
 bool trial_accept(Client *client, Rubric *rubric, const RunSettings *settings, GError **error);

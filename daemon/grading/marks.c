@@ -147,6 +147,20 @@ static const cJSON *find_undecided(const cJSON *results)
     return NULL;
 }
 
+/* A deadlock would otherwise pass for the proof that a state can be reached. */
+static void doubt_violation(const cJSON *exercise, const cJSON *result, cJSON *mark)
+{
+    const char *test = json_text(result, "test");
+    const char *wanted = json_text(json_get(exercise, "violations"), test);
+    if (!wanted || !json_is(result, "status", "PASS") || json_is(result, "kind", wanted))
+        return;
+    g_autofree char *note =
+        g_strdup_printf("%s: the violation is of the kind %s, but the reference's is %s", test,
+                        json_text_or_empty(result, "kind"), wanted);
+    add_note(mark, note);
+    json_set_flag(mark, "confirm", true);
+}
+
 static void list_tests(const cJSON *exercise, const cJSON *results, cJSON *mark)
 {
     cJSON *tests = json_set_array(mark, "tests");
@@ -157,6 +171,7 @@ static void list_tests(const cJSON *exercise, const cJSON *results, cJSON *mark)
         cJSON_AddItemToArray(tests, test);
         if (is_required(exercise, result))
             json_set_flag(test, "required", true);
+        doubt_violation(exercise, result, mark);
         if (!json_flag(result, "suspect"))
             continue;
         json_set_flag(mark, "confirm", true);

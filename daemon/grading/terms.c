@@ -28,9 +28,14 @@ static bool read_numbers(const char *file, const cJSON *task, cJSON *exercise, G
 static void describe_tests(const cJSON *tests, cJSON *exercise)
 {
     cJSON *required = json_set_array(exercise, "required");
-    json_each (test, tests)
+    cJSON *violations = json_set_object(exercise, "violations");
+    json_each (test, tests) {
+        const char *name = json_text_or_empty(test, "name");
         if (json_flag(test, "required"))
-            json_append_text(required, json_text(test, "name"));
+            json_append_text(required, name);
+        if (json_text(test, "violation"))
+            cJSON_AddStringToObject(violations, name, json_text(test, "violation"));
+    }
     g_autofree char *text = json_print(tests);
     g_autofree char *digest =
         g_compute_checksum_for_string(G_CHECKSUM_SHA256, text ? text : "", -1);

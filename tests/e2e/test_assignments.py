@@ -90,6 +90,17 @@ def test_models_are_handed_in_with_their_public_tests(daemon):
         assert mark["score"] == direct[f"s002/{mark['task']}"]["score"]
 
 
+@pytest.mark.parametrize("shown, results", [(False, []), (True, ["x (public)/live"])])
+def test_a_teachers_module_with_hidden_tests_is_shown_only_on_request(publish, hand_in, shown,
+                                                                      results):
+    model = "active proctype p() { skip }\n"
+    tests = [{"name": name, "check": "safety", "expected": True, "hidden": name == "later"}
+             for name in ("live", "later")]
+    publish(rubric={"x.json": {"model": "all.pml", "answer": "part.pml", "show_model": shown,
+                               "tests": tests}, "all.pml": '#include "part.pml"\n', "part.pml": model})
+    assert list(hand_in({"part.pml": model}).by_name()) == results
+
+
 def test_check_proposes_tests_that_catch_every_survivor(daemon, publish):
     publish(rubric={"x.json": exercise(tests=TESTS[:1])})
     first = daemon.json("assignment", "check", "lab")["exercises"][0]
@@ -115,7 +126,8 @@ def test_check_tells_of_a_reference_that_fails(daemon, tmp_path):
     (["assignment", "add", "a\nb", "rubric"], "printable")])
 def test_misuse_is_refused(daemon, tmp_path, publish, arguments, cause):
     publish()
-    write_files(tmp_path, {"empty/notes.txt": "", "huge/x.json": " " * 9_000_000})
+    write_files(tmp_path, {"empty/notes.txt": "", "huge/x.json": " " * 4_500_000,
+                           "huge/y.json": " " * 4_500_000})
     done = daemon.spinctl(*arguments, cwd=tmp_path)
     assert done.returncode == 2 and cause in done.stderr
     assert daemon.sql("SELECT count(*) FROM handins") == [(0,)]

@@ -91,8 +91,10 @@ def test_a_broken_file_costs_one_exercise(daemon, tmp_path):
     assert "why.json" in book["students"][1]["notes"][0]
 
 
-def test_a_limit_is_undecided_and_never_a_zero(daemon, tmp_path):
-    students = {"s001/x.json": answer(" && ".join(["a"] * 11000)), "s001/y.json": answer(REFERENCE)}
+@pytest.mark.parametrize("formula", [" && ".join(["a"] * 11000), " " * 6_000_000],
+                         ids=["operators", "bytes"])
+def test_a_limit_is_undecided_and_never_a_zero(daemon, tmp_path, formula):
+    students = {"s001/x.json": answer(formula), "s001/y.json": answer(REFERENCE)}
     book = grade(daemon, tmp_path, {"x.json": exercise(), "y.json": exercise()}, students)
     first, second = marks_of(book).values()
     assert (first["problem"], first["score"], second["score"]) == ("undecided", None, 1)

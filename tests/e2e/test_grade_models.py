@@ -50,6 +50,14 @@ def test_a_hollow_success_is_flagged(daemon, tmp_path, model, words):
     assert words in daemon.spinctl("show", "last").stdout
 
 
+def test_a_violation_of_another_kind_is_flagged(daemon, tmp_path):
+    rubric = {"x.json": {"model": "x.pml",
+                         "tests": [{"name": "reaches", "check": "safety", "expected": False}]},
+              "x.pml": "active proctype p() { assert(false) }"}
+    mark = mark_of(daemon, tmp_path, {"x.pml": "active proctype p() { false }"}, rubric)
+    assert mark["confirm"] and "deadlock" in mark["notes"][0]
+
+
 def test_a_bare_model_is_an_exercise_with_the_teachers_blocks(daemon, tmp_path):
     mark = mark_of(daemon, tmp_path, {"server.pml": DEAF + "ltl served { true }\n"},
                    {"server.pml": MODEL + BLOCK})
