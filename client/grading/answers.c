@@ -54,8 +54,9 @@ static GBytes *take(Finder *finder, const char *path, GError **error)
     return g_steal_pointer(&content);
 }
 
-static GBytes *take_for_answer(Finder *finder, const char *path, GError **error)
+static GBytes *take_for_answer(void *root, const char *path, GError **error)
 {
+    Finder *finder = root;
     GBytes *content = take(finder, path, error);
     if (content)
         g_checksum_update(finder->digest, g_bytes_get_data(content, NULL),
@@ -190,6 +191,10 @@ static void find_model(Finder *finder, Match *const *matches)
     g_autofree char *entry = g_strconcat(prefix, exercise->entry, NULL);
     answer->bundle = bundle_gather(entry, read_joined, finder);
     json_set_flag(answer->bundle->spec, "graded", true);
+    /* A teacher's model that is held back leads to none of the student's files. */
+    if (!json_first(json_get(exercise->task, "tests")))
+        for (guint i = 0; i < paths->len; i++)
+            bundle_free(bundle_gather(paths->pdata[i], take_for_answer, finder));
     json_set_text(answer->source, "file", paths->pdata[0]);
     if (path_has_extension(exercise->model, ".tla") &&
         g_ptr_array_find_with_equal_func(exercise->answers, exercise->model, g_str_equal, NULL))

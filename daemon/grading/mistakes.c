@@ -11,7 +11,8 @@ GArray *examples_new(void)
 Mistakes *mistakes_new(const Ltl *right, const Ltl *assume, const LtlBudget *budget, GError **error)
 {
     g_autoptr(Mistakes) mistakes = g_new(Mistakes, 1);
-    *mistakes = (Mistakes){g_array_new(false, false, sizeof(LtlMutant)), partition_new(assume)};
+    *mistakes = (Mistakes){.mutants = g_array_new(false, false, sizeof(LtlMutant)),
+                           .meanings = partition_new(assume)};
     g_autoptr(GArray) all = ltl_mutants(right, budget, error);
     const Ltl *first;
     if (!all || !partition_add(mistakes->meanings, right, budget, &first, error))
@@ -27,6 +28,10 @@ Mistakes *mistakes_new(const Ltl *right, const Ltl *assume, const LtlBudget *bud
         if (first == mutant->formula)
             g_array_append_val(mistakes->mutants, *mutant);
     }
+    for (int value = 0; value < 2; value++)
+        if (!partition_add(mistakes->meanings, ltl_constant(right->pool, value), budget,
+                           &mistakes->constants[value], error))
+            return NULL;
     return g_steal_pointer(&mistakes);
 }
 
@@ -44,7 +49,10 @@ bool mistakes_explain(Mistakes *mistakes, const Ltl *answer, const LtlBudget *bu
     *misconception = NULL;
     if (!partition_find(mistakes->meanings, answer, budget, &first, error))
         return false;
-    for (guint i = 0; first && i < mistakes->mutants->len; i++)
+    /* Many mistakes end in a constant, and so does giving up. */
+    if (first == mistakes->constants[false] || first == mistakes->constants[true])
+        return true;
+    for (guint i = 0; i < mistakes->mutants->len; i++)
         if (g_array_index(mistakes->mutants, LtlMutant, i).formula == first)
             *misconception = g_array_index(mistakes->mutants, LtlMutant, i).misconception;
     return true;

@@ -8,6 +8,7 @@
 typedef struct {
     GArray *mutants; /* of LtlMutant; none is equivalent to another or to the right formula */
     Partition *meanings;
+    const Ltl *constants[2]; /* the first formulas that mean false and true */
 } Mistakes;
 
 /* A trace, and the verdict that a right formula gives it. Neither pointer is owned. */

@@ -91,14 +91,14 @@ def test_models_are_handed_in_with_their_public_tests(daemon):
 
 
 @pytest.mark.parametrize("shown, results", [(False, []), (True, ["x (public)/live"])])
-def test_a_teachers_module_with_hidden_tests_is_shown_only_on_request(publish, hand_in, shown,
-                                                                      results):
+def test_a_module_with_hidden_tests_is_shown_on_request(daemon, publish, hand_in, shown, results):
     model = "active proctype p() { skip }\n"
     tests = [{"name": name, "check": "safety", "expected": True, "hidden": name == "later"}
              for name in ("live", "later")]
     publish(rubric={"x.json": {"model": "all.pml", "answer": "part.pml", "show_model": shown,
                                "tests": tests}, "all.pml": '#include "part.pml"\n', "part.pml": model})
-    assert list(hand_in({"part.pml": model}).by_name()) == results
+    assert list(hand_in({"part.pml": '#include "own.h"\n', "own.h": model}).by_name()) == results
+    assert daemon.json("assignment", "grade", "lab")["students"][0]["score"] == 1
 
 
 def test_check_proposes_tests_that_catch_every_survivor(daemon, publish):

@@ -39,6 +39,7 @@ def test_only_traces_that_satisfy_the_assumption_count(daemon, tmp_path):
     assert (same["relation"], same["score"]) == ("equivalent", 1)
     assert (wrong["traces"]["true"], wrong["traces"]["false"]) == (1, 1)
     assert constant["traces"]["failed"] == ["(generated, false)"] and constant["score"] == 0
+    assert constant["misconception"] is None
     witness = wrong["witness"]
     assert not any(state["a"] and state["b"] for state in witness["prefix"] + witness["loop"])
 

@@ -50,6 +50,15 @@ def test_a_hollow_success_is_flagged(daemon, tmp_path, model, words):
     assert words in daemon.spinctl("show", "last").stdout
 
 
+def test_check_warns_of_a_vacuous_reference_alone(daemon, tmp_path):
+    task = {**TASK, "tests": TASK["tests"][:2]}
+    rubric = {"x.json": task, "server.pml": MODEL + BLOCK,
+              "y.json": {**task, "model": "idle.pml"},
+              "idle.pml": MODEL.replace("req = true", "skip") + BLOCK}
+    sound, idle = daemon.json("assignment", "check", write_files(tmp_path, rubric))["exercises"]
+    assert sound["notes"] == [] and "vacuous" in idle["notes"][0]
+
+
 def test_a_violation_of_another_kind_is_flagged(daemon, tmp_path):
     rubric = {"x.json": {"model": "x.pml",
                          "tests": [{"name": "reaches", "check": "safety", "expected": False}]},
