@@ -76,7 +76,8 @@ def test_feedback_follows_release_and_overrides(daemon, publish, hand_in):
     publish(rubric={"x.json": exercise(points=8)})
     assert daemon.json("assignment", "grade", "lab")["changes"][0]["after"] == 2
     assert daemon.json("feedback", "lab")["students"][0]["score"] == 0.25
-    daemon.spinctl("override", book["run"], book["students"][0]["student"], "x", 1, "--reason", "ok")
+    student = book["students"][0]["student"]
+    daemon.spinctl("override", book["run"], student, "x", 1, "--reason", "ok")
     assert "x: 1 of 1" in daemon.spinctl("feedback", "lab").stdout
 
 
@@ -96,7 +97,8 @@ def test_a_module_with_hidden_tests_is_shown_on_request(daemon, publish, hand_in
     tests = [{"name": name, "check": "safety", "expected": True, "hidden": name == "later"}
              for name in ("live", "later")]
     publish(rubric={"x.json": {"model": "all.pml", "answer": "part.pml", "show_model": shown,
-                               "tests": tests}, "all.pml": '#include "part.pml"\n', "part.pml": model})
+                               "tests": tests},
+                    "all.pml": '#include "part.pml"\n', "part.pml": model})
     assert list(hand_in({"part.pml": '#include "own.h"\n', "own.h": model}).by_name()) == results
     assert daemon.json("assignment", "grade", "lab")["students"][0]["score"] == 1
 

@@ -76,7 +76,8 @@ def test_own_tests_earn_by_the_mistakes_that_they_expose(daemon, tmp_path):
 def test_an_open_exercise_is_marked_on_its_own_tests(daemon, tmp_path):
     yes, no = trace("yes", True, "10"), trace("no", False, "00")
     marks = mark_answers(daemon, tmp_path, {"open": True, "points": 2}, answer("a", yes, no),
-                         answer("a", yes), answer("b", yes, no), answer("a || !a", yes), answer("a"))
+                         answer("a", yes), answer("b", yes, no), answer("a || !a", yes),
+                         answer("a"))
     assert [(m["score"], m.get("confirm"), m["relation"]) for m in marks] == (
         [(2, True, None)] + [(0, None, None)] * 4)
     assert "constant" in marks[3]["detail"]
@@ -86,7 +87,8 @@ def test_a_broken_file_costs_one_exercise(daemon, tmp_path):
     students = {"s001/x.json": "{", "s001/y.json": answer(REFERENCE),
                 "s002/x.json": answer("[] (a ->"), "s002/why.json": answer(REFERENCE)}
     book = grade(daemon, tmp_path, {"x.json": exercise(), "y.json": exercise()}, students)
-    assert [m["problem"] for m in marks_of(book).values()] == ["invalid", None, "invalid", "missing"]
+    assert [m["problem"] for m in marks_of(book).values()] == [
+        "invalid", None, "invalid", "missing"]
     assert [student["score"] for student in book["students"]] == [1, 0]
     assert "column" in marks_of(book)["s002/x"]["detail"]
     assert "why.json" in book["students"][1]["notes"][0]
@@ -184,8 +186,8 @@ def test_relations_agree_with_spot(request):
     pairs = request.getfixturevalue("random_pairs")
     lines = [f"(({first}) && !({second})) || spare" for reference, mark in pairs
              for first, second in ((mark["formula"], reference), (reference, mark["formula"]))]
-    empty = set(subprocess.run([ltlfilt, "--equivalent-to=spare", "--format=%L"], check=True,
-                               input="\n".join(lines), capture_output=True, text=True).stdout.split())
+    empty = set(subprocess.check_output([ltlfilt, "--equivalent-to=spare", "--format=%L"],
+                                        input="\n".join(lines), text=True).split())
     names = ["incomparable", "weaker", "stronger", "equivalent"]
     wanted = [names[2 * (str(2 * i + 1) in empty) + (str(2 * i + 2) in empty)]
               for i in range(len(pairs))]

@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from courses import COURSE, REFERENCE, TEACHERS_TESTS, answer, exercise, grade, marks_of, write_files
+from courses import (COURSE, REFERENCE, TEACHERS_TESTS, answer, exercise, grade, marks_of,
+                     write_files)
 
 RUBRIC = {"x.json": exercise(), "y.json": exercise()}
 STUDENTS = {"s001/x.json": answer("a -> <> b"), "s001/y.json": answer(REFERENCE),
@@ -53,7 +54,8 @@ def test_equal_answers_share_a_job(daemon, tmp_path):
 
 def test_an_override_survives_regrades_and_a_restart(daemon, tmp_path):
     run = grade(daemon, tmp_path, RUBRIC, STUDENTS)["run"]
-    assert daemon.spinctl("override", run, "s001", "x", "0,75", "--reason", "appeal").returncode == 0
+    done = daemon.spinctl("override", run, "s001", "x", "0,75", "--reason", "appeal")
+    assert "x: 0.75 of 1" in done.stdout
     daemon.stop()
     daemon.start()
     book = grade(daemon, tmp_path, {"x.json": exercise(partial=0)}, {})
@@ -108,11 +110,11 @@ def test_files_for_the_teacher_and_the_students(daemon, tmp_path):
 
 
 def test_a_moodle_zip_and_its_worksheet(daemon, tmp_path):
-    write_files(tmp_path / "all", {"Student One_17_assignsubmission_file/x.json": answer(REFERENCE)})
+    write_files(tmp_path / "all", {"s001_17_assignsubmission_file/x.json": answer(REFERENCE)})
     archive = shutil.make_archive(tmp_path / "lab", "zip", tmp_path / "all")
     write_files(tmp_path, {"sheet.csv": "Identifier,Full name,Grade,Maximum Grade,"
                                         "Last modified (grade),Feedback comments\n"
-                                        "Participant 17,Student One,,10.00,-,\n"})
+                                        "Participant 17,s001,,10.00,-,\n"})
     done = daemon.spinctl("grade", write_files(tmp_path / "rubric", RUBRIC), archive, "--sheet",
                           tmp_path / "sheet.csv")
     assert done.returncode == 0, done.stderr
