@@ -114,6 +114,23 @@ def test_stepping_through_a_trace_follows_its_loop(daemon, tmp_path):
         "t=0", "t=1", "t=2", "t=2", "t=0"]
 
 
+def test_stepping_shows_the_source_line(daemon, tmp_path):
+    (tmp_path / "m.pml").write_bytes(
+        b"byte n;\r\nactive proctype P() {\r\n\tn++; /* up */\r\n\tassert(n == 0)\r\n}")
+    daemon.run(tmp_path / "m.pml")
+    _, first = converse(["--socket", daemon.socket, "replay", "last", "m/safety"], "n")
+    assert "> 3 n++; /* up */" in first and "* n = 1" in first
+
+
+def test_run_prints_the_last_steps_and_show_prints_all(daemon, tmp_path):
+    (tmp_path / "m.pml").write_text(
+        "byte n; active proctype P() { do :: n < 50 -> n++ :: else -> assert(false) od }")
+    brief = lines_of(daemon.spinctl("run", tmp_path / "m.pml").stdout)
+    assert "n = 50" in brief and "n = 1" not in brief
+    assert "more: spinctl show 1 'm/safety'" in brief
+    assert "n = 1" in lines_of(daemon.spinctl("show", 1, "m/safety").stdout)
+
+
 def test_an_exported_folder_replays_and_gets_its_trace_back(daemon, tmp_path):
     daemon.run(write_json(tmp_path / "a.json", trace_task("[] a", (1, 0))))
     daemon.spinctl("export", "last", tmp_path / "out")

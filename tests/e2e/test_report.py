@@ -1,11 +1,15 @@
 """spinctl report: the choice of format, text, JUnit XML and CSV."""
 
 import csv
+import json
+import re
 from xml.etree import ElementTree
 
 import pytest
 
+from courses import REFERENCE
 from programs import trace_task, write_json
+from report_class import grade_class
 
 NOTE = '=1+1, "да" <b>&\x1b[2J\uffff'
 SHOWN = '=1+1, "да" <b>&\\x1b[2J'
@@ -87,3 +91,35 @@ def test_an_unfinished_run_does_not_look_like_a_success(daemon, tmp_path):
     daemon.spinctl("cancel", "last")
     assert "has not finished" in done.stderr
     assert junit_cases(tmp_path / "out.xml")["run 1", "(finished)"].tag == "error"
+
+
+def test_a_class_in_junit_csv_and_text(daemon, tmp_path):
+    grade_class(daemon, tmp_path, "--csv", tmp_path / "marks.csv")
+    cases = junit_cases(report(daemon, tmp_path / "out.xml"))
+    assert [name for name, child in cases.items() if child is None] == [
+        ("s001", "count"), ("s001", "x")]
+    assert cases["s003", "x"].get("type") == "missing"
+    assert cases["s002", "x"].get("message").startswith("0.25 of 1: weaker")
+    assert csv_rows(report(daemon, tmp_path / "out.csv")) == csv_rows(tmp_path / "marks.csv")
+    assert "a -> <> b" in daemon.spinctl("report", "last").stdout
+
+
+@pytest.mark.parametrize("extension", ["txt", "html", "xml", "csv"])
+def test_a_students_report_holds_nothing_of_the_others(daemon, tmp_path, extension):
+    grade_class(daemon, tmp_path)
+    text = report(daemon, tmp_path / f"out.{extension}", "--student", "s002").read_text()
+    assert set(re.findall(r"s00\d", text)) == {"s002"}
+
+
+def test_feedback_pages_hold_their_own_work_and_no_reference(daemon, tmp_path):
+    grade_class(daemon, tmp_path, "--feedback", tmp_path / "pages")
+
+    def data_of(page):
+        return str(json.loads(re.search('id="data">(.*?)</script>', page.read_text())[1]))
+
+    whole = data_of(report(daemon, tmp_path / "class.html"))
+    own = data_of(tmp_path / "pages/s002.html")
+    assert "by s002" in own and "by teacher" not in own
+    for secret in REFERENCE, "[] (!a || <> b)", "s001", "by s003", str(tmp_path):
+        assert secret in whole and secret not in own
+    assert own == data_of(report(daemon, tmp_path / "s002.html", "--student", "s002"))

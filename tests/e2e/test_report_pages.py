@@ -3,7 +3,10 @@
 import pytest
 
 from browser import Browser
+from courses import REFERENCE
 from programs import trace_task, write_json
+from report_class import grade_class
+from tla_specs import PAYMENT, needs_tlc
 
 HOSTILE = "</script><script>document.title='hacked'</script><img src=x onerror=alert(1)> @DATA@"
 RELAY = """chan wire = [0] of { byte };
@@ -172,3 +175,52 @@ def test_printing_opens_every_failure(browser, open_report, daemon, tmp_path):
     assert len(browser.all(".timing svg")) == 3
     browser.driver.print_page()
     assert len(browser.all(".timing svg")) == 60
+
+
+@needs_tlc
+def test_a_behaviour_of_a_spec_gets_the_same_stepper(browser, open_report, daemon):
+    daemon.run(PAYMENT / "Pay2Crash.tla")
+    open_report()
+    assert browser.texts(".stepper .caption") == ["Crash"]
+    assert 'order "commit" → "down"' in browser.texts(".state .changed")
+    assert browser.texts(".source .current")[0].endswith("Crash:")
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_the_overview_of_a_class(browser, open_report, daemon, tmp_path, width):
+    grade_class(daemon, tmp_path)
+    open_report(width=width)
+    assert browser.texts(".tile strong")[:3] == ["0.75", "0.25", "0–2"]
+    assert browser.texts("tbody tr") == ["s003 0 ✕ –", "s002 0.25 ✕ 0.25", "s001 2 ✓ ✓"]
+    assert browser.texts(".amount") == ["1", "1", "1"]
+    assert browser.texts("summary > *") == ["1 ×", "x", "a -> <> b", "weaker"]
+    assert browser.texts(".wave .label") == ["a", "b"]
+    assert not browser.overflows_sideways()
+
+
+def test_from_the_class_to_a_student_and_back(browser, open_report, daemon, tmp_path):
+    grade_class(daemon, tmp_path)
+    open_report()
+    browser.press("/", "s002", "TAB", "TAB", "ENTER")
+    assert browser.texts("h1") == ["s002"] and REFERENCE in browser.texts("dd")
+    assert browser.texts(".source .current") == ["4 n = 2"]
+    browser.click("a", "The whole class")
+    assert browser.texts("tbody th") == ["s002"]
+    browser.click("td a", "0.25")
+    assert browser.texts("[open] > summary .name") == ["x"]
+
+
+def test_a_regrade_shows_the_marks_that_moved(browser, open_report, daemon, tmp_path):
+    first = grade_class(daemon, tmp_path)["run"]
+    grade_class(daemon, tmp_path, "--regrade", first, partial=1)
+    open_report()
+    assert browser.texts(".change a, .change strong") == ["s002 / x", "0.25 → 0.5"]
+
+
+def test_a_feedback_page(browser, open_report, daemon, tmp_path):
+    grade_class(daemon, tmp_path)
+    open_report("--student", "s002", width=360)
+    assert browser.texts(".mark > summary .badge") == ["✕ 0 / 1", "◐ 0.25 / 1"]
+    assert browser.texts(".state .changed") == ["n 0 → 2"]
+    assert browser.texts(".wave .label") == ["a", "b"]
+    assert not browser.all("main a") and not browser.overflows_sideways()

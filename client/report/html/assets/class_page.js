@@ -11,7 +11,7 @@ function classTiles({ students, max }) {
     scores.length > 0 && [
       tile('plain', number(sum(scores, (score) => score) / scores.length), `mean, out of ${number(max)}`),
       tile('plain', number(median), 'median'),
-      tile('plain', `${number(scores[0])} – ${number(scores.at(-1))}`, 'lowest to highest'),
+      tile('plain', `${number(scores[0])}–${number(scores.at(-1))}`, 'lowest to highest'),
     ],
     tile(waiting ? 'warn' : 'plain', number(waiting), waiting === 1 ? 'mark to look at' : 'marks to look at'));
 }

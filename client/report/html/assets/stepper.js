@@ -137,7 +137,6 @@ function stepper(example, sources = {}) {
       button('Start', moves.start), button('‹ Back', moves.back), button('Next ›', moves.next), button('End', moves.end),
       html('span', 'Step ', typed, ` of ${number(index.numberOf(index.last))}`), slider, onlyMessages),
     caption,
-    html('div.panes', html('div', chart.elements),
-      (source || state) && html('div.side', source.element, state.element)),
-    endingLines(example, index));
+    html('div.panes', html('div', chart.elements, endingLines(example, index)),
+      (source || state) && html('div.side', source.element, state.element)));
 }

@@ -18,7 +18,6 @@ function ownTestRemarks(own) {
       (own.mutants > 0 ? `, exposing ${own.exposed} of ${counted(own.mutants, 'typical wrong formula')}` : ''),
     namesAfter('Failing on the answer itself', own.failing),
     namesAfter('Contradicting the reference', own.contradicting),
-    namesAfter('Mistakes that no test would catch', own.missed),
   ].filter(isPresent));
 }
 
@@ -26,7 +25,7 @@ function ownTestRemarks(own) {
 function modelTests(mark, task = { results: [] }) {
   const stored = new Map(task.results.map((result) => [result.test, result]));
   const firstTrouble = mark.tests.find((test) => test.status !== 'PASS');
-  return rowList(mark.tests, 100, (test) => resultRow(task, { ...stored.get(test.test), ...test },
+  return rowList(mark.tests, 100, (test) => resultRow({ sources: task.sources }, { ...stored.get(test.test), ...test },
     [test.test, test.required && html('span.tag', 'required')], test === firstTrouble));
 }
 
@@ -42,6 +41,7 @@ function markBody(mark, exercise, task) {
       ['Likely mistake', sentence(mark.misconception)],
       ["Teacher's traces", traceRemarks(mark.traces)],
       ['Own tests', ownTestRemarks(mark.own_tests)],
+      ['Not tested for', noteList(mark.own_tests?.missed)],
       ['Changed', override && `from ${number(override.computed)} by ${override.author}: ${override.reason}`],
       ['Remarks', noteList(mark.notes)],
       ['File', mark.file],
@@ -64,7 +64,7 @@ function markSections(data, student, wanted) {
       html('span.detail', sentence(mark.detail)),
     ];
     const body = () => markBody(mark, exercise, tasks.get(`${student.student}/${mark.task}`));
-    const open = wanted ? mark.task === wanted : tone !== 'good' && !mark.problem;
+    const open = wanted ? mark.task === wanted : tone !== 'good' && tone !== 'none';
     const row = disclosure(tone === 'good' ? 'row.mark' : 'row.mark.trouble', summary, body, open);
     if (mark.task === wanted) row.firstChild.classList.add('wanted');
     return row;
