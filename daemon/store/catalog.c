@@ -214,6 +214,8 @@ static guint select_entries(const Search *search, const Shelf *shelf, Entry *sel
 static guint keep_matching(const NamePattern *pattern, const Shelf *shelf, Entry *entries,
                            guint count)
 {
+    if (!name_pattern_may_occur(pattern, shelf->names, shelf->names_size))
+        return 0;
     const char *names[SHELF_ENTRIES];
     enum { UNTRIED, MATCHES, DIFFERS } answers[SHELF_ENTRIES] = {UNTRIED};
     guint known = 0, kept = 0;
@@ -232,9 +234,6 @@ static guint keep_matching(const NamePattern *pattern, const Shelf *shelf, Entry
 static void search_shelf(Search *search, const Shelf *shelf)
 {
     Entry entries[SHELF_ENTRIES];
-    if (search->pattern &&
-        !name_pattern_may_occur(search->pattern, shelf->names, shelf->names_size))
-        return;
     guint count = select_entries(search, shelf, entries);
     if (count && search->pattern)
         count = keep_matching(search->pattern, shelf, entries, count);

@@ -10,6 +10,6 @@ NamePattern *name_pattern_new(const char *glob);
 void name_pattern_free(NamePattern *pattern);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NamePattern, name_pattern_free)
 
-/* False if no name within this text can match. */
+/* False if none of these names, each ended by a NUL, can match. */
 bool name_pattern_may_occur(const NamePattern *pattern, const char *names, size_t size);
 bool name_pattern_matches(const NamePattern *pattern, const char *name);

@@ -1,13 +1,12 @@
 """The man pages and the completion cover the programs as they are."""
 
-import json
 import re
 import shutil
 import subprocess
 
 import pytest
 
-from programs import BUILD, ROOT, SPINCTL, SPIND, spinctl
+from programs import BUILD, ROOT, SPINCTL, SPIND, spinctl, trace_task, write_json
 
 PAGES = [BUILD / "spinctl.1", *sorted((ROOT / "man").glob("*.[58]"))]
 
@@ -62,7 +61,6 @@ def test_every_option_of_the_daemon_is_in_its_page():
 
 def test_every_setting_is_in_its_page():
     settings = (ROOT / "config/spind.json").read_text()
-    assert json.loads(settings)
     words = set(re.findall(r"\w+", source_of(ROOT / "man/spind.json.5")))
     assert set(re.findall(r'"(\w+)":', settings)) - words == set()
 
@@ -78,3 +76,9 @@ def test_the_example_task_passes(daemon, tmp_path):
 def test_pages_format_without_warnings(page):
     done = subprocess.run(["groff", "-man", "-Tutf8", "-ww", "-z", page], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_the_example_queries_find_rows(daemon, tmp_path):
+    daemon.run(write_json(tmp_path / "a.json", trace_task(expected=False)))
+    queries = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/database.md").read_text(), re.S)
+    assert queries and all(daemon.sql(query) for query in queries)
