@@ -16,6 +16,9 @@ typedef enum { TEXT, TEXTS, FLAG, COUNT, SECONDS } SettingType;
 #define NO_FIELD SIZE_MAX
 #define FIELD(name) offsetof(Config, name)
 #define LARGEST 1e9
+#define MOST_SLURM_WORKERS 4096
+#define SLURM_DEFAULTS                                                                             \
+    ((SlurmConfig){.workers = 4, .idle_seconds = 60, .srun = "srun", .scratch = "/tmp"})
 
 typedef struct {
     const char *path;
@@ -45,6 +48,15 @@ static const Setting SETTINGS[] = {
     {"sandbox", FLAG, FIELD(sandbox), false, 0},
     {"sandbox_paths", TEXTS, FIELD(sandbox_paths), false, 0},
     {"embedded_c", FLAG, FIELD(embedded_c), false, 0},
+    {"slurm.workers", COUNT, FIELD(slurm.workers), true, 1},
+    {"slurm.partition", TEXT, FIELD(slurm.partition), true, 0},
+    {"slurm.account", TEXT, FIELD(slurm.account), true, 0},
+    {"slurm.memory_mb", COUNT, FIELD(slurm.memory_mb), true, 256},
+    {"slurm.time_minutes", COUNT, FIELD(slurm.time_minutes), true, 1},
+    {"slurm.idle_seconds", SECONDS, FIELD(slurm.idle_seconds), true, 0},
+    {"slurm.srun", TEXT, FIELD(slurm.srun), true, 0},
+    {"slurm.program", TEXT, FIELD(slurm.program), true, 0},
+    {"slurm.scratch", TEXT, FIELD(slurm.scratch), true, 0},
     STAGE_SETTINGS("translate", STAGE_TRANSLATE),
     STAGE_SETTINGS("generate", STAGE_GENERATE),
     STAGE_SETTINGS("compile", STAGE_COMPILE),
@@ -117,8 +129,9 @@ static bool read_member(Config *config, const cJSON *member, const char *prefix,
         if (strcmp(SETTINGS[i].path, path) == 0)
             return assign(config, &SETTINGS[i], member, error);
         if (g_str_has_prefix(SETTINGS[i].path, inner))
-            return cJSON_IsObject(member) ? read_group(config, member, inner, error)
-                                          : fault(error, FAULT_INPUT, "%s must be an object", path);
+            return cJSON_IsObject(member) || cJSON_IsNull(member)
+                       ? read_group(config, member, inner, error)
+                       : fault(error, FAULT_INPUT, "%s must be an object", path);
     }
     return fault(error, FAULT_INPUT, "unknown key \"%s\"", path);
 }
@@ -149,19 +162,30 @@ static int usable_memory_mb(void)
     return (allowed ? MIN(allowed, bytes) : bytes) / MIB * 3 / 4;
 }
 
+static bool check_slurm(const SlurmConfig *slurm, GError **error)
+{
+    if (slurm->workers > MOST_SLURM_WORKERS)
+        return fault(error, FAULT_INPUT, "slurm.workers may be at most %d", MOST_SLURM_WORKERS);
+    return !slurm->scratch || g_path_is_absolute(slurm->scratch) ||
+           fault(error, FAULT_INPUT, "slurm.scratch must be an absolute path");
+}
+
 Config *config_from_json(const cJSON *settings, GError **error)
 {
     g_autoptr(Config) config = g_new0(Config, 1);
     config->json = cJSON_Parse(asset_spind_json);
     merge(config->json, settings);
     config->jobs = uv_available_parallelism();
-    if (!read_group(config, config->json, "", error))
+    if (cJSON_IsObject(json_get(config->json, "slurm")))
+        config->slurm = SLURM_DEFAULTS;
+    if (!read_group(config, config->json, "", error) || !check_slurm(&config->slurm, error))
         return NULL;
     if (!config->total_memory_mb)
         config->total_memory_mb = usable_memory_mb();
-    for (StageKind kind = 0; kind < STAGE_KINDS; kind++)
-        config->stages[kind].memory_mb =
-            MIN(config->stages[kind].memory_mb, config->total_memory_mb);
+    for (StageLimits *stage = config->stages; stage < config->stages + STAGE_KINDS; stage++) {
+        config->most_memory_mb = MAX(config->most_memory_mb, stage->memory_mb);
+        stage->memory_mb = MIN(stage->memory_mb, config->total_memory_mb);
+    }
     return g_steal_pointer(&config);
 }
 

@@ -19,9 +19,20 @@ typedef struct {
 } StageLimits;
 
 typedef struct {
+    int workers;                     /* the most at once; 0 without a cluster */
+    const char *partition, *account; /* NULL for the cluster's default */
+    int memory_mb, time_minutes;     /* for each worker; 0 for the partition's default */
+    double idle_seconds;
+    const char *srun;
+    const char *program; /* spind on the nodes; NULL to send them a copy */
+    const char *scratch; /* a folder on the nodes */
+} SlurmConfig;
+
+typedef struct {
     cJSON *json; /* every setting; owns the strings below, and is what workers are sent */
 
     int jobs;
+    SlurmConfig slurm;
     const char *staff_group; /* or NULL */
     int prune_after_days;    /* 0 for never */
 
@@ -32,6 +43,7 @@ typedef struct {
     StageLimits stages[STAGE_KINDS];
     double max_seconds;     /* the most that --timeout may ask for */
     int disk_mb, processes; /* for one sandbox */
+    int most_memory_mb;     /* the highest limit of a stage, however little this machine has */
     int total_memory_mb;    /* for all local jobs together */
 
     struct {

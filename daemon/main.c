@@ -1,5 +1,6 @@
 #include "checkers/perform.h"
 #include "log.h"
+#include "pool/slurm/keeper.h"
 #include "server/identity.h"
 #include "server/listener.h"
 #include "server/server.h"
@@ -80,8 +81,8 @@ static bool serve(const Options *options, GError **error)
         return false;
     if (options->jobs != UNSET)
         config->jobs = options->jobs;
-    if (config->jobs == 0)
-        return fault(error, FAULT_INPUT, "jobs must be at least 1");
+    if (config->jobs == 0 && config->slurm.workers == 0)
+        return fault(error, FAULT_INPUT, "jobs must be at least 1 unless \"slurm\" is set");
 
     g_autofree char *state = absolute(options->state, places_private_state);
     g_autofree char *socket = options->socket ? g_strdup(options->socket) : places_private_socket();
@@ -102,6 +103,8 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, "C.UTF-8");
     if (argc == 2 && strcmp(argv[1], WORKER_FLAG) == 0)
         return worker_main();
+    if (argc > 2 && strcmp(argv[1], KEEPER_FLAG) == 0)
+        return keeper_main(argv + 2);
     if (argc == 2 && strcmp(argv[1], SANDBOX_FLAG) == 0)
         return sandbox_main(perform_job);
 

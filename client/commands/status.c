@@ -20,6 +20,27 @@ static bool describe_runs(Client *client, cJSON *runs, GError **error)
     return true;
 }
 
+static void add_cluster(Page *page, const cJSON *cluster)
+{
+    if (!cJSON_IsObject(cluster))
+        return;
+    page_line(page, BOLD, "Slurm: %.0f of at most %.0f workers, %.0f pending",
+              json_number(cluster, "running", 0), json_number(cluster, "workers", 0),
+              json_number(cluster, "pending", 0));
+    json_each (allocation, json_get(cluster, "allocations")) {
+        page_add(page, PLAIN, "  %-12s", json_text(allocation, "worker"));
+        if (json_text(allocation, "job"))
+            page_add(page, PLAIN, "job %s ", json_text(allocation, "job"));
+        const char *node = json_text(allocation, "node");
+        page_line(page, PLAIN, "%s %s", node ? "on" : "waits for", node ? node : "a node");
+    }
+    if (json_text(cluster, "problem"))
+        page_line(page, YELLOW, "%s", json_text(cluster, "problem"));
+    const cJSON *first = json_first(json_get(cluster, "unfit"));
+    for (const cJSON *unfit = first ? first->next : NULL; unfit; unfit = unfit->next)
+        page_line(page, YELLOW, "node %s: %s", json_text(unfit, "node"), json_text(unfit, "cause"));
+}
+
 static void add_workers(Page *page, const cJSON *status)
 {
     json_each (worker, json_get(status, "workers")) {
@@ -66,6 +87,7 @@ static int show_status(Cli *cli, GError **error)
     if (json_flag(status, "waiting_for_disk"))
         page_line(&page, YELLOW, "The server's disk is full; work goes on once there is room.");
     add_workers(&page, status);
+    add_cluster(&page, json_get(status, "cluster"));
     add_runs(&page, status);
     page_print(&page);
     return EXIT_SUCCESS;

@@ -323,13 +323,13 @@ void assignment_replied(Assignment *assignment, Message *reply)
     assignment_enqueue(assignment, false);
 }
 
-void assignment_lost(Assignment *assignment, bool guilty)
+void assignment_lost(Assignment *assignment, const char *charge)
 {
     leave_seat(assignment);
     if (assignment->state == ASSIGNMENT_LOADING)
         return;
-    if (guilty)
-        retry_or_fail(assignment, "the worker died or hung each time that it ran this job");
+    if (charge)
+        retry_or_fail(assignment, charge);
     else
         assignment_enqueue(assignment, true);
 }
@@ -342,7 +342,7 @@ void assignment_abandon(Assignment *assignment)
         scheduler_withdraw(&assignment->ticket);
         destroy(assignment);
     } else if (dispatcher->closed && assignment->seat) {
-        assignment_lost(assignment, false);
+        assignment_lost(assignment, NULL);
     } else if (assignment->state == ASSIGNMENT_SENT && assignment->seat->link) {
         g_autoptr(Message) cancel = message_new("cancel");
         json_set_number(cancel->head, "id", assignment->id);

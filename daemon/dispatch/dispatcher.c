@@ -29,9 +29,7 @@ static gboolean keys_equal(const void *a, const void *b)
 
 int dispatcher_memory_for(const Dispatcher *dispatcher, const Machine *machine, bool hungry)
 {
-    int limit = 0;
-    for (StageKind kind = 0; kind < STAGE_KINDS; kind++)
-        limit = MAX(limit, dispatcher->config->stages[kind].memory_mb);
+    int limit = dispatcher->config->most_memory_mb;
     int share = MAX(machine->total_mb / machine->cores, LEAST_MEMORY_MB);
     return MIN(hungry ? limit : MIN(limit, share), machine->total_mb);
 }
@@ -56,47 +54,69 @@ static void note_start(Dispatcher *dispatcher, gint64 id)
     store_call(dispatcher->store, STORE_WRITE, mark_started, free_data, g_memdup2(&id, sizeof id));
 }
 
-/* A worker on a quick job is sent the next ahead, so that it never waits for the daemon; but only
- * while the queue is long enough to keep all the others busy too. */
+/* A worker on a quick job is sent the next ones ahead, so that it never waits for the daemon; but
+ * only while the queue is long enough to keep all the others busy too. */
 static bool takes_job_ahead(const Dispatcher *dispatcher, Seat *seat)
 {
     const Ticket *current = g_queue_peek_head(&seat->jobs);
-    return !seat->express && !current->is_long &&
-           scheduler_waiting(dispatcher->scheduler) > 2 * pool_seats(dispatcher->pool)->len;
+    guint held = seat->jobs.length;
+    return held < seat->depth && !current->is_long &&
+           scheduler_waiting(dispatcher->scheduler) >
+               (held + 1) * pool_seats(dispatcher->pool)->len;
 }
 
-static void fill_seat(Dispatcher *dispatcher, Seat *seat)
+/* A job that has run out of memory is not sent where it would get less than here. */
+static bool offers_enough(const Dispatcher *dispatcher, const Machine *machine)
+{
+    const Config *config = dispatcher->config;
+    return config->jobs == 0 ||
+           machine->total_mb >= MIN(config->most_memory_mb, config->total_memory_mb);
+}
+
+static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
 {
     const Machine *machine = seat->machine;
-    bool ahead = seat->jobs.length > 0;
-    if (ahead && !takes_job_ahead(dispatcher, seat))
-        return;
     int free_mb = machine->total_mb - machine->reserved_mb;
     Vacancy vacancy = {
         .express = seat->express,
-        .ahead = ahead,
+        .ahead = seat->jobs.length > 0,
         .fits_long = dispatcher_memory_for(dispatcher, machine, false) <= free_mb,
-        .fits_hungry = dispatcher_memory_for(dispatcher, machine, true) <= free_mb,
+        .fits_hungry = offers_enough(dispatcher, machine) &&
+                       dispatcher_memory_for(dispatcher, machine, true) <= free_mb,
     };
     Ticket *ticket = scheduler_next(dispatcher->scheduler, vacancy, g_get_monotonic_time());
     if (!ticket)
-        return;
+        return false;
     assignment_start((Assignment *)ticket, seat);
     note_start(dispatcher, ticket->run);
+    return true;
+}
+
+static void fill_seats(Dispatcher *dispatcher)
+{
+    GPtrArray *seats = pool_seats(dispatcher->pool);
+    for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
+        Seat *seat = seats->pdata[i];
+        if (seat->tools && seat->jobs.length == 0)
+            fill_seat(dispatcher, seat);
+    }
+    for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
+        Seat *seat = seats->pdata[i];
+        while (seat->tools && seat->jobs.length > 0 && takes_job_ahead(dispatcher, seat) &&
+               fill_seat(dispatcher, seat))
+            continue;
+    }
 }
 
 void dispatcher_fill_seats(Dispatcher *dispatcher)
 {
-    if (dispatcher->closed || timer_is_running(dispatcher->pause) ||
-        dispatcher->saving >= MOST_SAVING)
+    if (dispatcher->closed)
         return;
-    GPtrArray *seats = pool_seats(dispatcher->pool);
-    for (guint held = 0; held < 2; held++)
-        for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
-            Seat *seat = seats->pdata[i];
-            if (seat->tools && seat->jobs.length == held)
-                fill_seat(dispatcher, seat);
-        }
+    /* When it is the store that holds the work back, more workers would not help. */
+    bool held_back = timer_is_running(dispatcher->pause) || dispatcher->saving >= MOST_SAVING;
+    if (!held_back)
+        fill_seats(dispatcher);
+    pool_demand(dispatcher->pool, held_back ? 0 : scheduler_waiting(dispatcher->scheduler));
 }
 
 static LiveRun *await_work(Dispatcher *dispatcher, const Work *work)
@@ -217,6 +237,7 @@ void dispatcher_cancel(Dispatcher *dispatcher, gint64 run)
         if (drop_waiter(link->data, run))
             assignment_abandon(link->data);
     end_run(dispatcher, run);
+    dispatcher_fill_seats(dispatcher);
 }
 
 void dispatcher_set_priority(Dispatcher *dispatcher, gint64 run, int priority)
@@ -328,7 +349,7 @@ static void on_lost(void *data, Seat *seat)
 {
     const Assignment *culprit = assignment_in_progress(seat);
     for (Assignment *assignment; (assignment = g_queue_peek_tail(&seat->jobs));)
-        assignment_lost(assignment, assignment == culprit);
+        assignment_lost(assignment, assignment == culprit ? seat->charge : NULL);
     dispatcher_fill_seats(data);
 }
 

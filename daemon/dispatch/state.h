@@ -73,8 +73,8 @@ Assignment *assignment_new(Dispatcher *dispatcher, const Work *work);
 void assignment_enqueue(Assignment *assignment, bool urgent);
 void assignment_start(Assignment *assignment, Seat *seat);
 void assignment_replied(Assignment *assignment, Message *reply);
-/* Its worker died. `guilty` if the worker was working on it. */
-void assignment_lost(Assignment *assignment, bool guilty);
+/* Its worker died. With a `charge`, that counts against the job, and is its error in the end. */
+void assignment_lost(Assignment *assignment, const char *charge);
 /* No run needs it any more, or the daemon is stopping. */
 void assignment_abandon(Assignment *assignment);
 void assignment_save(Assignment *assignment);

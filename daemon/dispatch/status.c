@@ -31,8 +31,10 @@ cJSON *dispatcher_status(const Dispatcher *dispatcher, const Caller *caller)
     unsigned busy = 0, other_runs = 0, other_jobs = 0;
     cJSON *workers = json_set_array(status, "workers");
     for (guint i = 0; i < seats->len; i++) {
-        describe_seat(seats->pdata[i], caller, json_append_object(workers));
-        busy += ((Seat *)seats->pdata[i])->jobs.length > 0;
+        Seat *seat = seats->pdata[i];
+        if (seat->process || !seat->remote)
+            describe_seat(seat, caller, json_append_object(workers));
+        busy += seat->jobs.length > 0;
     }
 
     cJSON *runs = json_set_array(status, "runs");
@@ -49,6 +51,7 @@ cJSON *dispatcher_status(const Dispatcher *dispatcher, const Caller *caller)
     cJSON *others = json_set_object(status, "others");
     json_set_number(others, "runs", other_runs);
     json_set_number(others, "jobs", other_jobs);
+    json_set(status, "cluster", pool_cluster_status(dispatcher->pool));
     json_set_number(status, "cores", dispatcher->config->jobs);
     json_set_number(status, "running", busy);
     json_set_number(status, "queued", scheduler_waiting(dispatcher->scheduler));

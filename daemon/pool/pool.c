@@ -1,37 +1,27 @@
 #include "pool/pool.h"
 
-#include "timer.h"
+#include "pool/slurm/cluster.h"
 #include "worker/worker.h"
 
-#include <sys/stat.h>
+#include <unistd.h>
 
-/* Unlike the program's path, this still leads to the running version after an upgrade. */
-#define OWN_PROGRAM "/proc/self/exe"
 #define RESTART_DELAY_MS 50
 #define DISMISSAL_GRACE_MS 3000
 
 struct Pool {
     uv_loop_t *loop;
     const Config *config;
-    char *state, *build;
+    char *state;
     Machine local;
-    GPtrArray *seats;
+    GPtrArray *seats;     /* the local ones */
+    GPtrArray *all_seats; /* borrowed */
+    Cluster *cluster;     /* or NULL */
     const SeatEvents *events;
     void *owner;
     Timer *timer;      /* restarts workers or, once closing, kills them */
     unsigned failures; /* since a worker last got ready */
     bool closing;
 };
-
-/* Cached verdicts are served only to the same program under the same settings. */
-static char *describe_build(const Config *config)
-{
-    struct stat info = {0};
-    stat(OWN_PROGRAM, &info);
-    return g_strdup_printf("%lld bytes at %lld.%09ld, sandbox %d, embedded_c %d",
-                           (long long)info.st_size, (long long)info.st_mtim.tv_sec,
-                           info.st_mtim.tv_nsec, config->sandbox, config->embedded_c);
-}
 
 static char *scratch_of(const Pool *pool, const Seat *seat)
 {
@@ -46,7 +36,7 @@ static void start(Pool *pool, Seat *seat)
     json_set_copy(setup->head, "config", pool->config->json);
     json_set_text(setup->head, "state", pool->state);
     json_set_text(setup->head, "scratch", scratch);
-    seat_start(seat, pool->loop, OWN_PROGRAM, (char *[]){"spind", WORKER_FLAG, NULL}, setup);
+    seat_start(seat, pool->loop, (char *[]){"spind", WORKER_FLAG, NULL}, STDERR_FILENO, setup);
 }
 
 static void on_timer(void *data)
@@ -73,6 +63,7 @@ static void on_announced(void *data, Seat *seat)
 {
     Pool *pool = data;
     pool->failures = 0;
+    seat_accept(seat, pool->config, false);
     pool->events->announced(pool->owner, seat);
 }
 
@@ -107,19 +98,18 @@ static void add_local_seat(Pool *pool, bool express)
         .name = express ? g_strdup("express") : g_strdup_printf("core%u", pool->seats->len + 1),
         .machine = &pool->local,
         .express = express,
+        .depth = express ? 1 : 2,
         .events = &EVENTS,
         .owner = pool,
-        .build = pool->build,
     };
     g_ptr_array_add(pool->seats, seat);
+    g_ptr_array_add(pool->all_seats, seat);
     start(pool, seat);
 }
 
-static void free_seat(void *data)
+static void free_seat(void *seat)
 {
-    Seat *seat = data;
-    g_free(seat->name);
-    g_free(seat->host);
+    seat_clear(seat);
     g_free(seat);
 }
 
@@ -130,9 +120,9 @@ Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const 
     *pool = (Pool){.loop = loop,
                    .config = config,
                    .state = g_strdup(state),
-                   .build = describe_build(config),
                    .local = {config->total_memory_mb, .cores = config->jobs},
                    .seats = g_ptr_array_new_with_free_func(free_seat),
+                   .all_seats = g_ptr_array_new(),
                    .events = events,
                    .owner = owner,
                    .timer = timer_new(loop, on_timer, pool)};
@@ -140,17 +130,32 @@ Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const 
     folder_remove(left_by_a_crash);
     for (int i = 0; i <= config->jobs && config->jobs > 0; i++)
         add_local_seat(pool, i == config->jobs);
+    if (config->slurm.workers > 0)
+        pool->cluster = cluster_open(loop, config, pool->all_seats, events, owner);
     return pool;
 }
 
 GPtrArray *pool_seats(const Pool *pool)
 {
-    return pool->seats;
+    return pool->all_seats;
+}
+
+void pool_demand(Pool *pool, unsigned waiting)
+{
+    if (pool->cluster)
+        cluster_demand(pool->cluster, waiting);
+}
+
+cJSON *pool_cluster_status(const Pool *pool)
+{
+    return pool->cluster ? cluster_status(pool->cluster) : NULL;
 }
 
 void pool_close(Pool *pool)
 {
     pool->closing = true;
+    if (pool->cluster)
+        cluster_close(pool->cluster);
     for (guint i = 0; i < pool->seats->len; i++)
         seat_dismiss(pool->seats->pdata[i]);
     timer_start(pool->timer, DISMISSAL_GRACE_MS);
@@ -161,6 +166,7 @@ void pool_free(Pool *pool)
 {
     g_ptr_array_unref(pool->seats);
     g_free(pool->state);
-    g_free(pool->build);
+    g_ptr_array_unref(pool->all_seats);
+    g_clear_pointer(&pool->cluster, cluster_free);
     g_free(pool);
 }

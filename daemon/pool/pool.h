@@ -1,4 +1,5 @@
-/* The workers: one for each core and one spare, started again whenever they die. */
+/* The workers: one for each core and one spare, started again whenever they die, and those that a
+ * cluster lends. */
 #pragma once
 
 #include "pool/seat.h"
@@ -7,8 +8,12 @@ typedef struct Pool Pool;
 
 Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const SeatEvents *events,
                 void *owner);
-/* Of Seat, the express one last. */
+/* Of Seat: the cores', the express one, then the cluster's. */
 GPtrArray *pool_seats(const Pool *pool);
+/* How many jobs wait for a worker now. */
+void pool_demand(Pool *pool, unsigned waiting);
+/* NULL without a cluster. */
+cJSON *pool_cluster_status(const Pool *pool);
 /* Dismisses every worker; no event follows. The loop ends once they are gone. */
 void pool_close(Pool *pool);
 /* After the loop has ended. */

@@ -1,28 +1,73 @@
 #include "pool/seat.h"
 
 #include "spind/fault.h"
+#include "worker/tools.h"
 
 #include <signal.h>
 #include <unistd.h>
 
-static void greet(Seat *seat, const cJSON *hello)
+#define NUDGE_MS 1
+
+/* Cached verdicts are served only to the same program under the same settings. */
+void seat_accept(Seat *seat, const Config *config, bool foreign)
 {
-    cJSON *tools = json_get(hello, "tools");
-    json_set_text(json_get(tools, "spind"), "stamp", seat->build);
+    g_autoptr(cJSON) tools = cJSON_Duplicate(json_get(seat->hello, "tools"), true);
+    g_autofree char *own = tools_stamp(OWN_PROGRAM);
+    g_autofree char *stamp = g_strdup_printf("%s, sandbox %d, embedded_c %d",
+                                             foreign ? json_text(seat->hello, "program") : own,
+                                             config->sandbox, config->embedded_c);
+    json_set_text(json_get(tools, "spind"), "stamp", stamp);
     g_free(seat->tools);
-    g_free(seat->host);
     seat->tools = json_print(tools);
-    seat->host = g_strdup(json_text(hello, "host"));
+}
+
+static void greet(Seat *seat, Message *hello)
+{
+    cJSON_Delete(seat->hello);
+    g_free(seat->host);
+    seat->hello = g_steal_pointer(&hello->head);
+    seat->host = g_strdup(json_text_or_empty(seat->hello, "host"));
     seat->events->announced(seat->owner, seat);
 }
 
 static void on_failed(void *owner, const GError *error)
 {
     Seat *seat = owner;
-    bool garbled = !g_error_matches(error, FAULT, FAULT_UNAVAILABLE);
-    if (garbled)
+    if (!g_error_matches(error, FAULT, FAULT_UNAVAILABLE)) {
         g_warning("worker %s: %s", seat->name, error->message);
-    seat_kill(seat);
+        seat->garbled = g_strdup(error->message);
+    }
+    if (seat->remote && !seat->garbled)
+        seat_dismiss(seat); /* srun has ended, and its keeper follows */
+    else
+        seat_kill(seat);
+}
+
+/* Slurm's TCP stream sends nothing small while earlier bytes are unacknowledged, and the kernel
+ * delays an acknowledgement by 40 ms unless it can ride on data. So whoever has received something
+ * and waits for more sends a message that means nothing. */
+static void on_quiet(void *data)
+{
+    Seat *seat = data;
+    if (!seat->mid_frame && seat->jobs.length == 0)
+        return;
+    g_autoptr(Message) nudge = message_new("nudge");
+    link_send_message(seat->link, nudge);
+    if (seat->mid_frame && uv_stream_get_write_queue_size(link_stream(seat->link)) == 0)
+        timer_start(seat->nudge, NUDGE_MS);
+}
+
+static void expect_more(Seat *seat, bool mid_frame)
+{
+    seat->mid_frame = mid_frame;
+    if (seat->nudge)
+        timer_start(seat->nudge, NUDGE_MS);
+}
+
+static bool on_frame_begun(void *owner, G_GNUC_UNUSED size_t size, G_GNUC_UNUSED GError **error)
+{
+    expect_more(owner, true);
+    return true;
 }
 
 static void on_received(void *owner, GBytes *frame)
@@ -31,15 +76,17 @@ static void on_received(void *owner, GBytes *frame)
     g_autoptr(GError) error = NULL;
     g_autoptr(Message) message = message_decode(frame, &error);
     seat->silent_seconds = 0;
+    expect_more(seat, false);
     if (!message)
         on_failed(seat, error);
     else if (json_is(message->head, "type", "hello"))
-        greet(seat, message->head);
-    else if (!json_is(message->head, "type", "ping"))
+        greet(seat, message);
+    else if (!json_is(message->head, "type", "ping") && !json_is(message->head, "type", "nudge"))
         seat->events->replied(seat->owner, seat, g_steal_pointer(&message));
 }
 
-static const LinkEvents LINK_EVENTS = {.received = on_received, .failed = on_failed};
+static const LinkEvents LINK_EVENTS = {
+    .admit = on_frame_begun, .received = on_received, .failed = on_failed};
 
 static void on_closed(uv_handle_t *handle)
 {
@@ -49,30 +96,43 @@ static void on_closed(uv_handle_t *handle)
     seat->events->lost(seat->owner, seat);
 }
 
-static void forget_process(Seat *seat)
+static bool has_process(const Seat *seat)
+{
+    return seat->process && !uv_is_closing((uv_handle_t *)seat->process);
+}
+
+void seat_abandon(Seat *seat)
 {
     seat_dismiss(seat);
-    uv_close((uv_handle_t *)seat->process, on_closed);
+    if (has_process(seat))
+        uv_close((uv_handle_t *)seat->process, on_closed);
 }
 
 static void on_exit_of(uv_process_t *process, int64_t status, int signal)
 {
     Seat *seat = process->data;
-    if (status || signal)
+    if ((status || signal) && !seat->remote)
         g_warning("worker %s ended with %s %d", seat->name, signal ? "signal" : "status",
                   signal ? signal : (int)status);
-    forget_process(seat);
+    seat_abandon(seat);
 }
 
-void seat_start(Seat *seat, uv_loop_t *loop, const char *file, char **argv, const Message *setup)
+void seat_start(Seat *seat, uv_loop_t *loop, char **argv, int log, const Message *setup)
 {
+    g_clear_pointer(&seat->garbled, g_free);
+    g_clear_pointer(&seat->host, g_free);
+    seat->charge = "the worker died or hung each time that it ran this job";
+    seat->killed = false;
+    seat->silent_seconds = 0;
     int ends[2] = {-1, -1};
     int status = uv_socketpair(SOCK_STREAM, 0, ends, UV_NONBLOCK_PIPE, 0);
     uv_stdio_container_t streams[] = {{UV_INHERIT_FD, .data.fd = ends[1]},
                                       {UV_INHERIT_FD, .data.fd = ends[1]},
-                                      {UV_INHERIT_FD, .data.fd = STDERR_FILENO}};
+                                      {UV_INHERIT_FD, .data.fd = log}};
     uv_process_options_t options = {.exit_cb = on_exit_of,
-                                    .file = file,
+                                    .file = OWN_PROGRAM,
+                                    /* Ctrl-C is for the daemon; srun would take it as its own. */
+                                    .flags = seat->remote ? UV_PROCESS_DETACHED : 0,
                                     .args = argv,
                                     .stdio = streams,
                                     .stdio_count = G_N_ELEMENTS(streams)};
@@ -86,9 +146,10 @@ void seat_start(Seat *seat, uv_loop_t *loop, const char *file, char **argv, cons
     }
     if (spawned != 0) {
         g_warning("cannot start worker %s: %s", seat->name, uv_strerror(status ? status : spawned));
-        forget_process(seat);
+        seat_abandon(seat);
         return;
     }
+    seat->nudge = seat->remote ? timer_new(loop, on_quiet, seat) : NULL;
     link_send_message(seat->link, setup);
     link_read(seat->link, true);
 }
@@ -96,12 +157,22 @@ void seat_start(Seat *seat, uv_loop_t *loop, const char *file, char **argv, cons
 void seat_dismiss(Seat *seat)
 {
     g_clear_pointer(&seat->link, link_close);
+    g_clear_pointer(&seat->nudge, timer_close);
     g_clear_pointer(&seat->tools, g_free);
 }
 
 void seat_kill(Seat *seat)
 {
     seat_dismiss(seat);
-    if (seat->process && uv_is_active((uv_handle_t *)seat->process))
-        uv_process_kill(seat->process, SIGKILL);
+    seat->killed = true;
+    if (has_process(seat))
+        uv_process_kill(seat->process, seat->remote ? SIGTERM : SIGKILL);
+}
+
+void seat_clear(Seat *seat)
+{
+    cJSON_Delete(seat->hello);
+    g_free(seat->garbled);
+    g_free(seat->host);
+    g_free(seat->name);
 }

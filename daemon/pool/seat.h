@@ -4,6 +4,7 @@
 
 #include "config.h"
 #include "link.h"
+#include "timer.h"
 
 typedef struct Seat Seat;
 
@@ -14,7 +15,8 @@ typedef struct {
 } Machine;
 
 typedef struct {
-    /* The worker is ready, or its tools have changed. */
+    /* The worker is ready, or its tools have changed. A seat's owner hears this at each `hello`,
+     * and passes it on after seat_accept. */
     void (*announced)(void *owner, Seat *seat);
     /* The reply to the oldest job that was sent. Takes the message. */
     void (*replied)(void *owner, Seat *seat, Message *reply);
@@ -26,20 +28,36 @@ struct Seat {
     char *name;
     Machine *machine;
     bool express; /* see Vacancy */
+    bool remote;  /* its process is the keeper of an srun */
+    guint depth;  /* the most jobs that it may hold at once */
     char *host;
     char *tools;             /* the toolset as JSON; NULL unless the worker is ready */
     GQueue jobs;             /* the dispatcher's: what it gave this seat, oldest first */
     unsigned silent_seconds; /* the watchdog counts them; any message resets it */
+    /* Once it is lost: what the job in progress stands accused of; NULL if it is not to blame. */
+    const char *charge;
 
     const SeatEvents *events;
     void *owner;
-    const char *build;     /* tells this daemon and its settings from others */
     uv_process_t *process; /* NULL when there is none */
     Link *link;
+    cJSON *hello;
+    char *garbled; /* why its output could not be read; or NULL */
+    bool killed;
+    Timer *nudge;   /* remote seats only */
+    bool mid_frame; /* a part of a message has come */
 };
 
-/* Starts the program `file` and sends it `setup`. Failure to start is reported as `lost`. */
-void seat_start(Seat *seat, uv_loop_t *loop, const char *file, char **argv, const Message *setup);
+/* Starts this program with `argv` and `log` as its standard error, and sends it `setup`. Failure
+ * to start is reported as `lost`. */
+void seat_start(Seat *seat, uv_loop_t *loop, char **argv, int log, const Message *setup);
+/* Makes the worker ready, with the tools of its `hello`. It is `foreign` if its program is not the
+ * daemon's own file or a copy of it. */
+void seat_accept(Seat *seat, const Config *config, bool foreign);
 /* Closes the worker's input, at which it cancels its job, cleans up and exits. */
 void seat_dismiss(Seat *seat);
 void seat_kill(Seat *seat);
+/* Stops waiting for the process, which counts as lost from now on. */
+void seat_abandon(Seat *seat);
+/* Frees what a seat without a process holds. */
+void seat_clear(Seat *seat);

@@ -1,10 +1,14 @@
 #include "worker/inbox.h"
 
+#include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#define NUDGE_US 500
+
 struct Inbox {
     int fd, cancel_fd;
+    bool remote;
     GThread *reader;
     GMutex sending;
     GMutex lock; /* guards the rest */
@@ -12,6 +16,8 @@ struct Inbox {
     GQueue jobs;
     gint64 current; /* the id of the job last taken */
     bool closed;
+    bool mid_frame; /* a part of a message has come */
+    bool nudged;    /* the last message was a nudge, and we have sent nothing since */
 };
 
 static void cancel(Inbox *inbox, gint64 id)
@@ -32,23 +38,35 @@ void inbox_send(Inbox *inbox, const Message *message)
     g_mutex_unlock(&inbox->sending);
 }
 
+static void await_frame(Inbox *inbox)
+{
+    poll(&(struct pollfd){inbox->fd, POLLIN, 0}, 1, -1);
+    g_mutex_lock(&inbox->lock);
+    inbox->mid_frame = true;
+    g_mutex_unlock(&inbox->lock);
+    g_cond_signal(&inbox->changed);
+}
+
 static void *read_messages(void *data)
 {
     Inbox *inbox = data;
     for (bool open = true; open;) {
+        if (inbox->remote)
+            await_frame(inbox);
         g_autoptr(Message) message = message_receive(inbox->fd, NULL);
         open = message != NULL;
-        if (open && json_is(message->head, "type", "ping")) {
+        bool ping = open && json_is(message->head, "type", "ping");
+        if (ping)
             inbox_send(inbox, message);
-            continue;
-        }
         g_mutex_lock(&inbox->lock);
         inbox->closed = !open;
+        inbox->mid_frame = false;
+        inbox->nudged = open && json_is(message->head, "type", "nudge");
         if (!open)
             cancel(inbox, inbox->current);
         else if (json_is(message->head, "type", "cancel"))
             cancel(inbox, json_int(message->head, "id", 0));
-        else
+        else if (!ping && !inbox->nudged)
             g_queue_push_tail(&inbox->jobs, g_steal_pointer(&message));
         g_mutex_unlock(&inbox->lock);
         g_cond_signal(&inbox->changed);
@@ -56,10 +74,11 @@ static void *read_messages(void *data)
     return NULL;
 }
 
-Inbox *inbox_open(int fd)
+Inbox *inbox_open(int fd, bool remote)
 {
     Inbox *inbox = g_new0(Inbox, 1);
     inbox->fd = fd;
+    inbox->remote = remote;
     inbox->cancel_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     g_mutex_init(&inbox->sending);
     g_mutex_init(&inbox->lock);
@@ -68,11 +87,27 @@ Inbox *inbox_open(int fd)
     return inbox;
 }
 
+/* Bytes that we leave unanswered hold up the daemon's next ones: see on_quiet in pool/seat.c. */
+static void await_change(Inbox *inbox)
+{
+    if (!inbox->mid_frame && !inbox->nudged) {
+        g_cond_wait(&inbox->changed, &inbox->lock);
+    } else if (!g_cond_wait_until(&inbox->changed, &inbox->lock,
+                                  g_get_monotonic_time() + NUDGE_US)) {
+        inbox->nudged = false;
+        g_mutex_unlock(&inbox->lock);
+        g_autoptr(Message) nudge = message_new("nudge");
+        inbox_send(inbox, nudge);
+        g_mutex_lock(&inbox->lock);
+    }
+}
+
 Message *inbox_take(Inbox *inbox)
 {
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&inbox->lock);
+    inbox->nudged = false;
     while (!inbox->closed && g_queue_is_empty(&inbox->jobs))
-        g_cond_wait(&inbox->changed, &inbox->lock);
+        await_change(inbox);
     if (inbox->closed)
         return NULL;
     Message *job = g_queue_pop_head(&inbox->jobs);

@@ -6,12 +6,13 @@
 
 typedef struct Inbox Inbox;
 
-Inbox *inbox_open(int fd);
+/* It is `remote` if the messages come through srun. */
+Inbox *inbox_open(int fd, bool remote);
 /* Waits for the next job; NULL once the daemon is gone. */
 Message *inbox_take(Inbox *inbox);
-/* Readable while the job last taken is cancelled. */
 /* Writes to standard output, in turn with the answers to the daemon's pings. */
 void inbox_send(Inbox *inbox, const Message *message);
+/* Readable while the job last taken is cancelled. */
 int inbox_cancel_fd(const Inbox *inbox);
 /* Only after inbox_take has returned NULL. */
 void inbox_close(Inbox *inbox);

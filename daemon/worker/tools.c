@@ -38,7 +38,7 @@ static char *find(const Config *config, Tool tool)
     return !path && optional ? find(config, TOOL_CC) : path;
 }
 
-static char *stamp_of(const char *path)
+char *tools_stamp(const char *path)
 {
     struct stat info;
     if (!path || stat(path, &info) != 0 || !S_ISREG(info.st_mode))
@@ -63,7 +63,7 @@ static char *version_of(const char *path, const char *flag)
 static void describe(const Config *config, Tool tool, cJSON *entry)
 {
     g_autofree char *found = find(config, tool);
-    g_autofree char *stamp = stamp_of(found);
+    g_autofree char *stamp = tools_stamp(found);
     /* The sandbox lacks /etc/alternatives, so links are followed here. */
     g_autofree char *path = stamp ? realpath(found, NULL) : NULL;
     if (path) {
@@ -93,7 +93,7 @@ bool tools_changed(const Config *config, const cJSON *toolset)
 {
     for (Tool tool = 0; tool < TOOL_KINDS; tool++) {
         g_autofree char *path = find(config, tool);
-        g_autofree char *stamp = stamp_of(path);
+        g_autofree char *stamp = tools_stamp(path);
         if (!json_is(json_get(toolset, TOOLS[tool].name), "stamp", stamp))
             return true;
     }

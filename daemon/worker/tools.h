@@ -14,6 +14,12 @@ typedef enum {
     TOOL_KINDS
 } Tool;
 
+/* Unlike the program's path, this still leads to the running version after an upgrade. */
+#define OWN_PROGRAM "/proc/self/exe"
+
+/* Size and time, which tell one build of a file from another; NULL if there is no such file. */
+char *tools_stamp(const char *path);
+
 cJSON *tools_probe(const Config *config);
 /* True if a tool came, went or was replaced since it was probed. */
 bool tools_changed(const Config *config, const cJSON *toolset);

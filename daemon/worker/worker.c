@@ -2,6 +2,7 @@
 
 #include "checkers/perform.h"
 #include "doctor/doctor.h"
+#include "worker/guest.h"
 #include "worker/inbox.h"
 #include "worker/memo.h"
 #include "worker/tool_cache.h"
@@ -13,12 +14,14 @@
 #include <unistd.h>
 
 #define LARGE_KB (64 * 1024)
+#define LAST_WORDS_US 500000
 #define TOOL_CHECK_INTERVAL_US 20000
 
 typedef struct {
     Site site;
     Inbox *inbox;
     const char *state;
+    bool remote;
     cJSON *toolset;
     char *cache;
     gint64 tools_checked_us;
@@ -39,7 +42,12 @@ static void refresh_tools(Worker *worker)
     worker->site.cache = worker->cache = tool_cache_open(worker->state, worker->toolset);
 
     g_autoptr(Message) hello = message_new("hello");
+    g_autofree char *program = tools_stamp(OWN_PROGRAM);
+    json_set_number(hello->head, "protocol", PROTOCOL_VERSION);
+    json_set_text(hello->head, "program", program);
     json_set_text(hello->head, "host", g_get_host_name());
+    if (worker->remote)
+        guest_describe_node(hello->head, worker->site.config->total_memory_mb);
     json_set_copy(hello->head, "tools", worker->toolset);
     inbox_send(worker->inbox, hello);
 }
@@ -55,9 +63,20 @@ static void shrink(void)
     file_write("/proc/self/clear_refs", reset_peak, NULL);
 }
 
+/* Slurm ends an allocation by signalling its processes one by one. If a stage was hit first, our
+ * turn must come before the daemon can take its death for the job's result. */
+static void await_own_end(const Message *reply)
+{
+    json_each (stage, json_get(reply->head, "stages"))
+        if (json_is(stage, "ended_by", "signal") || json_int(stage, "exit", 0) == 128 + SIGTERM) {
+            g_usleep(LAST_WORDS_US);
+            return;
+        }
+}
+
 static void serve(Worker *worker)
 {
-    Inbox *inbox = worker->inbox = inbox_open(STDIN_FILENO);
+    Inbox *inbox = worker->inbox = inbox_open(STDIN_FILENO, worker->remote);
     worker->site.cancel_fd = inbox_cancel_fd(inbox);
     worker->site.memo = memo_new();
     refresh_tools(worker);
@@ -66,6 +85,8 @@ static void serve(Worker *worker)
         Message *reply = json_is(request->head, "type", "doctor")
                              ? doctor_examine(&worker->site)
                              : perform_job(&worker->site, request);
+        if (worker->remote)
+            await_own_end(reply);
         inbox_send(inbox, reply);
         message_free(reply);
         message_free(request);
@@ -86,12 +107,17 @@ int worker_main(void)
     g_autoptr(Message) setup = message_receive(STDIN_FILENO, &error);
     g_autoptr(Config) config =
         setup ? config_from_json(json_get(setup->head, "config"), &error) : NULL;
-    if (!config) {
+    bool remote = config && !json_text(setup->head, "state");
+    g_autofree char *own_state = remote ? guest_move_in(config->slurm.scratch, &error) : NULL;
+    if (error) {
         g_printerr("spind worker: %s\n", error->message);
         return EXIT_FAILURE;
     }
-    Worker worker = {.site = {.config = config, .scratch = json_text(setup->head, "scratch")},
-                     .state = json_text(setup->head, "state")};
+    g_autofree char *scratch = remote ? g_build_filename(own_state, "scratch", NULL)
+                                      : g_strdup(json_text(setup->head, "scratch"));
+    Worker worker = {.site = {.config = config, .scratch = scratch},
+                     .state = remote ? own_state : json_text(setup->head, "state"),
+                     .remote = remote};
     serve(&worker);
     folder_remove(worker.site.scratch);
     cJSON_Delete(worker.toolset);
