@@ -23,10 +23,19 @@ GPtrArray *people_new(void)
     return g_ptr_array_new_with_free_func(person_free);
 }
 
+/* Data tools write the number 1003 as 1003.0. */
+static char *without_zero_decimal(const char *label)
+{
+    size_t length = label ? strlen(label) : 0;
+    bool has_one =
+        length > 2 && g_str_has_suffix(label, ".0") && g_ascii_isdigit(label[length - 3]);
+    return g_strndup(label, has_one ? length - 2 : length);
+}
+
 Person *people_add(GPtrArray *people, const char *name, const char *key, void *data)
 {
     Person *person = g_new(Person, 1);
-    *person = (Person){g_strdup(name ? name : ""), g_strdup(key),
+    *person = (Person){g_strdup(name ? name : ""), without_zero_decimal(key),
                        g_ptr_array_new_with_free_func(g_free), .data = data};
     g_ptr_array_add(people, person);
     return person;
@@ -35,7 +44,7 @@ Person *people_add(GPtrArray *people, const char *name, const char *key, void *d
 void person_add_label(Person *person, const char *label)
 {
     if (label && *label)
-        g_ptr_array_add(person->labels, g_strdup(label));
+        g_ptr_array_add(person->labels, without_zero_decimal(label));
 }
 
 char *people_words(const char *text)

@@ -153,6 +153,11 @@ static char *whole_row(const Row *row)
     return g_string_free(text, false);
 }
 
+static const char *id_of(const Person *row)
+{
+    return row->labels->len > 0 ? row->labels->pdata[0] : row->name;
+}
+
 static GPtrArray *read_people(const Roster *roster, GPtrArray *notes)
 {
     GPtrArray *people = people_new(), *rows = roster->table->rows;
@@ -164,20 +169,16 @@ static GPtrArray *read_people(const Roster *roster, GPtrArray *notes)
         if (roster->is_canvas && !*row_text(row, 1)) /* "Points Possible" */
             continue;
         const Person *person = add_row(roster, row, people);
-        const char *flaw = !g_hash_table_add(seen, whole_row(row))  ? "repeats an earlier line"
-                           : !*person->name && !person->labels->len ? "names nobody"
-                                                                    : NULL;
+        g_autofree char *words = people_words(id_of(person));
+        const char *flaw = !g_hash_table_add(seen, whole_row(row)) ? "repeats an earlier line"
+                           : !*words                               ? "names nobody"
+                                                                   : NULL;
         if (flaw) {
             g_ptr_array_add(notes, g_strdup_printf("roster line %u %s", row->line, flaw));
             g_ptr_array_set_size(people, people->len - 1);
         }
     }
     return people;
-}
-
-static const char *id_of(const Person *row)
-{
-    return row->labels->len > 0 ? row->labels->pdata[0] : row->name;
 }
 
 static void account_for_row(const Person *row, Class *class)

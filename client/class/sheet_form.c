@@ -11,21 +11,14 @@
 
 #define DIGITS "0123456789"
 #define MOST_TITLE_ROWS 20
+#define LEAST_MOODLE_COLUMNS 3
 
 static double number_in(const char *text)
 {
-    const char *end = text + strspn(text, DIGITS);
-    if (end > text && (*end == '.' || *end == ','))
-        end += 1 + strspn(end + 1, DIGITS);
-    if (end == text || *end)
-        return NAN;
     g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
-    return g_ascii_strtod(pointed, NULL);
-}
-
-static bool is_whole_number(const char *text)
-{
-    return *text && !text[strspn(text, DIGITS)];
+    char *end;
+    double number = g_ascii_strtod(pointed, &end);
+    return g_ascii_isdigit(*text) && !*end && isfinite(number) ? number : NAN;
 }
 
 /* The first number with decimals tells; both platforms accept a point in any language. */
@@ -34,8 +27,8 @@ static char find_decimal_mark(const Table *table, int first_column, int last_col
     for (guint i = 0; i < table->rows->len; i++)
         for (int column = last_column; column >= first_column; column--) {
             const char *text = row_text(table->rows->pdata[i], column);
-            if (!isnan(number_in(text)) && !is_whole_number(text))
-                return text[strspn(text, DIGITS)];
+            if (!isnan(number_in(text)) && strpbrk(text, ".,"))
+                return *strpbrk(text, ".,");
         }
     return '.';
 }
@@ -57,32 +50,60 @@ static bool has_brackets(const char *header)
     return strchr(header, '(') || strstr(header, "（");
 }
 
+static int column_named(const Row *header, const char *name)
+{
+    int column = row_width(header) - 1;
+    while (column >= 0 && g_ascii_strcasecmp(row_text(header, column), name) != 0)
+        column--;
+    return column;
+}
+
 static int find_feedback(const Sheet *sheet, const Row *header)
 {
     int last = row_width(header) - 1;
     while (last > 0 && !*row_text(header, last))
         last--;
-    for (int column = last; column > sheet->mark; column--)
-        if (g_ascii_strcasecmp(row_text(header, column), "Feedback comments") == 0)
-            return column;
+    if (column_named(header, "Feedback comments") > sheet->mark)
+        return column_named(header, "Feedback comments");
     bool follows_date = last > sheet->mark + 2 && has_brackets(row_text(header, last - 1));
     return follows_date && !has_brackets(row_text(header, last)) ? last : -1;
 }
 
-/* Collects the rows that start with a participant, and returns the row above the first. */
+static int filled_cells(const Row *row)
+{
+    int filled = 0;
+    for (int column = 0; row && column < row_width(row); column++)
+        filled += *row_text(row, column) != '\0';
+    return filled;
+}
+
+/* Collects the rows that start with a participant, and returns the fullest row above them. */
 static const Row *find_moodle_rows(Sheet *sheet)
 {
-    const GPtrArray *rows = sheet->table->rows;
     const Row *header = NULL;
-    for (guint i = 1; i < rows->len; i++) {
-        g_autofree char *key = people_moodle_key(row_text(rows->pdata[i], 0));
-        if (!key || (!header && !*row_text(rows->pdata[i - 1], 2)))
-            continue;
-        if (!header)
-            header = rows->pdata[i - 1];
-        g_ptr_array_add(sheet->rows, rows->pdata[i]);
+    for (guint i = 0; i < sheet->table->rows->len; i++) {
+        Row *row = sheet->table->rows->pdata[i];
+        g_autofree char *key = people_moodle_key(row_text(row, 0));
+        if (key && filled_cells(header) >= LEAST_MOODLE_COLUMNS)
+            g_ptr_array_add(sheet->rows, row);
+        else if (sheet->rows->len == 0 && filled_cells(row) > filled_cells(header))
+            header = row;
     }
-    return header;
+    return sheet->rows->len > 0 ? header : NULL;
+}
+
+static bool find_mark(Sheet *sheet, const Row *header)
+{
+    for (int column = row_width(header) - 1; column > 1; column--)
+        if (holds_maximum(sheet, column)) {
+            sheet->mark = column - 1;
+            sheet->maximum = number_in(row_text(sheet->rows->pdata[0], column));
+            return true;
+        }
+    /* Moodle also takes a sheet that was cut down to the columns that it needs. */
+    sheet->mark = column_named(header, "Grade");
+    return sheet->mark > 0 && column_named(header, "Maximum Grade") < 0 &&
+           column_named(header, "Scale") < 0;
 }
 
 static bool read_moodle(Sheet *sheet, GError **error)
@@ -92,18 +113,14 @@ static bool read_moodle(Sheet *sheet, GError **error)
         return fault(error, FAULT_INPUT,
                      "this is neither Moodle's grading worksheet (its rows start with "
                      "\"Participant N\") nor Canvas's gradebook (it has a column \"Title (N)\")");
-    int column = row_width(header) - 1;
-    while (column > 1 && !holds_maximum(sheet, column))
-        column--;
-    if (column <= 1)
+    if (!find_mark(sheet, header))
         return fault(error, FAULT_INPUT,
-                     "no column holds the maximum grade next to the grade; the assignment must be "
+                     "no column holds one maximum grade next to the grade; the assignment must be "
                      "graded in points, and the columns stay as Moodle wrote them");
     sheet->is_moodle = true;
-    sheet->details = sheet->mark = column - 1;
-    sheet->maximum = number_in(row_text(sheet->rows->pdata[0], column));
+    sheet->details = sheet->mark;
     sheet->feedback = find_feedback(sheet, header);
-    sheet->decimal_mark = find_decimal_mark(sheet->table, sheet->mark, column);
+    sheet->decimal_mark = find_decimal_mark(sheet->table, sheet->mark, sheet->mark + 1);
     return true;
 }
 
@@ -164,14 +181,18 @@ static bool read_canvas(Sheet *sheet, guint header_index, const char *wanted, GE
     sheet->key = g_ascii_strcasecmp(row_text(header, 2), "ID") == 0 ? 2 : 1;
     if (!choose_assignment(sheet, header, wanted, error))
         return false;
+    const Row *maxima = NULL;
     for (guint i = header_index + 1; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         const char *key = row_text(row, sheet->key);
         if (*key)
             g_ptr_array_add(sheet->rows, (Row *)row);
-        else if (sheet->rows->len == 0 && isnan(sheet->maximum))
-            sheet->maximum = number_in(row_text(row, sheet->mark));
+        else if (sheet->rows->len == 0 && *row_text(row, 0) && isnan(sheet->maximum))
+            sheet->maximum = number_in(row_text(maxima = row, sheet->mark));
     }
+    if (maxima && isnan(sheet->maximum) && *row_text(maxima, sheet->mark))
+        return fault(error, FAULT_INPUT, "line %u: the points possible, \"%s\", are not a number",
+                     maxima->line, row_text(maxima, sheet->mark));
     sheet->decimal_mark = find_decimal_mark(sheet->table, sheet->details, row_width(header) - 1);
     return sheet->rows->len > 0 || fault(error, FAULT_INPUT, "no student is listed");
 }

@@ -157,6 +157,18 @@ static void test_canvas_sheet(void)
                  ": name the one column to fill in, out of \"Lab 1 (70)\", \"Lab 2 (71)\"", 0);
 }
 
+static void test_maximum_is_never_guessed(void)
+{
+    const char *student = "{'student': 'x', 'key': 'canvas:1', 'score': 1, 'max': 8}";
+    assert_sheet("Student,ID,A (7)\nPoints,,1.6E1\nS,1.0,\n", NULL, student,
+                 "Student,ID,A (7)\nPoints,,1.6E1\nS,1.0,2\n", 0);
+    assert_sheet("Student,ID,A (7)\nPoints,,#REF!\nS,1,\n", NULL, student,
+                 ": line 2: the points possible, \"#REF!\", are not a number", 0);
+    assert_sheet("Identifier,Grade,Last modified (grade)\nParticipant 1,,-\n", NULL,
+                 "{'student': 'x', 'key': 'moodle:1', 'score': 3, 'max': 8}",
+                 "Identifier,Grade,Last modified (grade)\nParticipant 1,3,-\n", 1);
+}
+
 static void test_marks_csv(void)
 {
     g_autoptr(cJSON) grades = grades_of(
@@ -180,6 +192,7 @@ int main(int argc, char **argv)
     g_test_add_func("/sheet/moodle", test_moodle_sheet);
     g_test_add_func("/sheet/moodle-teams", test_moodle_teams);
     g_test_add_func("/sheet/canvas", test_canvas_sheet);
+    g_test_add_func("/sheet/maximum", test_maximum_is_never_guessed);
     g_test_add_func("/marks/csv", test_marks_csv);
     return g_test_run();
 }
