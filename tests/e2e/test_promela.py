@@ -193,6 +193,12 @@ def test_a_counterexample_is_shortened(daemon, tmp_path, body, test, most):
     assert len(result["evidence"]["counterexample"]["steps"]) == most
 
 
+def test_a_shortened_deadlock_has_only_real_steps(daemon, tmp_path):
+    model = "byte n; active proctype p() { do :: n < 99 -> n++ :: n == 2 || n == 99 -> break od; n == 7 }"
+    counterexample = check(daemon, tmp_path, model)["evidence"]["counterexample"]
+    assert [step["text"] for step in counterexample["steps"][-2:]] == ["n = (n+1)", "((n==2)||(n==99))"]
+
+
 def test_a_huge_counterexample_keeps_its_end(daemon, tmp_path):
     model = ("int n; bit early; init { early = 1; do :: n < 60000 -> n++ :: else -> break od; "
              "assert(!early) }")
@@ -213,10 +219,12 @@ def test_a_passing_safety_check_lists_its_gaps(daemon, tmp_path):
 def test_export_is_replayed_and_verified_by_stock_spin(daemon, tmp_path):
     (tmp_path / "part.h").write_text("bool done; byte x;")
     model = """#include "part.h"
-        active proctype p() { do :: skip :: break od; printf("x is %d\\n", x); x = N; done = true;
+        active proctype idle() { end: do :: skip od }
+        active proctype p() { printf("x is %d\\n", x); x = N; done = true;
             accept: assert(x < 3) }"""
     tests = [{**SAFETY, "defines": {"N": 3}}, {**SAFETY, "defines": {"N": 1}},
              {"formula": "X [] (x < N)", "defines": {"N": 2}},
+             {"formula": "<> (x == 1)", "fair": True, "defines": {"N": 1}},
              {"formula": "[] <> (x == 0)", "fair": True, "defines": {"N": 1}}]
     lone = write_task(tmp_path, model, tests[0], name="lone")
     run = daemon.run(write_task(tmp_path, model, *tests), lone)

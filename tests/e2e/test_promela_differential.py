@@ -55,9 +55,12 @@ def by_stock_spin(folder, model, test):
 
 
 def by_reduction(folder):
-    """The model and claim that we exported, with reduction."""
+    """The model and claim that we exported, with reduction. Any trail must replay."""
     script = (folder / "commands.sh").read_text()
     defines = " ".join(re.findall(r"-D\w+", script)).replace("-DNOREDUCE", "")
+    if "spin -t" in script:
+        replay = shell("spin -t -p model.pml", folder)
+        assert "trail ends" in replay and "transition failed" not in replay, replay
     shell("spin -a model.pml", folder)
     return run_pan(folder, defines, "-a" if "./pan -a" in script else "")
 
@@ -163,6 +166,8 @@ def by_hand(folder, model, test):
     silence = "" if test in BY_HAND else "#define assert(e) assert((e) || 1)\n"
     (folder / "stock.pml").write_text(silence + text)
     shell(f"spin -E-I{model.parent} -a stock.pml", folder)
+    # Its xs line is untrue, which pan counts as an error under reduction.
+    defines += " -DNOREDUCE" if model.stem == "cambridge" else ""
     return run_pan(folder, defines, f"-m300000 {flags}")
 
 

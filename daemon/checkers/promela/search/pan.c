@@ -40,7 +40,7 @@ bool pan_generate(Pan *pan, Job *job, const Subject *subject, GError **error)
 }
 
 /* What decides the meaning of the search, as opposed to its speed. */
-static GString *defines(const Pan *pan)
+static GString *defines(const Pan *pan, bool fair)
 {
     const Subject *subject = pan->subject;
     const PanBuild *build = &pan->build;
@@ -48,19 +48,19 @@ static GString *defines(const Pan *pan)
     GString *flags = g_string_new(subject->goal == GOAL_PROGRESS ? "-DNP "
                                   : has_claim                    ? ""
                                                                  : "-DNOCLAIM ");
-    g_string_append(flags, !subject->cycles ? "-DSAFETY " : pan->fair ? "" : "-DNOFAIR ");
+    g_string_append(flags, !subject->cycles ? "-DSAFETY " : fair ? "" : "-DNOFAIR ");
     /* HAS_LTL tells pan that the claim does not count steps. */
     g_string_append(flags, !build->reduce ? "-DNOREDUCE " : has_claim ? "-DHAS_LTL " : "");
     if (build->vector)
         g_string_append_printf(flags, "-DVECTORSZ=%d ", build->vector);
-    if (build->nfair && pan->fair)
+    if (build->nfair && fair)
         g_string_append_printf(flags, "-DNFAIR=%d ", build->nfair);
     return flags;
 }
 
 static bool compile(Pan *pan, GError **error)
 {
-    g_autoptr(GString) flags = defines(pan);
+    g_autoptr(GString) flags = defines(pan, pan->fair);
     if (pan->build.breadth_first)
         g_string_append(flags, "-DBFS ");
     else if (!pan->subject->cycles)
@@ -79,13 +79,13 @@ static bool compile(Pan *pan, GError **error)
     return true;
 }
 
-static GString *run_flags(const Pan *pan, gint64 depth)
+static GString *run_flags(const Pan *pan, bool fair, gint64 depth)
 {
     const Subject *subject = pan->subject;
     GString *flags = g_string_new(VERIFIER_PROGRAM);
     if (subject->cycles)
         g_string_append(flags, subject->goal == GOAL_PROGRESS ? " -l" : " -a");
-    g_string_append_printf(flags, "%s%s -m%" G_GINT64_FORMAT, pan->fair ? " -f" : "",
+    g_string_append_printf(flags, "%s%s -m%" G_GINT64_FORMAT, fair ? " -f" : "",
                            subject->goal == GOAL_SAFETY ? "" : " -n", depth);
     return flags;
 }
@@ -106,7 +106,7 @@ bool pan_run(Pan *pan, const PanRun *run, GError **error)
 {
     if (!compile(pan, error))
         return false;
-    g_autoptr(GString) line = run_flags(pan, run->depth);
+    g_autoptr(GString) line = run_flags(pan, pan->fair, run->depth);
     g_string_append_printf(line, " -w%d%s", run->table_bits, run->stop_at_depth ? " -b" : "");
     g_auto(GStrv) argv = g_strsplit(line->str, " ", -1);
     Stage stage = {.kind = STAGE_VERIFY,
@@ -131,8 +131,10 @@ bool pan_keep_to_finite_runs(Pan *pan, GError **error)
 
 char *pan_commands(const Pan *pan, bool has_trail)
 {
-    g_autoptr(GString) compile_flags = defines(pan);
-    g_autoptr(GString) run = run_flags(pan, DEFAULT_DEPTH + 2 * pan->report.depth);
+    /* Stock pan finds a violation by a finite run only without -f. */
+    bool fair = has_trail ? pan->fair : pan->subject->fair;
+    g_autoptr(GString) compile_flags = defines(pan, fair);
+    g_autoptr(GString) run = run_flags(pan, fair, DEFAULT_DEPTH + 2 * pan->report.depth);
     const char *flags = spin_flags(pan);
     GString *script = g_string_new("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n\n");
     if (has_trail)

@@ -21,6 +21,10 @@ static const Patch ALWAYS[] = {
      false},
     /* The 32-bit hash makes ten times the collisions on states that hold small counters. */
     {"\n\t{\thasher = d_sfh;", "\n\t{\thasher = d_hash;", true},
+    /* With the fairness counter at 0, the search for a cycle would take a state on its own stack
+     * for a new one, and go round for ever. */
+    {"\n\t\t\t&& (!fairness || now._cnt[1] <= 1)", "\n\t\t\t&& (!fairness || now._cnt[1] == 1)",
+     true},
     {FIND_PID, FIND_PID " void spind_note_instances(int); spind_note_instances(pt);", true},
     {CATCH_INTERRUPT,
      CATCH_INTERRUPT " { void spind_divided(int); signal(SIGFPE, spind_divided); }", false},

@@ -6,7 +6,8 @@
 /* pan prints this, and a proctype's name, when `p@label` could mean more than one process. */
 #define PAN_PATCH_INSTANCES "spind: several instances of "
 
-/* For every search: a stack that costs only what is used, a better hash, a trail for a division by
+/* For every search: a stack that costs only what is used, a better hash, an end to
+ * each fair search, a trail for a division by
  * zero, and PAN_PATCH_INSTANCES. */
 bool pan_patch_always(Job *job, GError **error);
 /* Makes `pan -a` report only runs that end or deadlock, which `pan -a -f` can miss. */

@@ -186,7 +186,11 @@ static bool run_all(Search *search, GError **error)
         return false;
     if (!pan->fair || pan->subject->goal == GOAL_PROGRESS || pan->report.outcome != PAN_HOLDS)
         return true;
-    return pan_keep_to_finite_runs(pan, error) && run_to_answer(search, error);
+    gint64 states = pan->report.states, depth = pan->report.depth;
+    bool answered = pan_keep_to_finite_runs(pan, error) && run_to_answer(search, error);
+    pan->report.states = MAX(pan->report.states, states);
+    pan->report.depth = MAX(pan->report.depth, depth);
+    return answered;
 }
 
 static Search search_of(Pan *pan, Rung last_rung)

@@ -13,13 +13,29 @@ typedef struct {
     gint64 length;
 } Best;
 
-/* Each line of a trail starts with its depth. */
-static gint64 trail_length(GBytes *trail)
+static const char *last_line(GBytes *trail)
 {
     size_t size;
     const char *text = g_bytes_get_data(trail, &size);
-    const char *last = size > 1 ? memrchr(text, '\n', size - 1) : NULL;
-    return g_ascii_strtoll(last ? last + 1 : text, NULL, 10);
+    const char *before = size > 1 ? memrchr(text, '\n', size - 1) : NULL;
+    return before ? before + 1 : text;
+}
+
+/* Each line of a trail starts with its depth. */
+static gint64 trail_length(GBytes *trail)
+{
+    return g_ascii_strtoll(last_line(trail), NULL, 10);
+}
+
+/* Breadth first, pan ends the trail of a deadlock with the last move that it tried in vain. */
+static GBytes *read_trail(const Pan *pan)
+{
+    g_autoptr(GBytes) trail = job_read(pan->job, VERIFIER_TRAIL, NULL);
+    if (!trail || !pan->build.breadth_first || pan->report.outcome != PAN_DEADLOCK)
+        return g_steal_pointer(&trail);
+    const char *text = g_bytes_get_data(trail, NULL);
+    size_t size = last_line(trail) - text;
+    return g_bytes_new_take(g_strndup(text, size), size);
 }
 
 static bool try_within(Best *best, gint64 depth)
@@ -28,9 +44,8 @@ static bool try_within(Best *best, gint64 depth)
     PanReport before = pan->report;
     pan->report = (PanReport){.outcome = PAN_CONFUSED};
     PanRun run = {.depth = depth, .table_bits = TABLE_BITS, .patience = PATIENCE};
-    g_autoptr(GBytes) trail = pan_run(pan, &run, NULL) && pan->report.outcome == before.outcome
-                                  ? job_read(pan->job, VERIFIER_TRAIL, NULL)
-                                  : NULL;
+    g_autoptr(GBytes) trail =
+        pan_run(pan, &run, NULL) && pan->report.outcome == before.outcome ? read_trail(pan) : NULL;
     if (!trail || trail_length(trail) >= best->length) {
         pan_report_clear(&pan->report);
         pan->report = before;
@@ -47,7 +62,7 @@ static bool try_within(Best *best, gint64 depth)
 
 GBytes *shorten_trail(Pan *pan)
 {
-    GBytes *trail = job_read(pan->job, VERIFIER_TRAIL, NULL);
+    GBytes *trail = read_trail(pan);
     if (!trail)
         return NULL;
     Best best = {pan, trail, trail_length(trail)};
