@@ -126,6 +126,29 @@ def test_stepping_through_a_counterexample(browser, open_report, daemon, tmp_pat
     assert not browser.overflows_sideways()
 
 
+def test_messages_only_skips_the_other_steps(browser, open_report, daemon, tmp_path):
+    run_model(daemon, tmp_path, "chan c = [2] of { byte }; byte n;"
+              "active proctype P() { n++; c!5; n++; c!6; c?n; assert(false) }")
+    open_report()
+    assert browser.texts(".stub text") == ["c: 6"]
+    browser.click("label", "Messages only")
+    assert browser.texts(".step .number") == ["0", "2", "4", "5", "6"]
+    browser.press("HOME", "RIGHT")
+    assert browser.texts(".step.current .number") == ["2"]
+
+
+def test_omitted_steps_are_marked_and_counted(browser, open_report, daemon, tmp_path):
+    run_model(daemon, tmp_path,
+              "int n; active proctype P() { do :: n < 149999 -> n++ :: else -> assert(false) od }")
+    omitted = daemon.show("last", "model/safety")["evidence"]["counterexample"]["omitted"]
+    open_report()
+    assert browser.texts(".step.current .number") == ["300000"]
+    browser.click("input.position")
+    browser.press("END", *["BACKSPACE"] * 6, str(omitted["at"] + 1), "ENTER")
+    assert browser.texts(".step.current .number") == [str(omitted["at"] + omitted["count"] + 1)]
+    assert browser.texts(".chart .note") == [f"⋯ {omitted['count']:,} steps too many to keep"]
+
+
 def test_stepping_follows_the_cycle(browser, open_report, daemon, tmp_path):
     run_model(daemon, tmp_path, "bit b; active proctype P() { do :: b = !b od } ltl on { <>[] b }")
     cycle = daemon.show("last", "model/on")["evidence"]["counterexample"]["cycle"]

@@ -82,7 +82,9 @@ function groupBy(items, key) {
 function fitted(text, pixels) {
   const room = Math.max(Math.floor(pixels / CHARACTER), 2);
   const characters = [...text.slice(0, 8 * room).replace(/\s+/g, ' ')];
-  return characters.length > room ? `${characters.slice(0, room - 1).join('')}…` : characters.join('');
+  return characters.length > room
+    ? `${characters.slice(0, room - 1).join('')}…`
+    : characters.join('');
 }
 
 const NUMBERS = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });

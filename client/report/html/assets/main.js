@@ -15,7 +15,16 @@ function showClass(main, data) {
     }
     overview.hidden = Boolean(student);
     document.title = `Run ${data.run}: ${classTitle(data)}`;
-    fill(detail, student && studentPage(data, student, html('a', { href: '#' }, '‹ The whole class'), address.get('task')));
+    fill(
+      detail,
+      student &&
+        studentPage(
+          data,
+          student,
+          html('a', { href: '#' }, '‹ The whole class'),
+          address.get('task'),
+        ),
+    );
     if (student) {
       scrollTo(0, 0);
       // After the diagrams have taken their room.
@@ -32,8 +41,10 @@ function showClass(main, data) {
 
 // Paper cannot be clicked: list every row, open those that went wrong, and draw their charts.
 function expandForPaper() {
-  const expand = (selector, most) => [...document.querySelectorAll(selector)].slice(0, most)
-    .forEach((element) => element.dispatchEvent(new Event('expand')));
+  const expand = (selector, most) =>
+    [...document.querySelectorAll(selector)]
+      .slice(0, most)
+      .forEach((element) => element.dispatchEvent(new Event('expand')));
   expand('.more', Infinity);
   expand('.trouble', 200);
   expand('.paper', Infinity);

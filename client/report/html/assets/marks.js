@@ -21,7 +21,9 @@ function scoreText({ score, max }) {
 
 // Whether the teacher has something to decide or to mend.
 function needsTeacher(mark) {
-  return Boolean(mark.confirm) || (!mark.override && ['undecided', 'ambiguous'].includes(mark.problem));
+  return (
+    Boolean(mark.confirm) || (!mark.override && ['undecided', 'ambiguous'].includes(mark.problem))
+  );
 }
 
 function studentName(student) {
@@ -34,9 +36,12 @@ function studentLink(student, task) {
 
 function witnessFigure({ witness, accepted_by: acceptedBy }) {
   if (!witness) return null;
-  const verdicts = acceptedBy === 'answer'
-    ? 'the answer accepts it, but the reference rejects it'
-    : 'the reference accepts it, but the answer rejects it';
-  return [html('p.caption', html('strong', 'A trace that tells them apart:'), html('span', verdicts)),
-    witnessDiagram(witness)];
+  const verdicts =
+    acceptedBy === 'answer'
+      ? 'the answer accepts it, but the reference rejects it'
+      : 'the reference accepts it, but the answer rejects it';
+  return [
+    html('p.caption', html('strong', 'A trace that tells them apart:'), html('span', verdicts)),
+    witnessDiagram(witness),
+  ];
 }

@@ -31,5 +31,10 @@ function resultRow(task, result, name, open) {
     html('span.name', name),
     html('span.detail', sentence(result.detail)),
   ];
-  return disclosure(result.status === 'PASS' ? 'row' : 'row.trouble', summary, () => resultBody(task, result), open);
+  return disclosure(
+    result.status === 'PASS' ? 'row' : 'row.trouble',
+    summary,
+    () => resultBody(task, result),
+    open,
+  );
 }

@@ -5,24 +5,37 @@ const SOURCE_WINDOW = 400;
 function scrollWithin(pane, element) {
   const top = element.offsetTop;
   const margin = Math.min(2.5 * element.offsetHeight, pane.clientHeight / 3);
-  pane.scrollTop = clamp(pane.scrollTop, top + element.offsetHeight + margin - pane.clientHeight, top - margin);
+  pane.scrollTop = clamp(
+    pane.scrollTop,
+    top + element.offsetHeight + margin - pane.clientHeight,
+    top - margin,
+  );
 }
 
 function sourcePane(sources) {
-  const files = new Map(Object.entries(sources).map(([name, text]) => [name, text.trimEnd().split('\n')]));
+  const files = new Map(
+    Object.entries(sources).map(([name, text]) => [name, text.trimEnd().split('\n')]),
+  );
   const title = html('h4');
   const pane = html('div.source', { tabindex: 0 });
   let drawn = {};
   const show = ({ file, line }) => {
     pane.querySelector('.current')?.classList.remove('current');
-    const name = files.has(file) ? file : drawn.name ?? files.keys().next().value;
+    const name = files.has(file) ? file : (drawn.name ?? files.keys().next().value);
     const lines = files.get(name);
     const here = name === file && line >= 1 && line <= lines.length;
-    if (name !== drawn.name || (here && (line <= drawn.first || line > drawn.first + SOURCE_WINDOW))) {
+    if (
+      name !== drawn.name ||
+      (here && (line <= drawn.first || line > drawn.first + SOURCE_WINDOW))
+    ) {
       const first = clamp((here ? line : 0) - SOURCE_WINDOW / 2, 0, lines.length - SOURCE_WINDOW);
       drawn = { name, first };
-      fill(pane, lines.slice(first, first + SOURCE_WINDOW).map((text, i) =>
-        html('div', html('span.line-number', first + i + 1), text)));
+      fill(
+        pane,
+        lines
+          .slice(first, first + SOURCE_WINDOW)
+          .map((text, i) => html('div', html('span.line-number', first + i + 1), text)),
+      );
     }
     title.textContent = here ? `${name}:${line}` : name;
     if (!here) return;
@@ -58,14 +71,21 @@ function lastAtOrBefore(history, position) {
 function statePane(histories) {
   const pane = html('div.state', { tabindex: 0 });
   const show = (position) => {
-    fill(pane, [...histories].map(([name, history]) => {
-      const at = lastAtOrBefore(history, position);
-      if (at < 0) return null;
-      const changed = position > 0 && history[at].position === position;
-      const before = changed && history[at - 1]?.value.length < 24 && [html('del', history[at - 1].value), ' → '];
-      return html(changed ? 'div.changed' : 'div', html('span.name', name),
-        html('span.value', before, history[at].value));
-    }));
+    fill(
+      pane,
+      [...histories].map(([name, history]) => {
+        const at = lastAtOrBefore(history, position);
+        if (at < 0) return null;
+        const changed = position > 0 && history[at].position === position;
+        const before = changed &&
+          history[at - 1]?.value.length < 24 && [html('del', history[at - 1].value), ' → '];
+        return html(
+          changed ? 'div.changed' : 'div',
+          html('span.name', name),
+          html('span.value', before, history[at].value),
+        );
+      }),
+    );
     const changed = pane.querySelector('.changed');
     if (changed) scrollWithin(pane, changed);
   };
@@ -74,22 +94,38 @@ function statePane(histories) {
 
 function stepCaption(index, position) {
   const step = index.steps[position];
-  const messages = (step.messages ?? []).map((message) =>
-    `${message.sent ? 'sends' : 'receives'} ${messageLabel(message)}`);
-  const remarks = [...messages, step.output && `prints ${step.output}`, position >= index.cycle && '↻ in the cycle'];
-  return [html('strong', index.names[index.laneOf.get(step.process)]), html('code', step.text),
-    remarks.filter(isPresent).map((remark) => html('span', remark))];
+  const messages = (step.messages ?? []).map(
+    (message) => `${message.sent ? 'sends' : 'receives'} ${messageLabel(message)}`,
+  );
+  const remarks = [
+    ...messages,
+    step.output && `prints ${step.output}`,
+    position >= index.cycle && '↻ in the cycle',
+  ];
+  return [
+    html('strong', index.names[index.laneOf.get(step.process)]),
+    html('code', step.text),
+    remarks.filter(isPresent).map((remark) => html('span', remark)),
+  ];
 }
 
 function endingLines(example, index) {
-  const forEver = example.stutter ? '↻ The last state repeats for ever.' : index.cycle <= index.last &&
-    `↻ Steps ${index.numberOf(index.cycle)} to ${index.numberOf(index.last)} repeat for ever.`;
+  const forEver = example.stutter
+    ? '↻ The last state repeats for ever.'
+    : index.cycle <= index.last &&
+      `↻ Steps ${index.numberOf(index.cycle)} to ${index.numberOf(index.last)} repeat for ever.`;
   return noteList([forEver, ...(example.ending ?? [])].filter(isPresent));
 }
 
 function stepperKeys(moves) {
-  const keys = { ArrowLeft: moves.back, ArrowUp: moves.back, ArrowRight: moves.next,
-    ArrowDown: moves.next, Home: moves.start, End: moves.end };
+  const keys = {
+    ArrowLeft: moves.back,
+    ArrowUp: moves.back,
+    ArrowRight: moves.next,
+    ArrowDown: moves.next,
+    Home: moves.start,
+    End: moves.end,
+  };
   return (event) => {
     const ownsKeys = event.target.matches('input:not([type=checkbox]), .source, .state');
     if (!keys[event.key] || ownsKeys || event.altKey || event.metaKey) return;
@@ -98,45 +134,81 @@ function stepperKeys(moves) {
   };
 }
 
+// `moves` has start, back, next, end and go.
+function stepperControls(index, moves, onOnlyMessages) {
+  const goToNumber = (event) => {
+    const wanted = Math.round(event.target.value);
+    moves.go(wanted < index.gap ? wanted : Math.max(wanted - index.omitted, index.gap));
+  };
+  const typed = html('input.position', {
+    type: 'number',
+    'aria-label': 'Step',
+    onchange: goToNumber,
+  });
+  const oninput = (event) => moves.go(event.target.valueAsNumber);
+  const slider = html('input', {
+    type: 'range',
+    max: index.last,
+    'aria-label': 'Position',
+    oninput,
+  });
+  const onchange = (event) => onOnlyMessages(event.target.checked);
+  const hasMessages = index.steps.some((step) => step.messages?.length);
+  const element = html(
+    'div.controls.screen',
+    button('Start', moves.start),
+    button('‹ Back', moves.back),
+    button('Next ›', moves.next),
+    button('End', moves.end),
+    html('span', 'Step ', typed, ` of ${number(index.numberOf(index.last))}`),
+    slider,
+    hasMessages && html('label', html('input', { type: 'checkbox', onchange }), ' Messages only'),
+  );
+  const show = (position) => {
+    slider.value = position;
+    typed.value = index.numberOf(position);
+  };
+  return { element, show };
+}
+
 // It opens at the last step, where the trouble shows.
 function stepper(example, sources = {}) {
   const index = indexSteps(example);
   let position = index.last;
-  const histories = variableHistories(example, index.steps);
-  const source = Object.keys(sources).length > 0 && sourcePane(sources);
-  const state = histories.size > 0 && statePane(histories);
-  const chart = sequenceChart(index, go);
-  const caption = html('p.caption', { 'aria-live': 'polite' });
-  const typed = html('input.position', { type: 'number', min: 0, 'aria-label': 'Step', onchange: () => {
-    const wanted = Math.round(typed.value);
-    go(wanted < index.gap ? wanted : Math.max(wanted - index.omitted, index.gap));
-  } });
-  const slider = html('input', { type: 'range', max: index.last, 'aria-label': 'Position', oninput: () => go(+slider.value) });
-
-  function go(wanted) {
+  const go = (wanted) => {
     position = clamp(wanted, 0, index.last);
-    slider.value = position;
-    typed.value = index.numberOf(position);
     fill(caption, stepCaption(index, position));
+    controls.show(position);
     chart.select(position);
     if (source) source.show(index.steps[position]);
     if (state) state.show(position);
-  }
+  };
   const move = (by) => {
     let next = position + by;
     while (next > 0 && next < index.last && !chart.hasRow(next)) next += by;
     go(next > index.last ? index.cycle : next);
   };
-  const moves = { start: () => go(0), back: () => move(-1), next: () => move(1), end: () => go(index.last) };
-  const onlyMessages = index.steps.some((step) => step.messages?.length) && html('label',
-    html('input', { type: 'checkbox', onchange: (event) => chart.showOnlyMessages(event.target.checked) }),
-    ' Messages only');
+  const moves = {
+    go,
+    start: () => go(0),
+    back: () => move(-1),
+    next: () => move(1),
+    end: () => go(index.last),
+  };
+  const histories = variableHistories(example, index.steps);
+  const source = Object.keys(sources).length > 0 && sourcePane(sources);
+  const state = histories.size > 0 && statePane(histories);
+  const chart = sequenceChart(index, go);
+  const controls = stepperControls(index, moves, chart.showOnlyMessages);
+  const caption = html('p.caption', { 'aria-live': 'polite' });
+  const side = (source || state) && html('div.side', source.element, state.element);
+  const panes = html('div.panes', html('div', chart.elements, endingLines(example, index)), side);
   queueMicrotask(() => go(position));
-  return html('figure.stepper', { onkeydown: stepperKeys(moves) },
-    html('div.controls.screen',
-      button('Start', moves.start), button('‹ Back', moves.back), button('Next ›', moves.next), button('End', moves.end),
-      html('span', 'Step ', typed, ` of ${number(index.numberOf(index.last))}`), slider, onlyMessages),
+  return html(
+    'figure.stepper',
+    { onkeydown: stepperKeys(moves) },
+    controls.element,
     caption,
-    html('div.panes', html('div', chart.elements, endingLines(example, index)),
-      (source || state) && html('div.side', source.element, state.element)));
+    panes,
+  );
 }

@@ -5,28 +5,46 @@ function namesAfter(label, names) {
 }
 
 function traceRemarks(traces) {
-  return traces && noteList([
-    `Accepts ${traces.accepted} of ${traces.true} that should hold, ` +
-      `and rejects ${traces.rejected} of ${traces.false} that should not`,
-    namesAfter('Wrong on', traces.failed),
-  ].filter(isPresent));
+  return (
+    traces &&
+    noteList(
+      [
+        `Accepts ${traces.accepted} of ${traces.true} that should hold, ` +
+          `and rejects ${traces.rejected} of ${traces.false} that should not`,
+        namesAfter('Wrong on', traces.failed),
+      ].filter(isPresent),
+    )
+  );
 }
 
 function ownTestRemarks(own) {
-  return own?.count > 0 && noteList([
-    counted(own.count, 'test') +
-      (own.mutants > 0 ? `, exposing ${own.exposed} of ${counted(own.mutants, 'typical wrong formula')}` : ''),
-    namesAfter('Failing on the answer itself', own.failing),
-    namesAfter('Contradicting the reference', own.contradicting),
-  ].filter(isPresent));
+  return (
+    own?.count > 0 &&
+    noteList(
+      [
+        counted(own.count, 'test') +
+          (own.mutants > 0
+            ? `, exposing ${own.exposed} of ${counted(own.mutants, 'typical wrong formula')}`
+            : ''),
+        namesAfter('Failing on the answer itself', own.failing),
+        namesAfter('Contradicting the reference', own.contradicting),
+      ].filter(isPresent),
+    )
+  );
 }
 
 // The run's own result has the counterexample; the mark only has the verdict.
 function modelTests(mark, task = { results: [] }) {
   const stored = new Map(task.results.map((result) => [result.test, result]));
   const firstTrouble = mark.tests.find((test) => test.status !== 'PASS');
-  return rowList(mark.tests, 100, (test) => resultRow({ sources: task.sources }, { ...stored.get(test.test), ...test },
-    [test.test, test.required && html('span.tag', 'required')], test === firstTrouble));
+  return rowList(mark.tests, 100, (test) =>
+    resultRow(
+      { sources: task.sources },
+      { ...stored.get(test.test), ...test },
+      [test.test, test.required && html('span.tag', 'required')],
+      test === firstTrouble,
+    ),
+  );
 }
 
 function markBody(mark, exercise, task) {
@@ -42,7 +60,10 @@ function markBody(mark, exercise, task) {
       ["Teacher's traces", traceRemarks(mark.traces)],
       ['Own tests', ownTestRemarks(mark.own_tests)],
       ['Not tested for', noteList(mark.own_tests?.missed)],
-      ['Changed', override && `from ${number(override.computed)} by ${override.author}: ${override.reason}`],
+      [
+        'Changed',
+        override && `from ${number(override.computed)} by ${override.author}: ${override.reason}`,
+      ],
       ['Remarks', noteList(mark.notes)],
       ['File', mark.file],
     ]),
@@ -59,8 +80,12 @@ function markSections(data, student, wanted) {
     const tone = markTone(mark);
     const summary = [
       badge(tone, scoreText(mark)),
-      html('span.name', mark.task, mark.problem && html('span.tag', mark.problem),
-        mark.confirm && html('span.tag', 'to be confirmed')),
+      html(
+        'span.name',
+        mark.task,
+        mark.problem && html('span.tag', mark.problem),
+        mark.confirm && html('span.tag', 'to be confirmed'),
+      ),
       html('span.detail', sentence(mark.detail)),
     ];
     const body = () => markBody(mark, exercise, tasks.get(`${student.student}/${mark.task}`));
@@ -69,10 +94,17 @@ function markSections(data, student, wanted) {
     if (mark.task === wanted) row.firstChild.classList.add('wanted');
     return row;
   };
-  const part = (title, own) => own.length > 0 && section(title, number(own.length), rowList(own, 200, draw));
+  const part = (title, own) =>
+    own.length > 0 && section(title, number(own.length), rowList(own, 200, draw));
   return [
-    part('Short of full marks', marks.filter(({ mark }) => markTone(mark) !== 'good')),
-    part('Full marks', marks.filter(({ mark }) => markTone(mark) === 'good')),
+    part(
+      'Short of full marks',
+      marks.filter(({ mark }) => markTone(mark) !== 'good'),
+    ),
+    part(
+      'Full marks',
+      marks.filter(({ mark }) => markTone(mark) === 'good'),
+    ),
   ];
 }
 
@@ -82,14 +114,22 @@ function studentPage(data, student, kicker, wanted) {
   const { handin } = student;
   return [
     pageHeader(kicker, studentName(student), [
-      student.student !== studentName(student) && student.student, student.email,
-      handin && `handed in ${localTime(handin.time)}`, student.late && 'late',
+      student.student !== studentName(student) && student.student,
+      student.email,
+      handin && `handed in ${localTime(handin.time)}`,
+      student.late && 'late',
       `graded ${localTime(data.created_at)}`,
     ]),
     stateBanner(data),
-    html('div.tiles',
-      tile('plain', scoreText(student), isPresent(student.score) ? 'points' : 'points; some marks are undecided'),
-      tile('plain', `${full} / ${student.exercises.length}`, 'exercises with full marks')),
+    html(
+      'div.tiles',
+      tile(
+        'plain',
+        scoreText(student),
+        isPresent(student.score) ? 'points' : 'points; some marks are undecided',
+      ),
+      tile('plain', `${full} / ${student.exercises.length}`, 'exercises with full marks'),
+    ),
     noteList(student.notes),
     markSections(data, student, wanted),
   ];

@@ -19,32 +19,46 @@ function button(label, onclick, attributes = {}) {
 function toggleTheme() {
   const root = document.documentElement;
   const dark = root.dataset.theme
-    ? root.dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+    ? root.dataset.theme === 'dark'
+    : matchMedia('(prefers-color-scheme: dark)').matches;
   root.dataset.theme = dark ? 'light' : 'dark';
 }
 
 function pageHeader(kicker, title, facts) {
-  return html('header.masthead',
-    html('div',
+  return html(
+    'header.masthead',
+    html(
+      'div',
       html('p.kicker', kicker),
       html('h1', { tabindex: -1 }, title),
-      html('p.facts', facts.filter(isPresent).map((fact) => html('span', fact)))),
-    button('Light / dark', toggleTheme, { class: 'screen' }));
+      html(
+        'p.facts',
+        facts.filter(isPresent).map((fact) => html('span', fact)),
+      ),
+    ),
+    button('Light / dark', toggleTheme, { class: 'screen' }),
+  );
 }
 
 function runFacts(data) {
   const took = data.finished_at && parseTime(data.finished_at) - parseTime(data.created_at);
   return [
-    data.user, localTime(data.created_at), took > 1000 && `took ${duration(took)}`,
+    data.user,
+    localTime(data.created_at),
+    took > 1000 && `took ${duration(took)}`,
     data.direct && 'traces decided directly, without SPIN',
   ];
 }
 
 function stateBanner(data) {
   if (data.state === 'done') return null;
-  return html('p.banner', sign('warn'), data.state === 'cancelled'
-    ? 'This run was cancelled, so some of its work has no verdict.'
-    : 'This run had not finished when the report was made, so results are missing.');
+  return html(
+    'p.banner',
+    sign('warn'),
+    data.state === 'cancelled'
+      ? 'This run was cancelled, so some of its work has no verdict.'
+      : 'This run had not finished when the report was made, so results are missing.',
+  );
 }
 
 function section(title, aside, ...children) {
@@ -58,13 +72,24 @@ function tile(tone, value, label) {
 // `pairs` are [label, content]; those without content are left out.
 function fields(pairs) {
   const shown = pairs.filter(([, content]) => isPresent(content) && content.length !== 0);
-  return shown.length > 0 &&
-    html('dl.fields', shown.map(([label, content]) => [html('dt', label), html('dd', content)]));
+  return (
+    shown.length > 0 &&
+    html(
+      'dl.fields',
+      shown.map(([label, content]) => [html('dt', label), html('dd', content)]),
+    )
+  );
 }
 
 // Left alone, a line could break in the middle of an arrow.
 function formulaText(text) {
-  return text && html('code', text.split(/(<?->)/).map((part, i) => (i % 2 ? html('span.whole', part) : part)));
+  return (
+    text &&
+    html(
+      'code',
+      text.split(/(<?->)/).map((part, i) => (i % 2 ? html('span.whole', part) : part)),
+    )
+  );
 }
 
 // Messages put formulas between backticks.
@@ -73,7 +98,13 @@ function sentence(text) {
 }
 
 function noteList(notes) {
-  return notes?.length > 0 && html('ul.notes', notes.map((note) => html('li', sentence(note))));
+  return (
+    notes?.length > 0 &&
+    html(
+      'ul.notes',
+      notes.map((note) => html('li', sentence(note))),
+    )
+  );
 }
 
 // A row that opens. Its body is built when it is first needed.
@@ -92,11 +123,15 @@ function disclosure(spec, summary, makeBody, open) {
 // Fills `container` with the first `size` items; returns the button that adds more, if any.
 function paged(container, items, size, draw) {
   let shown = 0;
-  const more = button('', () => {
-    const last = container.lastElementChild;
-    show(4 * size);
-    last.nextElementSibling.querySelector('summary, a')?.focus();
-  }, { class: 'more' });
+  const more = button(
+    '',
+    () => {
+      const last = container.lastElementChild;
+      show(4 * size);
+      last.nextElementSibling.querySelector('summary, a')?.focus();
+    },
+    { class: 'more' },
+  );
   const show = (count) => {
     const end = Math.min(shown + count, items.length);
     for (; shown < end; shown++) container.append(draw(items[shown], shown));
@@ -115,10 +150,23 @@ function rowList(items, size, draw) {
 
 // Radio buttons; `options` are [value, label], and the first is chosen.
 function choice(name, options, onchange) {
-  return html('div.choice', { role: 'radiogroup', 'aria-label': name },
-    options.map(([value, label], i) => html('label',
-      html('input', { type: 'radio', name, value, checked: i === 0, onchange: () => onchange(value) }),
-      html('span', label))));
+  return html(
+    'div.choice',
+    { role: 'radiogroup', 'aria-label': name },
+    options.map(([value, label], i) =>
+      html(
+        'label',
+        html('input', {
+          type: 'radio',
+          name,
+          value,
+          checked: i === 0,
+          onchange: () => onchange(value),
+        }),
+        html('span', label),
+      ),
+    ),
+  );
 }
 
 // Calls back with a test of whether a `searchable` text holds every word typed, or with null.
@@ -127,7 +175,12 @@ function searchBox(label, onchange) {
     const words = searchable(event.target.value).split(/\s+/).filter(isPresent);
     onchange(words.length ? (text) => words.every((word) => text.includes(word)) : null);
   };
-  return html('input.search', { type: 'search', placeholder: `${label}  ( / )`, 'aria-label': label, oninput });
+  return html('input.search', {
+    type: 'search',
+    placeholder: `${label}  ( / )`,
+    'aria-label': label,
+    oninput,
+  });
 }
 
 function searchable(...texts) {
