@@ -39,9 +39,9 @@ def measure_page(report: Report, daemon: Daemon, folder: Path, name: str, proof:
     report.seconds(f"{name}: write", written.seconds, under=2, peak_mb=written.peak_mb)
     megabytes = page.stat().st_size / 1e6
     report.figure(f"{name}: size", f"{megabytes:.2f} MB", "under 10 MB", megabytes < 10)
-    start_up = seconds_to_paint(blank)
-    report.seconds(f"{name}: open, beyond a blank page's {duration(start_up)}",
-                   max(seconds_to_paint(page) - start_up, 0), under=2)
+    baseline = duration(seconds_to_paint(blank))
+    report.seconds(f"{name}: start a browser and paint (blank: {baseline})",
+                   seconds_to_paint(page), under=2)
 
 
 def measure(report: Report) -> None:
