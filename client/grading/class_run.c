@@ -86,6 +86,8 @@ RunView *class_run(Client *client, Rubric *rubric, Class *class, GHashTable *ext
         (options->roster && !roster_apply(options->roster, class, error)) ||
         !trial_accept(client, rubric, &options->settings, error))
         return NULL;
+    if (!options->settings.label)
+        json_set_text(submission_head(submission), "label", "marks of a class");
     json_each (field, course)
         json_set_copy(submission_head(submission), field->string, field);
     submit_class(submission, rubric, class, extras);

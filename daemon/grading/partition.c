@@ -5,6 +5,12 @@
 
 #include "ltl/compare.h"
 #include "ltl/evaluate.h"
+#include "ltl/meter.h"
+
+/* From this size on, guessing a trace that tells two formulas apart is cheaper than deriving it. */
+#define GUESS_FROM_NODES 50
+#define GUESSES 2000
+#define LONGEST_GUESS 4
 
 typedef struct Node {
     const Ltl *formula;    /* of a leaf; NULL in the empty tree */
@@ -56,6 +62,51 @@ static Node *leaf_for(const Partition *partition, const Ltl *formula, const LtlB
     return node;
 }
 
+/* A long list of requirements holds mostly where nearly all predicates have the same value. */
+static LtlLasso *random_trace(GRand *random, unsigned atoms)
+{
+    size_t prefix = g_rand_int_range(random, 1, LONGEST_GUESS + 1);
+    LtlLasso *trace = ltl_lasso_new(atoms, prefix, g_rand_int_range(random, 1, LONGEST_GUESS + 1));
+    double rarity = g_rand_double(random);
+    bool usual = g_rand_boolean(random);
+    for (size_t moment = 0; moment < trace->length; moment++)
+        for (unsigned atom = 0; atom < atoms; atom++)
+            ltl_lasso_set(trace, moment, atom,
+                          usual ^ (g_rand_double(random) < rarity * rarity / 2));
+    return trace;
+}
+
+/* A trace that satisfies the formula, or NULL, which proves nothing. */
+static LtlLasso *guess_trace(const Ltl *formula, const LtlBudget *budget)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(0);
+    Meter meter = meter_start(budget);
+    for (int i = 0; i < GUESSES && meter_work(&meter, formula->size); i++) {
+        g_autoptr(LtlLasso) trace = random_trace(random, ltl_atom_count(formula->pool));
+        bool holds;
+        if (ltl_check(formula, trace, budget, &holds, NULL) && holds)
+            return g_steal_pointer(&trace);
+    }
+    return NULL;
+}
+
+/* Sets *trace to one on which the two differ, or to NULL if they are equivalent. */
+static bool tell_apart(const Partition *partition, const Ltl *a, const Ltl *b,
+                       const LtlBudget *budget, LtlLasso **trace, GError **error)
+{
+    *trace =
+        a != b && a->size + b->size >= GUESS_FROM_NODES
+            ? guess_trace(ltl_and(ltl_not(ltl_binary(LTL_IFF, a, b)), partition->assume), budget)
+            : NULL;
+    g_auto(LtlComparison) comparison = {0};
+    if (!*trace && !ltl_compare(a, b, partition->assume, budget, &comparison, error))
+        return false;
+    if (comparison.relation != LTL_EQUIVALENT)
+        *trace = ltl_lasso_copy(comparison.only_answer ? comparison.only_answer
+                                                       : comparison.only_reference);
+    return true;
+}
+
 bool partition_add(Partition *partition, const Ltl *formula, const LtlBudget *budget,
                    const Ltl **first, GError **error)
 {
@@ -66,18 +117,17 @@ bool partition_add(Partition *partition, const Ltl *formula, const LtlBudget *bu
         *first = leaf->formula = formula;
         return true;
     }
-    g_auto(LtlComparison) comparison = {0};
-    if (!ltl_compare(formula, leaf->formula, partition->assume, budget, &comparison, error))
+    g_autoptr(LtlLasso) trace = NULL;
+    bool holds = false;
+    if (!tell_apart(partition, formula, leaf->formula, budget, &trace, error) ||
+        (trace && !ltl_check(formula, trace, budget, &holds, error)))
         return false;
-    if (comparison.relation == LTL_EQUIVALENT) {
-        *first = leaf->formula;
-        return true;
+    *first = trace ? formula : leaf->formula;
+    if (trace) {
+        leaf->trace = g_steal_pointer(&trace);
+        leaf->sides[holds] = add_leaf(partition, formula);
+        leaf->sides[!holds] = add_leaf(partition, leaf->formula);
     }
-    bool holds = comparison.only_answer != NULL;
-    leaf->trace = ltl_lasso_copy(holds ? comparison.only_answer : comparison.only_reference);
-    leaf->sides[holds] = add_leaf(partition, formula);
-    leaf->sides[!holds] = add_leaf(partition, leaf->formula);
-    *first = formula;
     return true;
 }
 

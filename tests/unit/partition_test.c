@@ -22,7 +22,8 @@ static void test_agrees_with_comparing_all_pairs(void)
         g_autoptr(Partition) partition = partition_new(assume);
         g_autoptr(GPtrArray) classes = g_ptr_array_new();
         for (int i = 0; i < 150; i++) {
-            const Ltl *formula = random_formula(random, pool, 2 + i % 6, true), *first;
+            const Ltl *formula = random_formula(random, pool, i % 10 == 9 ? 30 : 2 + i % 6, true),
+                      *first;
             const Ltl *wanted = first_by_pairs(classes, formula, assume);
             g_assert_true(partition_find(partition, formula, NULL, &first, NULL));
             g_assert_true(first == wanted);
