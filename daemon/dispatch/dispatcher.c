@@ -40,18 +40,14 @@ static bool mark_started(Db *db, void *run, G_GNUC_UNUSED GError **error)
     return true;
 }
 
-static void free_data(void *data, G_GNUC_UNUSED const GError *error)
-{
-    g_free(data);
-}
-
 static void note_start(Dispatcher *dispatcher, gint64 id)
 {
     LiveRun *run = g_hash_table_lookup(dispatcher->runs, &id);
     if (!run || run->started)
         return;
     run->started = true;
-    store_call(dispatcher->store, STORE_WRITE, mark_started, free_data, g_memdup2(&id, sizeof id));
+    store_call(dispatcher->store, STORE_WRITE, mark_started, store_free_data,
+               g_memdup2(&id, sizeof id));
 }
 
 /* A worker on a quick job is sent the next ones ahead, so that it never waits for the daemon; but

@@ -3,6 +3,7 @@
 #include "server/connection.h"
 #include "server/pruning.h"
 #include "server/request.h"
+#include "store/run_pages.h"
 
 #include <signal.h>
 #include <systemd/sd-daemon.h>
@@ -75,11 +76,24 @@ static void on_ready(void *data)
         timer_start(server->prune, 0);
 }
 
+static bool log_summary(Db *db, void *run, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(cJSON) summary = run_pages_summary(db, *(gint64 *)run);
+    const cJSON *counts = json_get(summary, "counts");
+    if (summary)
+        g_message("run %" G_GINT64_FORMAT " %s: %.0f PASS, %.0f FAIL, %.0f ERROR", *(gint64 *)run,
+                  json_text(summary, "state"), json_number(counts, "pass", 0),
+                  json_number(counts, "fail", 0), json_number(counts, "error", 0));
+    return true;
+}
+
 static void on_run_ended(void *data, gint64 run)
 {
-    g_message("run %" G_GINT64_FORMAT " ended", run);
-    requests_wake(data, run);
-    server_note_activity(data);
+    Server *server = data;
+    requests_wake(server, run);
+    store_call(server->store, STORE_SEARCH, log_summary, store_free_data,
+               g_memdup2(&run, sizeof run));
+    server_note_activity(server);
 }
 
 static const DispatcherEvents DISPATCHER_EVENTS = {on_ready, on_run_ended};

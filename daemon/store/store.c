@@ -142,6 +142,11 @@ static void call_back(Store *store, Call *call)
     store->unfinished--;
 }
 
+void store_free_data(void *data, G_GNUC_UNUSED const GError *error)
+{
+    g_free(data);
+}
+
 static void on_wake(uv_async_t *wake)
 {
     Store *store = wake->data;

@@ -24,6 +24,9 @@ typedef bool StoreWork(Db *db, void *data, GError **error);
 /* Runs on the loop. `error` is NULL on success. */
 typedef void StoreDone(void *data, const GError *error);
 
+/* For a call whose outcome nobody waits for. */
+StoreDone store_free_data;
+
 Store *store_open(uv_loop_t *loop, const char *path, GError **error);
 void store_call(Store *store, StoreMode mode, StoreWork *work, StoreDone *done, void *data);
 /* Finishes every call, those that callbacks make included. The loop then frees the store. */

@@ -160,3 +160,12 @@ def test_a_snapshot_stays_with_its_connection(lab):
         connection.sendall(frame({"type": "backup"}))
         assert "size" in read_head(connection)
         assert "error" in lab.teacher.request({"type": "backup", "offset": 1})
+
+
+def test_the_log_says_who_did_what(lab):
+    lab.other.spinctl("stop")
+    lab.teacher.json("priority", 1, "high")
+    lab.daemon.stop()
+    for line in ["run 1 submitted by 61001", "run 1 done: 0 PASS, 1 FAIL, 0 ERROR",
+                 "stop of 61002 refused", "run 1 given priority 1 by 61003"]:
+        assert line in lab.daemon.log()

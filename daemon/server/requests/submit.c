@@ -46,7 +46,7 @@ bool store_run(Db *db, Request *request, GError **error)
 
 void announce_run(Request *request)
 {
-    g_message("run %" G_GINT64_FORMAT " submitted by %s: %u jobs", request->run,
+    g_message("run %" G_GINT64_FORMAT " submitted by %s: %u jobs queued", request->run,
               request->caller->name, request->work->len);
     request_answer(request);
 }
