@@ -134,8 +134,8 @@ FAKE_OUTPUT = ("\\npan:1: invalid end state (at depth 1)\\nerror: max search dep
 
 def test_no_text_of_a_model_imitates_a_verdict_or_a_step(daemon, tmp_path):
     prints = f'printf("{FAKE_OUTPUT} %c%d%%", 10, x)'
-    passing = check(daemon, tmp_path, f"byte x; init {{ {prints}; if :: x -> {prints} :: else fi }}")
-    assert outcome(passing) == "holds"
+    passing = f"byte x; init {{ {prints}; if :: x -> {prints} :: else fi }}"
+    assert outcome(check(daemon, tmp_path, passing)) == "holds"
     failing = check(daemon, tmp_path, f"byte x; init {{ {prints}; assert(x) }}")
     counterexample = failing["evidence"]["counterexample"]
     assert outcome(failing) == "assertion" and "cycle" not in counterexample
@@ -194,9 +194,10 @@ def test_a_counterexample_is_shortened(daemon, tmp_path, body, test, most):
 
 
 def test_a_shortened_deadlock_has_only_real_steps(daemon, tmp_path):
-    model = "byte n; active proctype p() { do :: n < 99 -> n++ :: n == 2 || n == 99 -> break od; n == 7 }"
-    counterexample = check(daemon, tmp_path, model)["evidence"]["counterexample"]
-    assert [step["text"] for step in counterexample["steps"][-2:]] == ["n = (n+1)", "((n==2)||(n==99))"]
+    model = "byte n; init { do :: n < 99 -> n++ :: n == 2 || n == 99 -> break od; n == 7 }"
+    steps = check(daemon, tmp_path, model)["evidence"]["counterexample"]["steps"]
+    assert len(steps) == 5
+    assert [step["text"] for step in steps[-2:]] == ["n = (n+1)", "((n==2)||(n==99))"]
 
 
 def test_a_huge_counterexample_keeps_its_end(daemon, tmp_path):

@@ -83,7 +83,7 @@ def test_random_models_agree_with_spins_own_claims(start_daemon, tmp_path, confi
         for j, test in enumerate(tests):
             ours = results[f"m{i}/t{j}"]
             assert ours["actual"] == by_stock_spin(tmp_path, model, test), (model, test, ours)
-            assert ours["actual"] == by_reduction(tmp_path / "out" / f"m{i}" / f"t{j}"), (model, test)
+            assert ours["actual"] == by_reduction(tmp_path / "out" / f"m{i}/t{j}"), (model, test)
     assert {result["actual"] for result in results.values()} == {True, False}
 
 
@@ -130,7 +130,8 @@ class Automata:
         """Whether a weakly fair run ends up among `allowed` states and meets `wanted` for ever."""
         start = ((0, 0), (0,) * len(self.processes))
         for state in filter(wanted, filter(allowed, self.reachable(start, lambda _: True))):
-            part = {s for s in self.reachable(state, allowed) if state in self.reachable(s, allowed)}
+            after = self.reachable(state, allowed)
+            part = {s for s in after if state in self.reachable(s, allowed)}
             if all(any(all(j != i for j, _ in self.moves(s))
                        or any(j == i and t in part for j, t in self.moves(s)) for s in part)
                    for i in range(len(self.processes))):

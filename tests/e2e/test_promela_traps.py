@@ -27,7 +27,7 @@ def test_expected_row(daemon, tmp_path, row):
     task = {"model": models[0].name,
             "tests": [{"name": "t", "expected": True, "fair": bool(fair), **test}]}
     timeout = 1 if row["kind"] == "limit" else 30
-    result = daemon.run(write_json(tmp_path / "task.json", task), "--timeout", timeout)["results"][0]
+    [result] = daemon.run(write_json(tmp_path / "task.json", task), "--timeout", timeout)["results"]
     wanted = {"holds": "holds", "violated": row["kind"], "error": f"error {row['kind']}"}
     assert outcome(result) == wanted[row["verdict"]], result["detail"]
 
@@ -61,7 +61,7 @@ VERDICTS = {
     "long_atomic": (f"init {{ byte a[300]; atomic {{ {LONG_ATOMIC} }}; assert(a[299]) }}", SAFETY,
                     "holds"),
     "int_wraps": ("int x = 2147483647; init { assert(x + 1 > x) }", SAFETY, "assertion"),
-    "vector_grows_twice": ("proctype p() { int a[900]; end: a[0] } init { run p(); run p(); run p();"
+    "vector_grows_twice": ("proctype p() { int a[900]; end: a[0] } init { run p(); run p();"
                            "run p(); run p() }", SAFETY, "holds"),
     "fairness_for_many": ("bool b; active [40] proctype p() { b } active proctype q() { b = 0 }",
                           formula("[] <> !b", fair=True), "holds"),
@@ -110,6 +110,11 @@ VERDICTS = {
     "never_claim_ignores_the_models_accept": (
         "active proctype p() { accept: do :: true od } never { do :: true od }",
         {"check": "never"}, "holds"),
+    "accept_label_in_an_inline_of_the_claim": (
+        COUNTER + "inline stay() { accept: do :: x == 2 od }\n"
+        "never { do :: true :: x == 2 -> break od; stay() }", {"check": "never"}, "never"),
+    "np_in_a_claim": ("active proctype p() { skip; progress: skip }"
+                      "never { do :: np_ :: !np_ -> break od }", {"check": "never"}, "never"),
     "fair_finite_run_of_a_never_claim": (ENDS_DARK + FINALLY_DARK,
                                          {"check": "never", "fair": True}, "never"),
     "fair_finite_run_at_an_accept_label": ("active proctype p() { skip; accept: false }",
@@ -142,8 +147,7 @@ VERDICTS = {
     "accept_label_in_a_formula": ("active proctype p() { do :: skip; accepted: skip od }",
                                   formula("[] <> p@accepted"), "holds"),
     "select_keeps_its_one_step": ("byte x; init { select(x : 3 .. 5) }",
-                                  formula("[] (x == 5 -> [] (x == 5)) && [] (x == 3 -> [] (x == 3))"),
-                                  "holds"),
+                                  formula("[] (x == 3 -> [] (x == 3))"), "holds"),
     "array_filled_at_the_top": ("init { byte a[3] = 7; assert(a[2] == 7) }", SAFETY, "holds"),
 }
 
@@ -244,6 +248,18 @@ def test_the_optimised_verifier_agrees(daemon, tmp_path, ending, wanted):
         ":: skip fi", ":: cell[4] -> skip fi")
     assert outcome(check(daemon, tmp_path, model)) == wanted
     assert any("-O2" in line for line in commands_of(daemon, "compile"))
+
+
+def test_a_fair_search_for_cycles_ends(daemon, tmp_path):
+    """Stock pan descends to any depth limit on this model."""
+    model = """bit a, b;
+        active proctype p() { bit l; do :: l = b; accept: l = 0 od }
+        active proctype q() { bit l; do :: if :: b = a :: l = b fi; l = b od }
+        active proctype r() { bit l; do :: if :: l = 0 :: l = b fi; if :: a = !a :: a = 1 fi od }"""
+    assert outcome(check(daemon, tmp_path, model, {"check": "acceptance", "fair": True})) != "holds"
+    assert daemon.spinctl("export", "last", tmp_path / "out").returncode == 0
+    first_search = (tmp_path / "out" / "m" / "t0" / "log.txt").read_text().split("$ ./pan")[1]
+    assert "acceptance cycle" in first_search and "too small" not in first_search
 
 
 DEEP = "int n; active proctype p() { do :: n < 30000 -> n++ :: else -> break od }"

@@ -29,8 +29,8 @@ def start(request, short_dir):
         popen = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
     def start(**config):
-        daemon = Daemon(short_dir / f"d{len(started)}", {"embedded_c": True, "limits": LIMITS,
-                                                        **config}, **popen)
+        config = {"embedded_c": True, "limits": LIMITS, **config}
+        daemon = Daemon(short_dir / f"d{len(started)}", config, **popen)
         daemon.state.parent.chmod(0o777)
         daemon.command[0] = shutil.copy(SPIND, daemon.state.parent / "spind")
         started.append(daemon)
@@ -81,6 +81,11 @@ def test_embedded_c_is_refused_by_default(daemon, tmp_path):
     assert outcome(check(daemon, tmp_path, attempt("did = 1"))) == "error embedded-c"
     words = 'init { printf("c_code { }") /* c_expr */ }'
     assert outcome(check(daemon, tmp_path, words)) == "holds"
+
+
+def test_an_unread_global_beside_embedded_c_is_not_pans_own(start_daemon, tmp_path):
+    model = "int noasserts; init { c_code { ; }; noasserts = 1; assert(false) }"
+    assert outcome(check(start_daemon({"embedded_c": True}), tmp_path, model)) == "assertion"
 
 
 def test_files_and_listeners_are_out_of_reach(start, short_dir, tmp_path):
@@ -144,7 +149,8 @@ def test_the_compiler_is_confined_too(start, short_dir, tmp_path):
 def test_memory_disk_and_output_are_capped(start, tmp_path):
     daemon = start()
     assert not succeeds(daemon, tmp_path, "did = malloc(300 << 20) != 0")
-    assert not succeeds(daemon, tmp_path, "struct rlimit r = {-1, -1}; did = !setrlimit(RLIMIT_AS, &r)")
+    lift = "struct rlimit none = {-1, -1}; did = setrlimit(RLIMIT_AS, &none) == 0"
+    assert not succeeds(daemon, tmp_path, lift)
     fill = ('static char block[1 << 20]; char name[20]; int i, fd, full = 0; '
             'for (i = 0; i < 40; i++) { sprintf(name, "f%d", i); fd = creat(name, 0600); '
             'full |= write(fd, block, sizeof block) != sizeof block; close(fd); } '

@@ -1,6 +1,6 @@
 #include "checkers/promela/conclude.h"
 
-#include "checkers/promela/evidence/notes.h"
+#include "checkers/promela/evidence/gaps.h"
 #include "checkers/promela/evidence/replay.h"
 #include "checkers/promela/search/search.h"
 #include "checkers/promela/search/shorten.h"
@@ -41,7 +41,7 @@ static bool judge_crowd(const Pan *pan, Verdict *verdict, GError **error)
                         place, name, name, name);
     if (pan->report.outcome == PAN_HOLDS)
         return fault(error, FAULT_INPUT, "%s", text);
-    notes_add(verdict, "%s", text);
+    verdict_note(verdict, "%s", text);
     return true;
 }
 
@@ -55,7 +55,7 @@ static void judge_holds(const Pan *pan, Verdict *verdict)
         [GOAL_PROGRESS] = "every cycle makes progress",
     };
     const Subject *subject = pan->subject;
-    unsigned unreached = subject->goal == GOAL_SAFETY ? notes_add_gaps(verdict, pan) : 0;
+    unsigned unreached = subject->goal == GOAL_SAFETY ? gaps_note(verdict, pan) : 0;
     g_autofree char *gaps =
         g_strdup_printf("; %u statement%s unreached", unreached, unreached == 1 ? "" : "s");
     verdict_holds(verdict, "%s%s (%" G_GINT64_FORMAT " state%s%s)", WORDS[subject->goal],
@@ -158,18 +158,19 @@ static void add_counterexample(Finding *finding)
     cJSON *counterexample =
         finding->trail ? replay_trail(finding->pan, finding->trail, &place, &error) : NULL;
     if (counterexample)
-        json_set(notes_evidence(finding->verdict), "counterexample", counterexample);
+        json_set(verdict_evidence(finding->verdict), "counterexample", counterexample);
     else if (error)
-        notes_add(finding->verdict, "the counterexample cannot be shown: %s", error->message);
+        verdict_note(finding->verdict, "the counterexample cannot be shown: %s", error->message);
     if (counterexample && finding->pan->subject->model->has_c)
-        notes_add(finding->verdict, "values are left out: SPIN's replay does not run embedded C");
+        verdict_note(finding->verdict,
+                     "values are left out: SPIN's replay does not run embedded C");
     finding->at = g_strconcat(place ? " at " : "", place, NULL);
 }
 
 static bool judge(Pan *pan, Verdict *verdict, GError **error)
 {
     if (pan->misdeclared)
-        notes_add(verdict, "an xr or xs line is untrue, so the search ran without reduction");
+        verdict_note(verdict, "an xr or xs line is untrue, so the search ran without reduction");
     if (!judge_crowd(pan, verdict, error))
         return false;
     if (pan->report.outcome == PAN_HOLDS) {
@@ -226,7 +227,8 @@ bool conclude(Job *job, Model *model, const Property *property, Verdict *verdict
         restore_error(subject, &pan, *error);
     bool decided = searched && judge(&pan, verdict, error);
     keep_artifacts(job, subject, &pan);
-    return decided;
+    /* A verdict whose replay was cut short must not be kept. */
+    return decided && (!job_is_cancelled(job) || fault(error, FAULT_CANCELLED, "cancelled"));
 }
 
 bool conclude_syntax(Job *job, Model *model, GError **error)

@@ -1,7 +1,6 @@
 #include "checkers/promela/decide.h"
 
 #include "checkers/promela/conclude.h"
-#include "checkers/promela/evidence/notes.h"
 #include "checkers/promela/evidence/suspicion.h"
 
 #include <string.h>
@@ -28,9 +27,9 @@ static bool decide_formula(const Decision *decision, const Block *block, GError 
     if (!formula_read(decision->model, block, &formula, error))
         return false;
     if (block)
-        json_set_text(notes_evidence(verdict), "formula", formula.text);
+        json_set_text(verdict_evidence(verdict), "formula", formula.text);
     if (formula.reading)
-        json_set_text(notes_evidence(verdict), "reading", formula.reading);
+        json_set_text(verdict_evidence(verdict), "reading", formula.reading);
     Property property = {.fair = decision->fair};
     if (!formula_to_property(decision->job, &formula, formula.ltl, &property, error) ||
         !conclude(decision->job, decision->model, &property, verdict, error))
@@ -104,7 +103,7 @@ bool decide(Job *job, Model *model, const cJSON *check, Verdict *verdict, GError
     if (decision.graded)
         suspect_model(verdict, model, formula);
     if (formula) {
-        json_set_text(notes_evidence(verdict), "formula", formula);
+        json_set_text(verdict_evidence(verdict), "formula", formula);
         return decide_formula(&decision, NULL, error);
     }
     if (json_text(check, "ltl"))

@@ -83,46 +83,53 @@ static bool has_label(const GPtrArray *labels, const char *name)
     return false;
 }
 
+/* For each token, whether it is in the claim or in an inline that the claim calls. */
+static bool *claim_tokens(const Subject *subject, Span claim)
+{
+    const Token *tokens = subject_tokens(subject);
+    g_autoptr(GHashTable) uncalled = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++)
+        if (token_is(token, "inline"))
+            g_hash_table_insert(uncalled, (char *)token[1].text, (void *)token);
+    bool *of_claim = g_new0(bool, subject->tokens->len);
+    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(Span));
+    g_array_append_val(spans, claim);
+    for (guint s = 0; s < spans->len; s++) {
+        Span span = g_array_index(spans, Span, s);
+        for (guint i = span.first; i < span.end; i++) {
+            of_claim[i] = true;
+            const Token *keyword = g_hash_table_lookup(uncalled, tokens[i].text);
+            if (!keyword)
+                continue;
+            g_hash_table_remove(uncalled, tokens[i].text);
+            Span body = {keyword - tokens, token_closer(token_body(keyword)) - tokens};
+            g_array_append_val(spans, body);
+        }
+    }
+    return of_claim;
+}
+
+static bool is_accept_label(const Subject *subject, const Token *token)
+{
+    return token->kind == TOKEN_NAME && g_str_has_prefix(token->text, "accept") &&
+           (token_is(token - 1, "goto") || token_is(token + 1, ":")) &&
+           !g_hash_table_contains(subject->model->proctypes, token->text);
+}
+
 /* pan takes any label that starts with `accept` for a part of the claim. Embedded C knows variables
  * by name; otherwise renaming every such name is harmless, and covers labels passed to inlines. */
-static void rename_accept_labels(Subject *subject, Span claim)
+static void rename_accept_labels(Subject *subject, const bool *of_claim)
 {
     Token *tokens = subject_tokens(subject);
     const Model *model = subject->model;
     for (guint i = 1; i < subject->tokens->len; i++) {
         if (tokens[i].kind != TOKEN_NAME || !g_str_has_prefix(tokens[i].text, "accept"))
             continue;
-        bool claim_label = i >= claim.first && i < claim.end &&
-                           (token_is(&tokens[i - 1], "goto") || token_is(&tokens[i + 1], ":")) &&
-                           !g_hash_table_contains(model->proctypes, tokens[i].text);
-        if (claim_label ? !subject->cycles
-                        : !model->has_c || has_label(model->labels, tokens[i].text))
+        if (of_claim[i] && is_accept_label(subject, &tokens[i])
+                ? !subject->cycles
+                : !model->has_c || has_label(model->labels, tokens[i].text))
             surround(subject, &tokens[i], WORDING_INERT_PREFIX, "");
     }
-}
-
-/* The inlines that a span calls, directly or not, as a set of their `inline` tokens. */
-static GHashTable *inlines_called(const Token *tokens, Span span)
-{
-    g_autoptr(GHashTable) uncalled = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const Token *token = tokens; token->kind != TOKEN_END; token++)
-        if (token_is(token, "inline"))
-            g_hash_table_insert(uncalled, (char *)token[1].text, (void *)token);
-    GHashTable *called = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) spans = g_array_new(false, false, sizeof(Span));
-    g_array_append_val(spans, span);
-    for (guint s = 0; s < spans->len; s++)
-        for (guint i = g_array_index(spans, Span, s).first; i < g_array_index(spans, Span, s).end;
-             i++) {
-            const Token *keyword = g_hash_table_lookup(uncalled, tokens[i].text);
-            if (!keyword)
-                continue;
-            g_hash_table_remove(uncalled, tokens[i].text);
-            g_hash_table_add(called, (void *)keyword);
-            Span body = {keyword - tokens, token_closer(token_body(keyword)) - tokens};
-            g_array_append_val(spans, body);
-        }
-    return called;
 }
 
 static bool starts_process(const Token *first, const Token *end)
@@ -133,16 +140,11 @@ static bool starts_process(const Token *first, const Token *end)
 }
 
 /* `pan -A` would also silence the claim's assertions and the check of array bounds. */
-static void silence_assertions(Subject *subject, Span claim)
+static void silence_assertions(Subject *subject, const bool *of_claim)
 {
     Token *tokens = subject_tokens(subject);
-    g_autoptr(GHashTable) of_claim = inlines_called(tokens, claim);
-    for (guint i = 0; i + 1 < subject->tokens->len; i++) {
-        if (i == claim.first && claim.end > i)
-            i = claim.end - 1;
-        else if (g_hash_table_contains(of_claim, &tokens[i]))
-            i = token_closer(token_body(&tokens[i])) - tokens;
-        if (!token_is(&tokens[i], "assert"))
+    for (guint i = 0; i < subject->tokens->len; i++) {
+        if (of_claim[i] || !token_is(&tokens[i], "assert"))
             continue;
         Token *last = token_is(&tokens[i + 1], "(") ? (Token *)token_closer(&tokens[i + 1]) : NULL;
         if (last && starts_process(&tokens[i], last)) {
@@ -154,38 +156,41 @@ static void silence_assertions(Subject *subject, Span claim)
     }
 }
 
-static bool needs_cycles(const Model *model, const Property *property)
+/* pan keeps np_ up to date only while it looks for cycles. */
+static bool needs_cycles(const Subject *subject, const Property *property, const bool *of_claim)
 {
-    if (property->goal != GOAL_NEVER)
-        return property->goal == GOAL_LTL ? property->claim_cycles : property->goal != GOAL_SAFETY;
-    for (const Token *token = property->never->open; token < property->never->close; token++)
-        if (g_str_has_prefix(token->text, "accept"))
+    for (guint i = 1; i < subject->tokens->len; i++) {
+        const Token *token = subject_tokens(subject) + i;
+        if (of_claim[i] &&
+            (token_is(token, "np_") || (property->never && is_accept_label(subject, token))))
             return true;
-    return labels_find(model->labels, "accept");
+    }
+    return property->claim_cycles || property->goal == GOAL_ACCEPTANCE ||
+           property->goal == GOAL_PROGRESS;
 }
 
 Subject *subject_new(const Job *job, Model *model, const Property *property, GError **error)
 {
     g_autoptr(Subject) subject = g_new(Subject, 1);
-    bool cycles = needs_cycles(model, property);
-    /* Any finite run starts a fair one, so fairness matters to cycles alone. */
     *subject = (Subject){.model = model,
                          .goal = property->goal,
                          .tokens = g_array_new(false, false, sizeof(Token)),
                          .claim_file = model->files->len,
-                         .place = g_strdup(property->place),
-                         .cycles = cycles,
-                         .fair = property->fair && cycles};
+                         .place = g_strdup(property->place)};
     Span claim = copy_model(subject, property);
     if (!screen_tokens(model, subject_tokens(subject), job->site->config->embedded_c, error))
         return NULL;
     if (property->claim)
         claim = append_claim(subject, property->claim);
+    g_autofree bool *of_claim = claim_tokens(subject, claim);
+    subject->cycles = needs_cycles(subject, property, of_claim);
+    /* Any finite run starts a fair one, so fairness matters to cycles alone. */
+    subject->fair = property->fair && subject->cycles;
     short_cuts_judge(subject, property);
     if (subject->goal != GOAL_SAFETY)
-        silence_assertions(subject, claim);
+        silence_assertions(subject, of_claim);
     if (subject->goal != GOAL_SAFETY && subject->goal != GOAL_ACCEPTANCE)
-        rename_accept_labels(subject, claim);
+        rename_accept_labels(subject, of_claim);
     return g_steal_pointer(&subject);
 }
 

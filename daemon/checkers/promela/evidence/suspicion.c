@@ -1,6 +1,5 @@
 #include "checkers/promela/evidence/suspicion.h"
 
-#include "checkers/promela/evidence/notes.h"
 #include "checkers/promela/search/search.h"
 #include "ltl/print.h"
 
@@ -8,7 +7,7 @@
 
 static void flag(Verdict *verdict)
 {
-    json_set_flag(notes_evidence(verdict), "suspect", true);
+    json_set_flag(verdict_evidence(verdict), "suspect", true);
 }
 
 static void suspect_formula(Verdict *verdict, const Model *model, const char *formula,
@@ -18,15 +17,16 @@ static void suspect_formula(Verdict *verdict, const Model *model, const char *fo
     bool any = false;
     for (GList *name = macros; name; name = name->next)
         if (source_mentions(shielded, name->data)) {
-            notes_add(verdict, "%s in the test's formula is a macro of the model: %s",
-                      (char *)name->data, (char *)g_hash_table_lookup(model->macros, name->data));
+            verdict_note(verdict, "%s in the test's formula is a macro of the model: %s",
+                         (char *)name->data,
+                         (char *)g_hash_table_lookup(model->macros, name->data));
             any = true;
         }
     if (!any || model->formula->len < 3)
         return;
     const Token *first = &g_array_index(model->formula, Token, 0);
     g_autofree char *expanded = tokens_text(first + 1, first + model->formula->len - 2);
-    notes_add(verdict, "with the model's macros the formula is: %s", expanded);
+    verdict_note(verdict, "with the model's macros the formula is: %s", expanded);
     flag(verdict);
 }
 
@@ -36,12 +36,12 @@ void suspect_model(Verdict *verdict, const Model *model, const char *formula)
         g_list_sort(g_hash_table_get_keys(model->macros), (GCompareFunc)strcmp);
     for (GList *name = macros; name; name = name->next)
         if (word_is_reserved(name->data)) {
-            notes_add(verdict, "the model redefines the keyword %s: %s", (char *)name->data,
-                      (char *)g_hash_table_lookup(model->macros, name->data));
+            verdict_note(verdict, "the model redefines the keyword %s: %s", (char *)name->data,
+                         (char *)g_hash_table_lookup(model->macros, name->data));
             flag(verdict);
         }
     if (model->has_c) {
-        notes_add(verdict, "the model holds embedded C, which can change what pan reports");
+        verdict_note(verdict, "the model holds embedded C, which can change what pan reports");
         flag(verdict);
     }
     if (formula)
@@ -52,7 +52,7 @@ void suspect_block(Verdict *verdict, const Model *model, const Block *block)
 {
     g_autofree char *place = model_place(model, block->first);
     g_autofree char *text = tokens_text(block->first, block->close + 1);
-    notes_add(verdict, "the test relies on the model's own claim at %s: %s", place, text);
+    verdict_note(verdict, "the test relies on the model's own claim at %s: %s", place, text);
     flag(verdict);
 }
 
@@ -78,10 +78,10 @@ bool suspect_vacuity(Job *job, Model *model, Formula *formula, bool fair, Verdic
     }
     g_autofree char *text = ltl_print(trigger);
     if (!failure && pan.report.outcome == PAN_HOLDS) {
-        notes_add(verdict, "vacuous: the formula holds only because %s never happens", text);
+        verdict_note(verdict, "vacuous: the formula holds only because %s never happens", text);
         flag(verdict);
     } else if (failure || !pan_is_violation(pan.report.outcome)) {
-        notes_add(verdict, "a brief search did not tell whether %s ever happens", text);
+        verdict_note(verdict, "a brief search did not tell whether %s ever happens", text);
     }
     return true;
 }

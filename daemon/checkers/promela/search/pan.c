@@ -11,17 +11,20 @@
 static const char *const HUGE_PAGES[] = {
     "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216", NULL};
 
-/* -o1 keeps the values of dead locals, and -o3 keeps each statement a step. */
-static const char *spin_flags(const Pan *pan)
+/* -o1 keeps the values of dead locals, and -o3 keeps each statement a step. -o2 keeps an unread
+ * global from becoming one of C's, which matters where names get no suffix. */
+static char *spin_flags(const Pan *pan)
 {
-    if (pan->subject->every_step)
-        return pan->subject->has_remote ? "-o1 -o3" : "-o3";
-    return pan->unmerged ? "-o3" : "";
+    const Subject *subject = pan->subject;
+    return g_strconcat(subject->every_step && subject->has_remote ? "-o1 " : "",
+                       subject->model->has_c ? "-o2 " : "",
+                       subject->every_step || pan->unmerged ? "-o3 " : "", NULL);
 }
 
 static bool generate(Pan *pan, GError **error)
 {
-    g_auto(GStrv) flags = g_strsplit(spin_flags(pan), " ", -1);
+    g_autofree char *line = spin_flags(pan);
+    g_auto(GStrv) flags = g_strsplit(g_strstrip(line), " ", -1);
     return verifier_generate(pan->job, pan->text, (const char *const *)flags, error);
 }
 
@@ -135,17 +138,17 @@ char *pan_commands(const Pan *pan, bool has_trail)
     bool fair = has_trail ? pan->fair : pan->subject->fair;
     g_autoptr(GString) compile_flags = defines(pan, fair);
     g_autoptr(GString) run = run_flags(pan, fair, DEFAULT_DEPTH + 2 * pan->report.depth);
-    const char *flags = spin_flags(pan);
+    g_autofree char *flags = spin_flags(pan);
     GString *script = g_string_new("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n\n");
     if (has_trail)
         g_string_append(script, "# Replay the counterexample.\n"
                                 "spin -t -p -g -l -s -r " VERIFIER_MODEL " || true\n\n");
     g_string_append_printf(script,
                            "# Search again. A violation replaces the trail.\n"
-                           "spin %s%s-a " VERIFIER_MODEL "\n"
+                           "spin %s-a " VERIFIER_MODEL "\n"
                            "sed -i 's/" VERIFIER_SELF_LOOP_TEST "/0/' pan.t\n"
                            "gcc -O2 -fwrapv -w %s-o pan pan.c\n%s\n",
-                           flags, *flags ? " " : "", compile_flags->str, run->str);
+                           flags, compile_flags->str, run->str);
     return g_string_free(script, false);
 }
 

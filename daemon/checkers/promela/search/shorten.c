@@ -60,6 +60,15 @@ static bool try_within(Best *best, gint64 depth)
     return true;
 }
 
+/* With these features, pan's breadth-first search has rules of its own. */
+static bool suits_breadth_first(const Pan *pan)
+{
+    bool rendezvous = !strstr(pan->header, "#define SYNC\t0");
+    return !pan->subject->cycles && !strstr(pan->header, "#define HAS_UNLESS") &&
+           !strstr(pan->header, "#define HAS_PRIORITY") &&
+           !(rendezvous && pan->report.outcome == PAN_DEADLOCK);
+}
+
 GBytes *shorten_trail(Pan *pan)
 {
     GBytes *trail = read_trail(pan);
@@ -74,7 +83,7 @@ GBytes *shorten_trail(Pan *pan)
 
     PanBuild build = pan->build;
     bool shortest = false;
-    if (!pan->subject->cycles) {
+    if (suits_breadth_first(pan)) {
         pan->build = (PanBuild){.breadth_first = true, .vector = build.vector};
         shortest = try_within(&best, best.length + 2);
         pan->build.breadth_first = false;

@@ -1,30 +1,10 @@
-#include "checkers/promela/evidence/notes.h"
+#include "checkers/promela/evidence/gaps.h"
 
 #include "checkers/promela/wording.h"
-#include "spind/text.h"
 
 #include <string.h>
 
 #define MOST_UNREACHED 200
-#define LONGEST_NOTE 500
-
-cJSON *notes_evidence(Verdict *verdict)
-{
-    if (!verdict->evidence)
-        verdict->evidence = cJSON_CreateObject();
-    return verdict->evidence;
-}
-
-void notes_add(Verdict *verdict, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    g_autofree char *whole = g_strdup_vprintf(format, args);
-    va_end(args);
-    g_autofree char *note = text_excerpt(whole, LONGEST_NOTE);
-    cJSON *notes = json_get(notes_evidence(verdict), "notes");
-    json_append_text(notes ? notes : json_set_array(verdict->evidence, "notes"), note);
-}
 
 /* After a line `unreached in proctype p`, pan lists `\tFILE:LINE, state 3, "STATEMENT"`. The end of
  * a process that loops for ever is no news. */
@@ -43,15 +23,15 @@ static unsigned add_unreached(Verdict *verdict, const Pan *pan)
         char *note = g_strdup_printf("unreached in %s: %.*s: %.*s", owner, (int)(state - line - 1),
                                      line + 1, (int)strlen(quote) - 2, quote + 1);
         if (g_hash_table_add(seen, note) && g_hash_table_size(seen) <= MOST_UNREACHED)
-            notes_add(verdict, "%s", note);
+            verdict_note(verdict, "%s", note);
     }
     unsigned count = g_hash_table_size(seen);
     if (count > MOST_UNREACHED)
-        notes_add(verdict, "%u more statements are unreached", count - MOST_UNREACHED);
+        verdict_note(verdict, "%u more statements are unreached", count - MOST_UNREACHED);
     return count;
 }
 
-unsigned notes_add_gaps(Verdict *verdict, const Pan *pan)
+unsigned gaps_note(Verdict *verdict, const Pan *pan)
 {
     const Model *model = pan->subject->model;
     for (guint i = 0; i < model->labels->len; i++) {
@@ -59,9 +39,9 @@ unsigned notes_add_gaps(Verdict *verdict, const Pan *pan)
         if (!g_str_has_prefix(label->text, "end") || !g_ascii_islower(label->text[3]))
             continue;
         g_autofree char *place = model_place(model, label);
-        notes_add(verdict,
-                  "%s: the label %s starts with `end`, so waiting there for ever is no deadlock",
-                  place, label->text);
+        verdict_note(verdict,
+                     "%s: the label %s starts with `end`, so waiting there for ever is no deadlock",
+                     place, label->text);
     }
     return add_unreached(verdict, pan);
 }
