@@ -16,7 +16,9 @@ CREATE TABLE users (
     uid          INTEGER PRIMARY KEY,
     name         TEXT NOT NULL,
     stored_bytes INTEGER NOT NULL DEFAULT 0, -- the sum over their runs
-    quota_bytes  INTEGER                     -- as of their last submission; NULL for staff
+    queued_jobs  INTEGER NOT NULL DEFAULT 0, -- the sum of their runs' pending
+    quota_bytes  INTEGER,                    -- as of their last submission; NULL for staff
+    quota_jobs   INTEGER
 );
 
 CREATE INDEX users_by_name ON users (name);
@@ -65,8 +67,9 @@ WHEN new.finished_at IS NOT old.finished_at BEGIN
         ELSE 'pass' END
     WHERE id = new.id;
 END;
-CREATE TRIGGER runs_charge AFTER UPDATE OF stored_bytes ON runs BEGIN
-    UPDATE users SET stored_bytes = stored_bytes + new.stored_bytes - old.stored_bytes
+CREATE TRIGGER runs_charge AFTER UPDATE OF stored_bytes, pending ON runs BEGIN
+    UPDATE users SET stored_bytes = stored_bytes + new.stored_bytes - old.stored_bytes,
+                     queued_jobs = queued_jobs + new.pending - old.pending
     WHERE uid = new.uid;
 END;
 CREATE TRIGGER runs_refund AFTER DELETE ON runs BEGIN
@@ -152,10 +155,12 @@ CREATE TABLE results (
     detail     TEXT,
     note       TEXT,
     check_spec TEXT,             -- JSON; NULL if opening the task decided the test
-    job_id     INTEGER REFERENCES jobs, -- the job that decided it
+    job_id     INTEGER,          -- the job that decided it
+    -- The others have their task's job, so most results cost no index entry.
+    check_job  INTEGER AS (iif(check_spec IS NULL, NULL, job_id)) REFERENCES jobs,
     PRIMARY KEY (run_id, task_id, slot)
 ) WITHOUT ROWID;
-CREATE INDEX results_by_job ON results (job_id);
+CREATE INDEX results_by_job ON results (check_job) WHERE check_job IS NOT NULL;
 
 -- What `spinctl results` searches: decided results, packed some thousand to a row.
 -- daemon/store/catalog.c gives the layout.
@@ -177,12 +182,6 @@ CREATE TABLE catalog_backlog (
     task_id INTEGER NOT NULL,
     slot    INTEGER NOT NULL
 );
-CREATE TRIGGER results_added AFTER INSERT ON results WHEN new.status IS NOT NULL BEGIN
-    INSERT INTO catalog_backlog VALUES (NULL, new.run_id, new.task_id, new.slot);
-END;
-CREATE TRIGGER results_decided AFTER UPDATE OF status ON results WHEN old.status IS NULL BEGIN
-    INSERT INTO catalog_backlog VALUES (NULL, new.run_id, new.task_id, new.slot);
-END;
 
 -- A run that marks a class. Its tasks are called EXERCISE (the rubric's own) and STUDENT/EXERCISE.
 CREATE TABLE gradings (

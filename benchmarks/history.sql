@@ -30,6 +30,8 @@ SELECT run_id, id, i, format('answered_%d', i),
        1, 1, 'the formula holds on this trace', id
 FROM tasks CROSS JOIN n;
 
+INSERT INTO catalog_backlog SELECT NULL, run_id, task_id, slot FROM results;
+
 UPDATE runs SET state = 'done', finished_at = created_at, (pass, fail, error) = (
     SELECT sum(status = 'PASS'), sum(status = 'FAIL'), sum(status = 'ERROR')
     FROM results WHERE run_id = runs.id);

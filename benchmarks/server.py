@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from harness import BUILD, CORES, Daemon, Report, duration, fresh_daemon, scratch, timed
+from harness import BUILD, CORES, Daemon, Report, duration, fresh_daemon, scratch
 
 OTHER_UID = 61001
 SEARCH = "int a, b = {}; active proctype p() {{ do :: a < b + 5 -> a++ :: b < a -> b++ od }}\n"
@@ -124,6 +124,20 @@ def submit_seconds(daemons: list[Daemon], tasks: Iterator[Path]) -> list[float]:
     return [statistics.median(samples) for samples in zip(*rounds)]
 
 
+def prune_seconds(daemon: Daemon, folder: Path) -> tuple[float, float]:
+    """For the oldest fifth; and the 95th percentile of the submissions made meanwhile."""
+    task = next(new_tasks(folder / "during"))
+    started, samples = time.perf_counter(), []
+    with subprocess.Popen([BUILD / "spinctl", "--socket", daemon.socket, "prune", "--older-than",
+                           "275d"], stdout=subprocess.DEVNULL) as prune:
+        while prune.poll() is None:
+            samples.append(daemon.spinctl("submit", task, "--direct").seconds)
+            time.sleep(0.02)
+    if prune.returncode:
+        raise AssertionError("prune failed")
+    return time.perf_counter() - started, statistics.quantiles(samples, n=20)[-1]
+
+
 def history(report: Report, runs: int, tasks: int, tests: int) -> None:
     shape = f"1,000,000 results in {runs:,} runs"
     with scratch() as folder:
@@ -139,8 +153,8 @@ def history(report: Report, runs: int, tasks: int, tests: int) -> None:
             ours, baseline = submit_seconds([daemon, empty], new_tasks(folder / "new"))
             report.figure(f"{shape}: submit / on none", f"{duration(ours)} / {duration(baseline)}",
                           "at most 1.25x", ours < 1.25 * baseline)
-            report.seconds(f"{shape}: pruning half of them",
-                           timed(lambda: daemon.spinctl("prune", "--older-than", "170d")))
+            report.figure(f"{shape}: prune / a submit meanwhile",
+                          " / ".join(map(duration, prune_seconds(daemon, folder))))
             report.figure(f"{shape}: the daemon's memory", "", "under 100 MB",
                           daemon.peak_mb() < 100, daemon.peak_mb())
 

@@ -1,4 +1,4 @@
-/* Triggers note each decided result in catalog_backlog. A full shelf of them becomes a row of
+/* Each decided result is noted in catalog_backlog. A full shelf of them becomes a row of
  * `catalog`: an array of Entry, and their distinct names, each ended by a NUL. A search reads the
  * shelves from the newest run down and stops once none can improve its page; the backlog is packed
  * on the spot and read like any other shelf. Entries only narrow the search: a result counts once
@@ -91,6 +91,12 @@ static void pack_entries(Db *db, gint64 last, Packing *packing)
             packing->newest_at = g_strdup(db_text(row, CREATED_AT));
         }
     }
+}
+
+void catalog_note(Db *db, gint64 run, gint64 task, int slot)
+{
+    db_change(db, "INSERT INTO catalog_backlog VALUES (NULL, ?1, ?2, ?3)", INT(run), INT(task),
+              INT(slot));
 }
 
 /* The last id of the backlog's first shelf. */

@@ -18,6 +18,9 @@ typedef struct {
     guint limit;
 } CatalogQuery;
 
+/* For each result as it is decided. A trigger would do, but it makes SQLite keep a journal for
+ * every statement, which doubles the cost of a result. */
+void catalog_note(Db *db, gint64 run, gint64 task, int slot);
 /* Packs the backlog as far as it fills whole rows. The store calls it before each commit. */
 void catalog_file(Db *db);
 

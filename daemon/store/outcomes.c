@@ -1,5 +1,8 @@
 #include "store/outcomes.h"
 
+#include "store/catalog.h"
+#include "store/runs.h"
+
 #include <string.h>
 
 #define ROW_BYTES 40 /* charged for each result, besides its text */
@@ -102,6 +105,12 @@ static size_t length_of(const cJSON *object, const char *key)
     return text ? strlen(text) : 0;
 }
 
+static size_t length_of_json(const cJSON *value)
+{
+    g_autofree char *text = json_print(value);
+    return text ? strlen(text) : 0;
+}
+
 static const char *status_of(const cJSON *verdict, bool expected, Tally *tally)
 {
     const cJSON *actual = json_get(verdict, "actual");
@@ -121,7 +130,8 @@ static void add_result(Db *db, const Work *work, int slot, gint64 job, const cJS
 {
     const cJSON *check = json_get(test, "check");
     tally->pending += check != NULL;
-    tally->bytes += ROW_BYTES + length_of(test, "name") + length_of(test, "note");
+    tally->bytes +=
+        ROW_BYTES + length_of(test, "name") + length_of(test, "note") + length_of_json(check);
     db_change(db,
               "INSERT INTO results (run_id, task_id, slot, test, status, expected, actual, kind,"
               " detail, note, check_spec, job_id)"
@@ -131,6 +141,8 @@ static void add_result(Db *db, const Work *work, int slot, gint64 job, const cJS
               db_flag(json_get(test, "expected")), db_flag(json_get(test, "actual")),
               TEXT(json_text(test, "kind")), TEXT(json_text(test, "detail")),
               TEXT(json_text(test, "note")), JSON(check), db_id(check ? 0 : job));
+    if (!check)
+        catalog_note(db, work->run, work->task, slot);
 }
 
 /* The set of the tests that count, or NULL if all do. */
@@ -155,7 +167,7 @@ static void apply_opening(Db *db, const Work *work, gint64 job, const cJSON *rep
                    INT(work->task), INT(job), JSON(json_get(reply, "info")),
                    TEXT(json_text(reply, "spent_file")), INT(work->run)))
         return;
-    Tally tally = {.pending = -1};
+    Tally tally = {.pending = -1, .bytes = length_of_json(json_get(reply, "info"))};
     int slot = 0;
     if (json_get(reply, "error"))
         add_result(db, work, slot++, job, json_get(reply, "error"), &tally);
@@ -165,6 +177,9 @@ static void apply_opening(Db *db, const Work *work, gint64 job, const cJSON *rep
             add_result(db, work, slot, job, test, &tally);
         slot++;
     }
+    /* The catalog repeats the task's name for each test. */
+    tally.bytes +=
+        slot * db_int(db, "SELECT length(name) FROM tasks WHERE id = ?1", INT(work->task));
     count_into_run(db, work->run, &tally);
     if (tally.pending >= 0)
         queue_collect_checks(db, work->run, work->task, more);
@@ -182,14 +197,28 @@ static void apply_check(Db *db, const Work *work, gint64 job, const cJSON *reply
                   " WHERE run_id = ?1 AND task_id = ?2 AND slot = ?3 AND status IS NULL",
                   INT(work->run), INT(work->task), INT(work->slot),
                   TEXT(status_of(verdict, expected, &tally)), db_flag(json_get(verdict, "actual")),
-                  TEXT(json_text(verdict, "kind")), TEXT(json_text(verdict, "detail")), INT(job)))
+                  TEXT(json_text(verdict, "kind")), TEXT(json_text(verdict, "detail")), INT(job))) {
+        catalog_note(db, work->run, work->task, work->slot);
         count_into_run(db, work->run, &tally);
+    }
+}
+
+static bool adds_jobs(const cJSON *reply)
+{
+    json_each (test, json_get(reply, "tests"))
+        if (json_get(test, "check"))
+            return true;
+    return false;
 }
 
 void outcomes_apply(Db *db, const Work *work, gint64 job, const cJSON *reply, GArray *more)
 {
+    g_autoptr(GError) full = NULL;
+    g_autoptr(Message) refusal = adds_jobs(reply) && !runs_check_queue(db, work->uid, &full)
+                                     ? message_new_error(full)
+                                     : NULL;
     if (work->slot == SLOT_OPEN)
-        apply_opening(db, work, job, reply, more);
+        apply_opening(db, work, job, refusal ? refusal->head : reply, more);
     else
         apply_check(db, work, job, reply);
 }

@@ -2,10 +2,12 @@
 
 #include "spind/fault.h"
 #include "store/blobs.h"
+#include "store/catalog.h"
 
 #include <string.h>
 
 #define TASK_MAX_BYTES (256 * MIB) /* all of a task's files, unpacked */
+#define MOST_UNFINISHED_RUNS 10000 /* of one user: the scheduler compares them at every turn */
 #define NAME_MAX_BYTES 4096
 #define LABEL_MAX_CHARACTERS 200
 #define OPTIONS_MAX_BYTES 8192
@@ -125,6 +127,16 @@ bool runs_check_room(Db *db, guint32 uid, GError **error)
                            (int)(quota / MIB));
 }
 
+bool runs_check_queue(Db *db, guint32 uid, GError **error)
+{
+    int quota = db_int(
+        db, "SELECT quota_jobs FROM users WHERE uid = ?1 AND queued_jobs > quota_jobs", INT(uid));
+    return !quota || fault(error, FAULT_LIMIT,
+                           "this would exceed your quota of %d queued jobs; wait for your runs to "
+                           "finish, cancel some, or submit fewer files",
+                           quota);
+}
+
 /* The label and the token are indexed, and the options are part of every job. */
 static bool check_settings(Db *db, gint64 run, GError **error)
 {
@@ -156,16 +168,16 @@ bool runs_admit(Db *db, gint64 run, const Caller *owner, const Config *config, G
     if (!db_int(db, "SELECT tasks FROM runs WHERE id = ?1", INT(run)))
         return fault(error, FAULT_INPUT, "nothing to check");
     if (db_int(db,
-               "SELECT sum(pending) FROM runs INDEXED BY runs_unfinished "
-               "WHERE uid = ?1 AND finished_at IS NULL",
-               INT(owner->uid)) > config->quotas.queued_jobs)
+               "SELECT count(*) FROM runs INDEXED BY runs_unfinished"
+               " WHERE uid = ?1 AND finished_at IS NULL",
+               INT(owner->uid)) > MOST_UNFINISHED_RUNS)
         return fault(error, FAULT_LIMIT,
-                     "this would exceed your quota of %d queued jobs; wait for your runs to "
-                     "finish, cancel some, or submit fewer files",
-                     config->quotas.queued_jobs);
-    db_change(db, "UPDATE users SET quota_bytes = ?2 WHERE uid = ?1", INT(owner->uid),
-              db_id(owner->staff ? 0 : config->quotas.stored_mb * MIB));
-    return runs_check_room(db, owner->uid, error);
+                     "you have %d unfinished runs; wait for some, or submit more files in each",
+                     MOST_UNFINISHED_RUNS);
+    db_change(db, "UPDATE users SET quota_bytes = ?2, quota_jobs = ?3 WHERE uid = ?1",
+              INT(owner->uid), db_id(owner->staff ? 0 : config->quotas.stored_mb * MIB),
+              INT(config->quotas.queued_jobs));
+    return runs_check_queue(db, owner->uid, error) && runs_check_room(db, owner->uid, error);
 }
 
 gint64 runs_with_token(Db *db, const Caller *owner, const char *token)
@@ -211,10 +223,14 @@ bool runs_cancel(Db *db, gint64 run)
               "SELECT run_id, id, 0 FROM tasks WHERE run_id = ?1 AND NOT opened",
               INT(run));
     db_change(db, "UPDATE tasks SET opened = 1 WHERE run_id = ?1 AND NOT opened", INT(run));
-    db_change(db,
-              "UPDATE results SET status = 'ERROR', kind = 'cancelled',"
-              "  detail = 'the run was cancelled' WHERE run_id = ?1 AND status IS NULL",
-              INT(run));
+    g_autoptr(DbCursor) result =
+        db_select(db,
+                  "UPDATE results SET status = 'ERROR', kind = 'cancelled',"
+                  "  detail = 'the run was cancelled' WHERE run_id = ?1 AND status IS NULL"
+                  " RETURNING task_id, slot",
+                  INT(run));
+    while (db_next(db, result))
+        catalog_note(db, run, sqlite3_column_int64(result, 0), sqlite3_column_int(result, 1));
     return true;
 }
 

@@ -22,6 +22,8 @@ bool runs_admit(Db *db, gint64 run, const Caller *owner, const Config *config, G
 
 /* Fails once the results of a user's runs have taken them over their quota of stored bytes. */
 bool runs_check_room(Db *db, guint32 uid, GError **error);
+/* Fails once the tests of their opened tasks have taken them over their quota of queued jobs. */
+bool runs_check_queue(Db *db, guint32 uid, GError **error);
 
 /* The owner's run that was submitted with this token, or 0. */
 gint64 runs_with_token(Db *db, const Caller *owner, const char *token);

@@ -8,6 +8,7 @@ import shutil
 
 import pytest
 
+from lab_server import Gate
 from programs import trace_task, write_json
 
 
@@ -110,6 +111,20 @@ def test_results_search_agrees_with_a_plain_scan(daemon, tmp_path):
                            *(["--status", status] if status else []),
                            *(["--label", "label1"] if label else []))["results"]
         assert list(zip((row["run"] for row in rows), names(rows))) == expected[:limit or None]
+
+
+def test_results_of_checks_and_of_a_cancel_are_found_once(start_daemon, tmp_path):
+    daemon = start_daemon()
+    (tmp_path / "m.pml").write_text("bool a; init { a = true } ltl set { <> a }")
+    daemon.run(tmp_path / "m.pml")
+    assert names(daemon.json("results")["results"]) == ["m/safety", "m/set"]
+
+    daemon = start_daemon(Gate(tmp_path).config)
+    daemon.submit(write_tasks(tmp_path / "t", x=task_of(a=True), y=task_of(b=True)))
+    assert daemon.json("results")["results"] == []
+    daemon.json("cancel", 1)
+    assert names(daemon.json("results", "--status", "ERROR")["results"]) == ["x", "y"]
+    assert found_runs(daemon, "--status", "cancelled") == [1]
 
 
 def test_runs_pages(daemon, tmp_path):

@@ -9,7 +9,7 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-from programs import SPINCTL, frame, read_head, trace_task, wait_until, write_json
+from programs import ROOT, SPINCTL, frame, read_head, trace_task, wait_until, write_json
 
 AGE_ALL = "UPDATE runs SET created_at = datetime('now', '-100 days')"
 
@@ -116,6 +116,33 @@ def test_prune(daemon, tmp_path):
     assert len(daemon.json("results", "--limit", 0)["results"]) == 4 * 600
     assert daemon.show(3, "t0/s2-0") == survivors[3] and daemon.show(4, "t1/s1-9") == survivors[4]
     assert daemon.json("rerun", 4, "--no-cache")["counts"]["pass"] == 1200
+
+
+def test_prune_spares_the_checks_that_a_later_run_reused(daemon, tmp_path):
+    (tmp_path / "m.pml").write_text("init { assert(false) }")
+    daemon.run(tmp_path)
+    daemon.change(AGE_ALL)
+    daemon.run(tmp_path)
+    shown = daemon.show(2, "m/safety")
+    assert daemon.json("prune", "--older-than", "1d")["runs"] == 1
+    assert daemon.show(2, "m/safety") == shown and shown["evidence"]
+    daemon.json("prune", "--older-than", "0s")
+    assert daemon.sql("SELECT count(*) FROM jobs UNION SELECT count(*) FROM blobs") == [(0,)]
+
+
+def test_prune_spares_marks_and_hand_ins(daemon):
+    course = ROOT / "tasks" / "course"
+    graded = daemon.json("grade", course / "rubric", course / "class")
+    repeated = daemon.json("rerun", graded["run"])["run"]
+    daemon.json("assignment", "add", "lab1", course / "rubric")
+    daemon.json("handin", "lab1", course / "class" / "s001")
+    marks = daemon.json("assignment", "grade", "lab1")["students"]
+    daemon.run(ROOT / "tasks")
+    before = [daemon.json("marks", run) for run in (graded["run"], repeated)]
+    assert daemon.json("prune", "--older-than", "0s")["runs"] > 0
+    assert [daemon.json("marks", run) for run in (graded["run"], repeated)] == before
+    again = daemon.json("assignment", "grade", "lab1", "--no-cache")["students"]
+    assert [student["score"] for student in again] == [student["score"] for student in marks]
 
 
 def test_prune_spares_a_blob_that_any_table_refers_to(daemon, tmp_path):
