@@ -5,7 +5,8 @@ import os
 from functools import cache
 from pathlib import Path
 
-from harness import Skip, fresh_daemon, median_of, need_lab, scratch, shell, timed
+from harness import (Finished, Skip, fresh_daemon, median_of, need_lab, run_program, scratch, shell,
+                     timed)
 
 LAB_TESTS = 269
 LTL_CHECKER = "spin -o3 -a model.pml && gcc -O2 -DNOREDUCE -o pan pan.c && ./pan -a -b -m10000 -w18"
@@ -35,9 +36,8 @@ def export_lab_models(folder: Path) -> None:
         daemon.spinctl("export", "last", folder)
 
 
-def spot_python() -> Path:
-    """The Python that has Spot's bindings."""
+def spot_script(*folders: Path) -> Finished:
     python = Path(os.environ.get("SPOT_BIN", "/nonexistent")) / "python3"
     if not python.exists():
         raise Skip("set SPOT_BIN to the bin folder of a conda-forge environment with Spot")
-    return python
+    return run_program([python, Path(__file__).with_name("spot_script.py"), *folders])

@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from baselines import ltl_checker_test_seconds
+from baselines import ltl_checker_test_seconds, spot_script
 from classes import OWN_TESTS, Generated, generate_class
 from harness import Daemon, Finished, Report, duration, fresh_daemon, need_lab, scratch
 
@@ -12,9 +12,9 @@ STUDENTS = 200
 LEAST_FORMULAS = 800
 
 
-def grade(daemon: Daemon, rubric: Path, folder: Path, made: Generated) -> Finished:
+def grade(daemon: Daemon, rubric: Path, folder: Path, made: Generated, *args: str) -> Finished:
     """A wrong mark makes the figure void."""
-    finished = daemon.spinctl("grade", rubric, folder, "--json")
+    finished = daemon.spinctl("grade", rubric, folder, "--json", *args)
     marks = {(student["student"], mark["task"]): mark
              for student in finished.json()["students"] for mark in student["exercises"]}
     if (len(marks) * OWN_TESTS != made.tests
@@ -31,6 +31,20 @@ def with_test_points(rubric: Path, paths: list[Path]) -> Path:
         task = json.loads(path.read_text(encoding="utf-8"))
         (rubric / path.name).write_text(json.dumps({**task, "test_points": 1}))
     return rubric
+
+
+def against_spot(report: Report, folder: Path, made: Generated) -> None:
+    theirs = spot_script(need_lab(), folder)
+    with fresh_daemon() as daemon:
+        ours = grade(daemon, need_lab(), folder, made, "--direct")
+    marks = theirs.json()
+    for student in ours.json()["students"]:
+        for mark in student["exercises"]:
+            other = marks[f"{student['student']}/{mark['task']}"]
+            if mark["relation"] != other["relation"] or abs(mark["score"] - other["score"]) > 1e-3:
+                raise AssertionError(f"Spot gives {other} where spind gives {mark}")
+    report.speedup("grade --direct, cold, against a script on Spot", ours.seconds, theirs.seconds,
+                   at_least=2, peak_mb=ours.peak_mb)
 
 
 def measure(report: Report) -> None:
@@ -57,10 +71,11 @@ def measure(report: Report) -> None:
             report.speedup("grade, cold, with points for the own tests", scored.seconds, baseline,
                            peak_mb=scored.peak_mb)
 
-        made = generate_class(lab, folder / "large", 10 * STUDENTS)
+        more = generate_class(lab, folder / "large", 10 * STUDENTS)
         with fresh_daemon() as daemon:
-            large = grade(daemon, lab, folder / "large", made)
+            large = grade(daemon, lab, folder / "large", more)
             ratio = large.seconds / first.seconds
             report.figure("ten times the class", f"{ratio:.1f}x ({duration(large.seconds)})",
                           "at most 11x", ratio <= 11, large.peak_mb)
             report.figure("the daemon's memory for that class", "", peak_mb=daemon.peak_mb())
+        against_spot(report, folder / "class", made)

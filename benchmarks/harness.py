@@ -78,15 +78,17 @@ class Finished:
 
 
 def run_program(command: Sequence[Argument], **options: Any) -> Finished:
-    """Times a whole program, from before it starts until it has exited."""
-    with tempfile.TemporaryFile() as output:
+    """Times a whole program. GNU time starts it, since a child's peak memory counts from that of
+    its parent; this adds about half a millisecond."""
+    with tempfile.TemporaryFile() as output, scratch() as folder:
+        folder.chmod(0o777)  # the program may run as another user
+        peak = folder / "peak"
+        words = ["/usr/bin/time", "-q", "-f", "%M", "-o", str(peak), *map(str, command)]
         started = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdout=output, **options)
-        _, status, usage = os.wait4(process.pid, 0)
+        status = subprocess.run(words, stdout=output, **options).returncode
         seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        return Finished(seconds, usage.ru_maxrss / 1024, process.returncode,
+        return Finished(seconds, int(peak.read_text()) / 1024, status,
                         output.read().decode(errors="replace"))
 
 

@@ -1,10 +1,9 @@
 """The lab's 269 trace tests, against every other way to get their verdicts."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from baselines import LAB_TESTS, export_lab_models, ltl_checker_test_seconds, spot_python
+from baselines import LAB_TESTS, export_lab_models, ltl_checker_test_seconds, spot_script
 from harness import (BUILD, CORES, Report, fresh_daemon, median_of, need_lab, need_program,
                      run_program, scratch, shell, timed)
 
@@ -47,7 +46,7 @@ def tcc_under_parallel() -> float:
 
 
 def spot_on_lab() -> float:
-    finished = run_program([spot_python(), Path(__file__).with_name("spot_script.py"), need_lab()])
+    finished = spot_script(need_lab())
     if finished.output.strip() != str(LAB_TESTS):
         raise AssertionError(f"the Spot script passed {finished.output} tests")
     return finished.seconds

@@ -27,7 +27,7 @@ DbValue db_id(gint64 id);           /* 0 is NULL */
 DbValue db_flag(const cJSON *flag); /* anything but true or false is NULL */
 
 /* A query is its SQL and then the values of ?1, ?2, ... */
-#define DB_QUERY(sql, ...) (sql), ((const DbValue[]){__VA_ARGS__ __VA_OPT__(, ){DB_END}})
+#define DB_QUERY(sql, ...) (sql), ((const DbValue[]){__VA_ARGS__ __VA_OPT__(, ){.type = DB_END}})
 
 /* Returns the number of rows changed. */
 #define db_change(db, ...) db_change_with(db, DB_QUERY(__VA_ARGS__))

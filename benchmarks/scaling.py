@@ -1,0 +1,161 @@
+"""Times every command on inputs of several shapes, and on ten times each. None may grow faster."""
+
+import json
+import random
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from classes import generate_class
+from harness import Argument, Report, duration, fresh_daemon, need_lab, scratch
+
+# Ten times the input, with room for caches that the larger one outgrows.
+MOST_GROWTH = 13
+# Below this, a ratio measures noise.
+INSTANT_SECONDS = 0.05
+
+Commands = Iterator[tuple[str, list[Argument]]]
+Shape = Callable[[Path, int], Commands]
+
+
+def write_task(path: Path, formula: str, predicates: int, tests: int, moments: int) -> None:
+    """Expects every test to hold, so that those which do not are printed in full."""
+    chance, names = random.Random(path.name), [f"p{i}" for i in range(predicates)]
+
+    def states(count: int) -> list[dict[str, int]]:
+        return [{name: chance.getrandbits(1) for name in names} for _ in range(count)]
+
+    task: dict[str, Any] = {"predicates": names, "formula": formula, "tests": [
+        {"name": f"t{i}", "prefix": states(moments), "loop": states(2), "expected": True}
+        for i in range(tests)]}
+    path.write_text(json.dumps(task))
+
+
+def reports(folder: Path) -> Commands:
+    for kind in ("text", "html", "junit", "csv"):
+        yield f"report {kind}", ["report", 1 + folder.name.startswith("class"), "--format", kind]
+
+
+def life_of_a_run(folder: Path, result: str, direct: bool = True) -> Commands:
+    yield "run", ["run", folder]
+    yield "run, cached", ["run", folder]
+    if direct:
+        yield "run --direct", ["run", folder, "--direct"]
+    yield "wait --json", ["wait", 1, "--json"]
+    yield "show", ["show", 1]
+    yield "show one", ["show", 1, result]
+    yield "replay", ["replay", 1, result]
+    yield "export one", ["export", 1, folder / ".export", "--test", result]
+    yield from reports(folder)
+    yield "diff", ["diff", 1, 2]
+    yield "rerun", ["rerun", 1]
+    yield "submit", ["submit", folder, "--no-cache"]
+    yield "cancel", ["cancel", "last"]
+
+
+def many_files(folder: Path, size: int) -> Commands:
+    for number in range(400 * size):
+        write_task(folder / f"a{number}.json", "[] (p0 -> <> p1)", 2, 5, 4)
+    yield from life_of_a_run(folder, "a0/t0")
+
+
+def many_tests(folder: Path, size: int) -> Commands:
+    write_task(folder / "a.json", "[] (p0 -> (p1 U p2))", 3, 3000 * size, 4)
+    yield from life_of_a_run(folder, "a/t0")
+
+
+def long_trace(folder: Path, size: int) -> Commands:
+    write_task(folder / "a.json", "[]<> p0 -> <>[] (p1 || X p2)", 3, 1, 30000 * size)
+    yield from life_of_a_run(folder, "a/t0")
+
+
+def many_predicates(folder: Path, size: int) -> Commands:
+    formula = " && ".join(f"[] (p{i} -> <> p{i + 1})" for i in range(50 * size - 1))
+    write_task(folder / "a.json", formula, 50 * size, 20, 50)
+    yield from life_of_a_run(folder, "a/t0")
+
+
+def deep_formula(folder: Path, size: int) -> Commands:
+    formula, wrappers = "p0", ("X ({})", "p1 U ({})", "p2 || [] ({})", "!p0 && <> ({})")
+    for level in range(20 * size):
+        formula = wrappers[level % 4].format(formula)
+    write_task(folder / "a.json", formula, 3, 20, 50)
+    yield from life_of_a_run(folder, "a/t0")
+
+
+def long_counterexample(folder: Path, size: int) -> Commands:
+    (folder / "a.pml").write_text(
+        "chan wire = [1] of { int };\n"
+        "active proctype Sender() { int n; do :: wire ! n; n++ od }\n"
+        f"active proctype Taker() {{ int n; do :: wire ? n; assert(n < {2400 * size}) od }}\n")
+    yield from life_of_a_run(folder, "a/safety", direct=False)
+
+
+def long_history(folder: Path, size: int) -> Commands:
+    for _ in range(100 * size):
+        yield "", ["run", need_lab(), "--direct", "--label", "old"]
+    yield "runs", ["runs", "--label", "none"]
+    yield "results", ["results", "--test", "*/none"]
+    yield "status", ["status"]
+    yield "doctor", ["doctor"]
+    yield "backup", ["backup", folder / "backup.db"]
+    yield "prune", ["prune", "--older-than", "2100-01-01"]
+    yield "stop", ["stop"]
+
+
+def class_of_students(folder: Path, size: int) -> Commands:
+    generate_class(need_lab(), folder / "class", 30 * size, seed=2)
+    yield "grade", ["grade", need_lab(), folder / "class"]
+    yield from reports(folder)
+    yield "marks", ["marks", 2, "--csv", folder / "marks.csv"]
+    yield "marks --feedback", ["marks", 2, "--feedback", folder / "feedback"]
+    yield "marks of one student", ["marks", 2, "s0001"]
+    yield "override", ["override", 2, "s0001", "3.1 next_not_a", 1, "--reason", "appeal"]
+    yield "regrade", ["grade", need_lab(), folder / "class"]
+
+
+def many_exercises(folder: Path, size: int) -> Commands:
+    for copy in range(2 * size):
+        for task in need_lab().glob("*.json"):
+            (folder / f"{copy} {task.name}").write_bytes(task.read_bytes())
+    yield "assignment add", ["assignment", "add", "lab", folder]
+    for step in ("check", "list"):
+        yield f"assignment {step}", ["assignment", step, *["lab"] * (step == "check")]
+    yield "handin", ["handin", "lab", folder]
+    yield "assignment grade", ["assignment", "grade", "lab"]
+    yield "assignment release", ["assignment", "release", "lab"]
+    yield "feedback", ["feedback", "lab"]
+
+
+SHAPES: list[Shape] = [many_files, many_tests, long_trace, many_predicates, deep_formula,
+                       long_counterexample, long_history, class_of_students, many_exercises]
+
+
+def times_of(shape: Shape, size: int) -> dict[str, tuple[float, float]]:
+    """The seconds and the client's peak memory, for each command that has a name."""
+    times = {}
+    with scratch() as parent, fresh_daemon() as daemon:
+        folder = parent / shape.__name__
+        folder.mkdir()
+        for name, command in shape(folder, size):
+            finished = daemon.spinctl(*command)
+            if finished.exit_status not in (0, 1):
+                raise AssertionError(f"{shape.__name__}: {command}: {finished.output[-500:]}")
+            times[name] = finished.seconds, finished.peak_mb
+    times.pop("", None)
+    return times
+
+
+def best_times(shape: Shape, size: int) -> dict[str, tuple[float, float]]:
+    rounds = [times_of(shape, size) for _ in range(3)]
+    return {name: min(times[name] for times in rounds) for name in rounds[0]}
+
+
+def measure(report: Report) -> None:
+    for shape in SHAPES:
+        small, large = best_times(shape, 1), best_times(shape, 10)
+        for name, (seconds, peak_mb) in large.items():
+            growth = seconds / small[name][0]
+            report.figure(f"{shape.__name__.replace('_', ' ')}: {name}",
+                          f"{duration(small[name][0])} to {duration(seconds)} ({growth:.1f}x)",
+                          "linear", growth <= MOST_GROWTH or seconds < INSTANT_SECONDS, peak_mb)
