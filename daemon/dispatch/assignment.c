@@ -343,7 +343,7 @@ void assignment_abandon(Assignment *assignment)
         destroy(assignment);
     } else if (dispatcher->closed && assignment->seat) {
         assignment_lost(assignment, NULL);
-    } else if (assignment->state == ASSIGNMENT_SENT && assignment->seat->link) {
+    } else if (assignment->state == ASSIGNMENT_SENT && assignment->seat && assignment->seat->link) {
         g_autoptr(Message) cancel = message_new("cancel");
         json_set_number(cancel->head, "id", assignment->id);
         link_send_message(assignment->seat->link, cancel);

@@ -13,8 +13,7 @@ static void describe_seat(Seat *seat, const Caller *caller, cJSON *into)
     json_set_text(into, "state", !seat->tools ? "starting" : ticket ? "busy" : "idle");
     if (ticket && ticket->run && may_see(caller, ticket->uid)) {
         json_set_number(into, "run", ticket->run);
-        json_set_number(into, "seconds",
-                        (g_get_monotonic_time() - ticket->started_us) / 1000 / 1e3);
+        json_set_number(into, "seconds", (g_get_monotonic_time() - ticket->started_us) / 1e6);
     }
 }
 

@@ -98,6 +98,7 @@ static bool understand(Request *request, GError **error)
 
 static void route(Request *request)
 {
+    g_assert(request->type);
     request->routed = true;
     if (request->type->mode == STORE_DURABLE)
         request->uploads = connection_take_uploads(request->connection);

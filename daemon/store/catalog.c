@@ -112,8 +112,9 @@ static Packing pack(Db *db, gint64 last)
                                      " min(task_id) AS task FROM catalog_backlog WHERE id <= ?1",
                                      INT(last));
     Packing packing = {
-        .shelf = {json_int(bounds, "newest", 0), json_int(bounds, "oldest", 0),
-                  json_int(bounds, "task", 0)},
+        .shelf = {.newest_run = json_int(bounds, "newest", 0),
+                  .oldest_run = json_int(bounds, "oldest", 0),
+                  .first_task = json_int(bounds, "task", 0)},
         .entries = g_array_new(false, false, sizeof(Entry)),
         .names = g_string_new(NULL),
     };

@@ -77,12 +77,12 @@ void db_checkpoint(Db *db)
 
 DbValue db_id(gint64 id)
 {
-    return (DbValue){id ? DB_INT : DB_NULL, .number = id};
+    return (DbValue){.type = id ? DB_INT : DB_NULL, .number = id};
 }
 
 DbValue db_flag(const cJSON *flag)
 {
-    return (DbValue){cJSON_IsBool(flag) ? DB_INT : DB_NULL, .number = cJSON_IsTrue(flag)};
+    return (DbValue){.type = cJSON_IsBool(flag) ? DB_INT : DB_NULL, .number = cJSON_IsTrue(flag)};
 }
 
 static int bind(DbCursor *cursor, int index, const DbValue *value)

@@ -18,11 +18,11 @@ typedef struct {
     const void *pointer; /* NULL is bound as NULL */
 } DbValue;
 
-#define INT(value) ((DbValue){DB_INT, .number = (value)})
-#define REAL(value) ((DbValue){DB_REAL, .real = (value)})
-#define TEXT(value) ((DbValue){DB_TEXT, .pointer = (value)})
-#define JSON(value) ((DbValue){DB_JSON, .pointer = (value)})
-#define BYTES(data, size) ((DbValue){DB_BYTES, .number = (size), .pointer = (data)})
+#define INT(value) ((DbValue){.type = DB_INT, .number = (value)})
+#define REAL(value) ((DbValue){.type = DB_REAL, .real = (value)})
+#define TEXT(value) ((DbValue){.type = DB_TEXT, .pointer = (value)})
+#define JSON(value) ((DbValue){.type = DB_JSON, .pointer = (value)})
+#define BYTES(data, size) ((DbValue){.type = DB_BYTES, .number = (size), .pointer = (data)})
 DbValue db_id(gint64 id);           /* 0 is NULL */
 DbValue db_flag(const cJSON *flag); /* anything but true or false is NULL */
 
