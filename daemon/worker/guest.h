@@ -1,7 +1,7 @@
 /* A worker on a cluster's node, where it has no state folder and must leave nothing behind. */
 #pragma once
 
-#include "spind/json.h"
+#include "config.h"
 
 /* A fresh path in `scratch`, to which srun may copy this program. */
 char *guest_copy_path(const char *scratch);
@@ -11,4 +11,4 @@ char *guest_copy_path(const char *scratch);
 char *guest_move_in(const char *scratch, GError **error);
 
 /* Adds to a `hello` the node's name and what memory and cores there are. */
-void guest_describe_node(cJSON *hello, int memory_mb);
+void guest_describe_node(cJSON *hello, const Config *config);

@@ -47,7 +47,7 @@ static void refresh_tools(Worker *worker)
     json_set_text(hello->head, "program", program);
     json_set_text(hello->head, "host", g_get_host_name());
     if (worker->remote)
-        guest_describe_node(hello->head, worker->site.config->total_memory_mb);
+        guest_describe_node(hello->head, worker->site.config);
     json_set_copy(hello->head, "tools", worker->toolset);
     inbox_send(worker->inbox, hello);
 }
