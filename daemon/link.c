@@ -94,6 +94,11 @@ void link_read(Link *link, bool wanted)
         uv_read_stop(link_stream(link));
 }
 
+size_t link_filled(const Link *link)
+{
+    return link->filled;
+}
+
 static void free_write(Write *write)
 {
     g_bytes_unref(write->frame);

@@ -21,6 +21,8 @@ Link *link_new(uv_loop_t *loop, MessageLimits limits, const LinkEvents *events, 
 /* For uv_accept or uv_spawn to connect. */
 uv_stream_t *link_stream(Link *link);
 void link_read(Link *link, bool wanted);
+/* How much of the next frame has come. */
+size_t link_filled(const Link *link);
 void link_send(Link *link, GBytes *frame);
 void link_send_message(Link *link, const Message *message);
 /* Drops what is unsent. The loop then frees the link. */

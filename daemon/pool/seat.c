@@ -49,24 +49,28 @@ static void on_failed(void *owner, const GError *error)
 static void on_quiet(void *data)
 {
     Seat *seat = data;
-    if (!seat->mid_frame && seat->jobs.length == 0)
-        return;
-    g_autoptr(Message) nudge = message_new("nudge");
-    link_send_message(seat->link, nudge);
-    if (seat->mid_frame && uv_stream_get_write_queue_size(link_stream(seat->link)) == 0)
+    size_t filled = link_filled(seat->link);
+    if (filled != seat->filled) /* a huge reply keeps the answer to a ping waiting */
+        seat->silent_seconds = 0;
+    seat->filled = filled;
+    if (filled > 0)
         timer_start(seat->nudge, NUDGE_MS);
+    bool waits = filled > 0 || seat->jobs.length > 0;
+    if (waits && uv_stream_get_write_queue_size(link_stream(seat->link)) == 0) {
+        g_autoptr(Message) nudge = message_new("nudge");
+        link_send_message(seat->link, nudge);
+    }
 }
 
-static void expect_more(Seat *seat, bool mid_frame)
+static void expect_more(Seat *seat)
 {
-    seat->mid_frame = mid_frame;
     if (seat->nudge)
         timer_start(seat->nudge, NUDGE_MS);
 }
 
 static bool on_frame_begun(void *owner, G_GNUC_UNUSED size_t size, G_GNUC_UNUSED GError **error)
 {
-    expect_more(owner, true);
+    expect_more(owner);
     return true;
 }
 
@@ -76,7 +80,7 @@ static void on_received(void *owner, GBytes *frame)
     g_autoptr(GError) error = NULL;
     g_autoptr(Message) message = message_decode(frame, &error);
     seat->silent_seconds = 0;
-    expect_more(seat, false);
+    expect_more(seat);
     if (!message)
         on_failed(seat, error);
     else if (json_is(message->head, "type", "hello"))

@@ -44,8 +44,8 @@ struct Seat {
     cJSON *hello;
     char *garbled; /* why its output could not be read; or NULL */
     bool killed;
-    Timer *nudge;   /* remote seats only */
-    bool mid_frame; /* a part of a message has come */
+    Timer *nudge;  /* remote seats only */
+    size_t filled; /* how much of the next message had come at the last nudge */
 };
 
 /* Starts this program with `argv` and `log` as its standard error, and sends it `setup`. Failure

@@ -66,14 +66,16 @@ def test_the_jobs_of_a_dead_node_run_elsewhere(cluster, start_daemon, tmp_path):
     os.kill(step, signal.SIGKILL)
     gate.open()
     assert_passes_once(daemon, run, 2)
-    assert len(daemon.sql("SELECT DISTINCT worker FROM jobs WHERE id > 2")) == 1
+    assert len(daemon.sql("SELECT DISTINCT worker FROM jobs")) == 1
     cluster.start("n1")
 
 
 def test_an_expired_allocation_is_replaced(cluster, start_daemon, tmp_path):
     gate = Gate(tmp_path, models=1)
-    daemon = start_daemon({"workers": 1, "time_minutes": 1}, **gate.config)
+    daemon = start_daemon({"workers": 1, "time_minutes": 9}, **gate.config)
     run = daemon.submit(gate.tasks, "--timeout", 100)
+    gate.await_waiting(1)
+    cluster.command("scontrol", "update", f"JobId={allocations(daemon).pop()}", "EndTime=now+1")
     wait_until(lambda: "DUE TO TIME LIMIT" in daemon.log(), 200)
     gate.open()
     assert_passes_once(daemon, run, 1)

@@ -1,13 +1,15 @@
 """Workers under a real Slurm give the results of local ones, and come and go with the queue."""
 
 import json
+import random
 import shutil
 import signal
+import socket
 import subprocess
 
 import pytest
 
-from programs import ROOT, SPIND, script, wait_until
+from programs import ROOT, SPIND, script, trace_task, wait_until, write_json
 from workload import many_tasks, problem, status
 
 TASKS = [ROOT / "tasks", ROOT / "tasks" / "promela"]
@@ -36,6 +38,7 @@ def test_results_equal_the_local_ones(start_daemon):
 
 def test_workers_come_with_the_queue_and_go_when_idle(cluster, start_daemon, tmp_path):
     daemon = start_daemon({"idle_seconds": 0.5})
+    (cluster.scratch / f"spind-worker@{socket.gethostname()}@killed" / "cache").mkdir(parents=True)
     assert cluster.jobs() == [] and status(daemon)["workers"] == []
     for name in "first", "second":
         assert daemon.run(many_tasks(tmp_path / name, 40), "--no-cache")["counts"]["pass"] == 40
@@ -66,6 +69,17 @@ def test_limits_and_sandbox_hold_on_a_node(start_daemon, tmp_path):
     assert [result["status"] for result in results] == ["ERROR", "ERROR"]
     assert results[0]["kind"] == "limit" and "300 MB" in results[0]["detail"]
     assert "secret.h" in results[1]["detail"]
+
+
+def test_large_messages_arrive_intact(start_daemon, tmp_path):
+    chance = random.Random(1)
+    task = trace_task()
+    task["tests"][0]["note"] = chance.randbytes(3_000_000).hex()
+    daemon = start_daemon()
+    run = daemon.run(write_json(tmp_path / "large.json", task))
+    assert run.exit_status == 0
+    assert daemon.spinctl("export", run["run"], tmp_path / "out").returncode == 0
+    assert (tmp_path / "out" / "large" / "t" / "model.pml").exists()
 
 
 def test_an_installed_program_is_recorded_as_itself(start_daemon, tmp_path):

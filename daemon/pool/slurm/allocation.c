@@ -59,6 +59,11 @@ static void turn_away(Allocation *allocation, const char *node, const char *caus
 
 void allocation_watch(Allocation *allocation)
 {
+    /* srun takes half a minute to give up on a dead node, and the jobs need not wait for that. */
+    if (allocation->state == ALLOCATION_WORKING && allocation->seat.killed) {
+        enter(allocation, ALLOCATION_LEAVING);
+        allocation->cluster->events->lost(allocation->cluster->owner, &allocation->seat);
+    }
     if (allocation->state != ALLOCATION_PENDING && allocation->state != ALLOCATION_EXAMINING)
         return;
     bool launched = allocation->report.node;

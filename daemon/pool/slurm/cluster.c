@@ -6,6 +6,7 @@
 /* Each start blocks the loop for a moment, and is a request to the controller. */
 #define STARTS_PER_TICK 16
 #define MOST_DOUBLINGS 6
+#define LONG_PENDING_US G_TIME_SPAN_MINUTE
 #define CLOSING_GRACE_MS 5000
 
 static int count_in(const Cluster *cluster, AllocationState state)
@@ -114,6 +115,16 @@ void cluster_note_vacancy(Cluster *cluster)
         g_clear_pointer(&cluster->tick, timer_close);
 }
 
+static bool is_starved(const Cluster *cluster)
+{
+    gint64 long_ago = g_get_monotonic_time() - LONG_PENDING_US;
+    for (int i = 0; i < cluster->config->slurm.workers; i++)
+        if (cluster->allocations[i].state == ALLOCATION_PENDING &&
+            cluster->allocations[i].since_us < long_ago)
+            return count_in(cluster, ALLOCATION_WORKING) == 0;
+    return false;
+}
+
 static void describe_problem(const Cluster *cluster, cJSON *status)
 {
     const cJSON *unfit = json_get(status, "unfit"), *first = json_first(unfit);
@@ -125,8 +136,11 @@ static void describe_problem(const Cluster *cluster, cJSON *status)
         g_string_append_printf(problem, " is left alone for an hour, or until spind restarts: %s",
                                json_text(first, "cause"));
     }
-    if (cluster->failure)
-        g_string_append_printf(problem, "%s%s", first ? ". Also, " : "", cluster->failure);
+    const char *failure = cluster->failure;
+    if (!failure && is_starved(cluster))
+        failure = "Slurm has granted no node for over a minute: `squeue --name=spind` tells why";
+    if (failure)
+        g_string_append_printf(problem, "%s%s", first ? ". Also, " : "", failure);
     json_set_text(status, "problem", problem->len ? problem->str : NULL);
 }
 

@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 #define LEAVING_MS 2000
-#define CANCELLING_MS 30000
+/* srun gives a dead node 32 s before it returns the allocation. */
+#define CANCELLING_SECONDS 60
 #define EXIT_NOT_RUN 127
 
 static void become_srun(char **command, const sigset_t *blocked)
@@ -50,7 +51,7 @@ int keeper_main(char **command)
     if (waitpid(srun, &status, WNOHANG) == 0) {
         kill(srun, SIGTERM);
         sigdelset(&awaited, SIGTERM);
-        if (sigtimedwait(&awaited, NULL, &(struct timespec){CANCELLING_MS / 1000, 0}) < 0)
+        if (sigtimedwait(&awaited, NULL, &(struct timespec){CANCELLING_SECONDS, 0}) < 0)
             kill(srun, SIGKILL);
         waitpid(srun, &status, 0);
     }

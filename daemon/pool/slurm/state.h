@@ -47,7 +47,7 @@ struct Cluster {
 /* allocation.c: the life of one worker. */
 void allocation_init(Allocation *allocation, Cluster *cluster, int number);
 void allocation_request(Allocation *allocation);
-/* Follows srun's log, and gives up on a node that takes too long to start. */
+/* Follows srun's log, and gives up on a worker that was killed or takes too long to start. */
 void allocation_watch(Allocation *allocation);
 void allocation_release(Allocation *allocation);
 
