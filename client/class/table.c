@@ -135,7 +135,7 @@ static bool split(Table *table, GError **error)
         table->separator = *separator;
         best = score;
     }
-    if (failure && best == 0) {
+    if (!table->rows || (failure && best == 0)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }

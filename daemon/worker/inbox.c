@@ -104,7 +104,7 @@ static void await_change(Inbox *inbox)
 
 Message *inbox_take(Inbox *inbox)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&inbox->lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&inbox->lock);
     inbox->nudged = false;
     while (!inbox->closed && g_queue_is_empty(&inbox->jobs))
         await_change(inbox);

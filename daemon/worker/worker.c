@@ -109,7 +109,7 @@ int worker_main(void)
         setup ? config_from_json(json_get(setup->head, "config"), &error) : NULL;
     bool remote = config && !json_text(setup->head, "state");
     g_autofree char *own_state = remote ? guest_move_in(config->slurm.scratch, &error) : NULL;
-    if (error) {
+    if (!config || (remote && !own_state)) {
         g_printerr("spind worker: %s\n", error->message);
         return EXIT_FAILURE;
     }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define WANTED(...) ((const char *[]){__VA_ARGS__, NULL})
-#define UUID "0f8fad5b-d9cb-469f-a165-70867728950e"
+#define RENAMED_B "one_s_101_9002_b-0f8fad5b-d9cb-469f-a165-70867728950e.json"
 
 /* For each exercise the text of its file, or its problem. */
 static void describe_work(GString *out, Work *work, const char *const *wanted)
@@ -98,10 +98,10 @@ static void test_moodle(void)
 
 static void test_canvas(void)
 {
-    Files *files = SAMPLE("one_s_101_9001_a-1.json", "1", "one_s_101_9002_b-" UUID ".json", "2",
-                          "two_LATE_102_9003_a.json", "3", "two_LATE_102_9004_a.json", "4",
-                          "LATE_anon_x7Qp2_9005_b.json", "5", "anon_12345_9006_a.json", "6",
-                          "three_103_text.html", "");
+    Files *files =
+        SAMPLE("one_s_101_9001_a-1.json", "1", RENAMED_B, "2", "two_LATE_102_9003_a.json", "3",
+               "two_LATE_102_9004_a.json", "4", "LATE_anon_x7Qp2_9005_b.json", "5",
+               "anon_12345_9006_a.json", "6", "three_103_text.html", "");
     sample_put_archive(files, "two_LATE_102_9007_lab-2.zip", SAMPLE("b.json", "7"));
     assert_in_every_form(files,
                          "anon_12345@canvas:12345=6,missing; "
