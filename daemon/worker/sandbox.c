@@ -176,6 +176,7 @@ int sandbox_main(SandboxWork *work)
     prctl(PR_SET_DUMPABLE, 0);
     fcntl(PROCESS_SHARED_FD, F_SETFD, FD_CLOEXEC);
     close(PROCESS_PROGRAM_FD);
+    prctl(PR_SET_NAME, "spind-confined");
     g_autoptr(GError) error = NULL;
     if (serve(work, &error))
         return EXIT_SUCCESS;

@@ -53,7 +53,7 @@ def test_a_missing_block_spoils_only_its_test(daemon, tmp_path):
 
 @pytest.mark.parametrize("test, words", [
     ({}, "exactly one"), ({"check": "safety", "ltl": "a"}, "exactly one"),
-    ({"check": "Safety"}, "must be safety"), ({"formula": 3}, "string"),
+    ({"check": "deadlock"}, "must be safety"), ({"formula": 3}, "string"),
     ({**SAFETY, "fair": "yes"}, "true or false"), ({**SAFETY, "Fair": True}, "did you mean"),
     ({**SAFETY, "defines": ["N"]}, "defines"), ({**SAFETY, "defines": {"N": 1.5}}, "integer"),
     ({**SAFETY, "defines": {"N(x)": 1}}, "macro's name"),
@@ -64,6 +64,14 @@ def test_a_missing_block_spoils_only_its_test(daemon, tmp_path):
 def test_bad_tests_are_refused(daemon, tmp_path, test, words):
     result = check(daemon, tmp_path, COUNTER + "/* M */\n#define M 1\n", test)
     assert outcome(result) == "error input" and words in result["detail"]
+
+
+def test_the_name_of_a_check_may_be_typed_loosely(daemon, tmp_path):
+    assert outcome(check(daemon, tmp_path, "init { false }", {"check": "Safety "})) == "deadlock"
+
+
+def test_an_empty_model_is_called_so(daemon, tmp_path):
+    assert check(daemon, tmp_path, "/* later */")["detail"] == "m.pml: the model is empty"
 
 
 def test_defines_replace_the_models_own(daemon, tmp_path):

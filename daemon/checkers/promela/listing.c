@@ -81,7 +81,10 @@ static bool read_test(const Job *job, const char *where, const cJSON *source, cJ
         json_set_text(check, *key, json_text(source, *key));
         given++;
     }
-    const char *kind = json_text(check, "check");
+    const char *typed = json_text(check, "check");
+    g_autofree char *kind = typed ? g_strstrip(g_ascii_strdown(typed, -1)) : NULL;
+    if (kind)
+        json_set_text(check, "check", kind);
     if (given != 1)
         return task_refuse(job->entry, where, error,
                            "a test needs exactly one of \"check\", \"ltl\" and \"formula\"");

@@ -142,7 +142,7 @@ static void conclude(PanReport *report, PanOutcome outcome, const char *message)
 void pan_report_read(const ProcessResult *result, PanReport *report)
 {
     pan_report_clear(report);
-    g_auto(GStrv) lines = g_strsplit(result->output->str, "\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(result->output->str, "\n", -1);
     bool clean = read_figures(lines, report);
     /* A division that the compiler guards ends in a trap instruction. */
     bool divided = result->code == SIGFPE || result->code == SIGILL || result->code == SIGTRAP;

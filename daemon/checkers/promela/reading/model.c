@@ -248,6 +248,10 @@ Model *model_load(Job *job, const ModelRequest *request, GError **error)
     }
     json_each (define, request->defines)
         g_hash_table_remove(model->macros, define->string);
+    if (model->tokens->len == 1) {
+        fault(error, FAULT_INPUT, "%s: the model is empty", request->path);
+        return NULL;
+    }
     mark_embedded_c(model);
     if (!find_blocks(model, error))
         return NULL;
