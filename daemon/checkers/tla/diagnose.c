@@ -125,6 +125,15 @@ static bool diagnose_config(const TlcRun *run, Fault kind, const char *cause, GE
     return fault(error, kind, "%s: %s", run->spec->config_path, words);
 }
 
+static bool diagnose_unreadable(const TlcRun *run, GError **error)
+{
+    g_auto(GStrv) line = tlc_match("^Unreadable at line (\\d+)", run->output->plain->str);
+    return fault(error, FAULT_SYNTAX,
+                 "%s:%s: TLC would stop reading here; retype any pasted sign in plain ASCII, close "
+                 "strings and comments, and start a comment with \\*",
+                 run->spec->config_path, line ? line[1] : "1");
+}
+
 static TlaPlace place_of_error(const TlcRun *run, const TlcMessage *message)
 {
     TlaPlace place = tla_place_evaluating(run);
@@ -167,6 +176,8 @@ bool tla_diagnose(const TlcRun *run, GError **error)
     const TlcMessage *message = tlc_output_first_error(output);
     if (output->status == LAUNCHER_BAD_ALGORITHM)
         return diagnose_algorithm(run, error);
+    if (output->status == LAUNCHER_UNREADABLE_CONFIG)
+        return diagnose_unreadable(run, error);
     if (output->status == TLC_BAD_MODULE)
         return diagnose_module(run, error);
     if (message && output->status != TLC_UNFINISHED)

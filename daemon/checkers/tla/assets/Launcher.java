@@ -1,10 +1,12 @@
 package spind;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.rmi.server.RMISocketFactory;
@@ -15,6 +17,10 @@ import pcal.PCalLocation;
 import pcal.PcalParams;
 import pcal.Region;
 import pcal.TLAtoPCalMapping;
+import tla2sany.parser.SimpleCharStream;
+import tla2sany.parser.TLAplusParserConstants;
+import tla2sany.parser.TLAplusParserTokenManager;
+import tla2sany.parser.TokenMgrError;
 import tla2sany.semantic.OpApplNode;
 import tla2sany.semantic.OpDefNode;
 import tla2sany.semantic.SemanticNode;
@@ -34,6 +40,7 @@ final class Launcher {
     private static final int TRANSLATED = 9001, PROGRESS = 9002, LINES = 9003, ASSUMED = 9004;
     private static final int STATUS = 9005;
     private static final int BAD_ALGORITHM = 20, SLOW_TRANSLATION = 21, TOO_DEEP = 22;
+    private static final int UNREADABLE_CONFIG = 23;
     private static final String BEGIN = "\\* BEGIN TRANSLATION", END = "\\* END TRANSLATION";
     private static final long POLL_NANOSECONDS = 50_000_000;
 
@@ -56,6 +63,7 @@ final class Launcher {
         translating = false;
         report(TRANSLATED, cpuMilliseconds() + " " + System.currentTimeMillis());
 
+        checkConfiguration(Path.of(arguments[arguments.length - 1] + ".cfg"));
         TLC tlc = new TLC();
         if (!tlc.handleParameters(arguments))
             exit(1);
@@ -66,6 +74,20 @@ final class Launcher {
         for (Translation translation : translations)
             reportLines(translation);
         exit(status);
+    }
+
+    /** TLC takes whatever its lexer refuses for the end of the file, and checks nothing after it. */
+    private static void checkConfiguration(Path file) throws IOException {
+        byte[] text = (Files.readString(file) + "\n").getBytes(StandardCharsets.UTF_8);
+        var stream = new SimpleCharStream(new ByteArrayInputStream(text), 1, 1);
+        var lexer = new TLAplusParserTokenManager(stream, TLAplusParserConstants.SPEC);
+        try {
+            while (lexer.getNextToken().kind != TLAplusParserConstants.EOF)
+                continue;
+        } catch (TokenMgrError refusal) {
+            System.out.println("Unreadable at line " + stream.getBeginLine());
+            exit(UNREADABLE_CONFIG);
+        }
     }
 
     private static void exit(int status) {
