@@ -25,6 +25,19 @@ static bool refuse(const Scan *scan, const char *at, Fault code, const char *cau
                  g_utf8_strlen(line, scan->original + offset - line) + 1, cause);
 }
 
+/* JSON reads \/ as /, which would turn a formula's "or" into a division. */
+static bool check_formula(const Scan *scan, const char *key, char *start, char *end, GError **error)
+{
+    if (!key || !(g_str_has_prefix(key, "\"formula\"") || g_str_has_prefix(key, "\"assume\"")))
+        return true;
+    for (char *c = start; c < end; c += *c == '\\' ? 2 : 1)
+        if (c[0] == '\\' && c[1] == '/')
+            return refuse(scan, c, FAULT_INPUT,
+                          "in JSON, \\/ means /; write || or \\\\/ for \"or\", and / to divide",
+                          error);
+    return true;
+}
+
 /* Moves *at from an opening quote to its closing one. */
 static bool pass_string(const Scan *scan, char **at, GError **error)
 {
@@ -67,6 +80,12 @@ static const char *stray_cause(const char *at)
         return "JSON needs straight double quotes (\"), not single or typographic ones";
     if (!g_ascii_strncasecmp(at, "true", 4) || !g_ascii_strncasecmp(at, "false", 5))
         return "a comma is missing, or true or false is not in lower case";
+    if (c == '`')
+        return "the ``` lines around pasted code are no part of JSON; remove them";
+    if (g_str_has_prefix(at, "\\rtf"))
+        return "this is rich text; save the file as plain text";
+    if (c >= 0x80 && !g_unichar_isalnum(c))
+        return "this sign is no part of JSON; retype it in plain ASCII";
     if (!c)
         return "the JSON ends too early; a closing bracket is missing";
     return "not valid JSON; look for a missing comma, colon, quote or bracket here";
@@ -74,7 +93,8 @@ static const char *stray_cause(const char *at)
 
 static bool clean(const Scan *scan, GError **error)
 {
-    char *comma = NULL; /* the last token, if it is a comma after a value */
+    char *comma = NULL;        /* the last token, if it is a comma after a value */
+    const char *string = NULL; /* the last one */
     char last = '\0';
     int depth = 0, values = 0;
     for (char *at = scan->text; *at; at++) {
@@ -88,8 +108,15 @@ static bool clean(const Scan *scan, GError **error)
             at += length - 1;
             continue;
         }
-        if (*at == '"' && !pass_string(scan, &at, error))
-            return false;
+        if (*at == '"') {
+            char *start = at;
+            if (!pass_string(scan, &at, error) ||
+                !check_formula(scan, last == ':' ? string : NULL, start, at, error))
+                return false;
+            string = start;
+        } else if (*at == '\'' || *at == '`' || *at == '\\') {
+            return refuse(scan, at, FAULT_INPUT, stray_cause(at), error);
+        }
         bool opens = *at == '{' || *at == '[', closes = *at == '}' || *at == ']';
         depth += opens - closes;
         values += opens || *at == ',';

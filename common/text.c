@@ -5,6 +5,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#define END_OF_DOS_FILE 0x1A
+
 unsigned text_line_at(const char *text, size_t offset)
 {
     unsigned line = 1;
@@ -25,6 +27,40 @@ bool text_check_utf8(GBytes *content, const char *name, GError **error)
                      name);
     return fault(error, FAULT_INPUT, "%s:%u: byte 0x%02X is not UTF-8 text; save the file as UTF-8",
                  name, text_line_at(text, end - text), (guchar)*end);
+}
+
+gunichar text_plain_character(gunichar c)
+{
+    if (c < 0x80)
+        return c == '\r' ? '\n' : c == END_OF_DOS_FILE ? 0 : c;
+    switch (g_unichar_type(c)) {
+    case G_UNICODE_FORMAT:
+        return 0;
+    case G_UNICODE_SPACE_SEPARATOR:
+        return ' ';
+    case G_UNICODE_LINE_SEPARATOR:
+    case G_UNICODE_PARAGRAPH_SEPARATOR:
+        return '\n';
+    default:
+        return c;
+    }
+}
+
+char *text_plain(const char *text)
+{
+    GString *plain = g_string_sized_new(strlen(text));
+    for (const char *at = text; *at;) {
+        at += at[0] == '\r' && at[1] == '\n';
+        gunichar c = g_utf8_get_char_validated(at, -1);
+        if (!g_unichar_validate(c)) {
+            g_string_append_c(plain, *at++);
+            continue;
+        }
+        if ((c = text_plain_character(c)))
+            g_string_append_unichar(plain, c);
+        at = g_utf8_next_char(at);
+    }
+    return g_string_free(plain, false);
 }
 
 static bool steers_terminal(gunichar c)

@@ -19,10 +19,8 @@ char *tla_text_clean(const char *text)
         c = c == '\r' ? '\n' : c;
         in_string = c != '\n' && in_string != (c == '"' && !escaped);
         escaped = in_string && c == '\\' && !escaped;
-        if (c < 0x80 || in_string)
+        if (in_string || (c = text_plain_character(c)))
             g_string_append_unichar(clean, c);
-        else if (g_unichar_type(c) != G_UNICODE_FORMAT)
-            g_string_append_unichar(clean, g_unichar_isspace(c) ? ' ' : c);
     }
     return g_string_free(clean, false);
 }

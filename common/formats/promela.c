@@ -1,11 +1,13 @@
 #include "spind/formats.h"
+#include "spind/text.h"
 
 #include <string.h>
 
 void format_scan_promela(G_GNUC_UNUSED const char *path, GBytes *content, GPtrArray *names)
 {
-    const char *text = g_bytes_get_data(content, NULL);
-    if (!text || !strstr(text, "include"))
+    const char *bytes = g_bytes_get_data(content, NULL);
+    g_autofree char *text = text_plain(bytes ? bytes : "");
+    if (!strstr(text, "include"))
         return;
     g_autoptr(GRegex) regex =
         g_regex_new(FORMAT_PROMELA_INCLUDE, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);

@@ -39,6 +39,14 @@ static bool is_slip_for(const char *typed, const char *key)
            g_ascii_strcasecmp(typed, key + 1) == 0;
 }
 
+static bool is_spaced_slip_for(const char *typed, const char *key)
+{
+    if (g_str_is_ascii(typed) && !strchr(typed, ' '))
+        return is_slip_for(typed, key);
+    g_autofree char *plain = text_plain(typed);
+    return is_slip_for(g_strstrip(plain), key);
+}
+
 static bool check_keys(const char *file, const char *where, const cJSON *object,
                        const char *const *keys, GError **error)
 {
@@ -46,7 +54,7 @@ static bool check_keys(const char *file, const char *where, const cJSON *object,
         if (json_get(object, *keys))
             continue;
         json_each (member, object)
-            if (is_slip_for(member->string, *keys))
+            if (is_spaced_slip_for(member->string, *keys))
                 return task_refuse(file, where, error, "unknown key \"%s\"; did you mean \"%s\"?",
                                    member->string, *keys);
     }

@@ -26,7 +26,7 @@ FormatScan format_scan_task;
 FormatScan format_scan_tla;
 FormatScan format_scan_promela;
 
-/* A pattern over bytes for an #include outside strings and comments; group 1 is the name. */
+/* For text_plain's bytes: an #include outside strings and comments. Group 1 is the name. */
 #define FORMAT_PROMELA_INCLUDE                                                                     \
     "(?:\"(?:\\\\.|[^\"\\\\\\n])*+\"|//[^\\r\\n]*|/\\*(?s:.*?)(?:\\*/|\\z))(*SKIP)(*FAIL)|"        \
-    "(?<!\\\\)#[ \\t\\xC2\\xA0]*include[ \\t\\xC2\\xA0]*[\"<]([^\">\\r\\n]*)[\">]"
+    "(?<!\\\\)#[ \\t]*include[ \\t]*[\"<]([^\">\\r\\n]*)[\">]"

@@ -7,6 +7,12 @@
 /* Fails with FAULT_INPUT, naming the file, the line and the likely encoding. */
 bool text_check_utf8(GBytes *content, const char *name, GError **error);
 
+/* What a character means in a model: a space or a newline for Unicode's other kinds, 0 for one
+ * that cannot be seen, and otherwise itself. */
+gunichar text_plain_character(gunichar c);
+/* A copy with plain characters and Unix line ends. Bytes that are not UTF-8 stay. */
+char *text_plain(const char *text);
+
 /* The 1-based line of the byte at `offset`. */
 unsigned text_line_at(const char *text, size_t offset);
 

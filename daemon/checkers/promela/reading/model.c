@@ -230,18 +230,20 @@ static bool check_replaced(const ModelRequest *request, const char *text, GError
     return true;
 }
 
-Model *model_load(Job *job, const ModelRequest *request, GError **error)
+Model *model_read(const GPtrArray *sources, const ModelRequest *request, const char *text,
+                  GError **error)
 {
-    g_autoptr(GPtrArray) sources = sources_gather(job, request->path, request->defines, error);
-    g_autoptr(GBytes) output = sources ? preprocess(job, request, sources, error) : NULL;
-    const char *text = output ? g_bytes_get_data(output, NULL) : NULL;
-    if (!text || !check_replaced(request, text, error))
+    if (!check_replaced(request, text, error))
         return NULL;
 
     g_autoptr(Model) model = model_new(sources);
     const char *formula = request->formula ? g_strrstr(text, FORMULA_MARK) : NULL;
     g_autofree char *own = formula ? g_strndup(text, formula - text) : g_strdup(text);
     model_scan(model, own, model->tokens);
+    if (model->tokens->len == 1) {
+        fault(error, FAULT_SYNTAX, "%s: the model is empty", request->path);
+        return NULL;
+    }
     if (request->formula) {
         model->formula = g_array_new(false, false, sizeof(Token));
         model_scan(model, formula ? formula : "", model->formula);
@@ -257,6 +259,13 @@ Model *model_load(Job *job, const ModelRequest *request, GError **error)
         return NULL;
     find_own_labels(model);
     return g_steal_pointer(&model);
+}
+
+Model *model_load(Job *job, const ModelRequest *request, GError **error)
+{
+    g_autoptr(GPtrArray) sources = sources_gather(job, request->path, request->defines, error);
+    g_autoptr(GBytes) output = sources ? preprocess(job, request, sources, error) : NULL;
+    return output ? model_read(sources, request, g_bytes_get_data(output, NULL), error) : NULL;
 }
 
 void model_free(Model *model)

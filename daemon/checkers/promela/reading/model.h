@@ -34,6 +34,9 @@ typedef struct {
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 Model *model_load(Job *job, const ModelRequest *request, GError **error);
+/* The part of model_load that follows the preprocessor, whose output is `text`. */
+Model *model_read(const GPtrArray *sources, const ModelRequest *request, const char *text,
+                  GError **error);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 

@@ -67,21 +67,6 @@ static char *rewrite(char *taken, const char *pattern, GRegexEvalCallback callba
     return g_regex_replace_eval(regex, text, -1, 0, 0, callback, data, NULL);
 }
 
-/* Editors and web pages leave these in a text that looks clean. */
-static char *without_invisibles(const char *content)
-{
-    static const char *const SWAPS[][2] = {{"\uFEFF", ""},  {"\u200B", ""},  {"\x1A", ""},
-                                           {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "},
-                                           {"\u3000", " "}, {"\r\n", "\n"},  {"\r", "\n"}};
-    char *text = g_strdup(content);
-    for (size_t i = 0; i < G_N_ELEMENTS(SWAPS); i++) {
-        g_auto(GStrv) parts = g_strsplit(text, SWAPS[i][0], -1);
-        g_free(text);
-        text = g_strjoinv(SWAPS[i][1], parts);
-    }
-    return text;
-}
-
 /* Comments and strings may be in any 8-bit encoding, so only a NUL byte is refused. */
 static void read_source(const Job *job, Gathering *gathering, Source *source)
 {
@@ -95,7 +80,7 @@ static void read_source(const Job *job, Gathering *gathering, Source *source)
         return;
     }
     gathering->path = source->path;
-    source->text = without_invisibles(size ? bytes : "");
+    source->text = text_plain(size ? bytes : "");
     if (strstr(source->text, "include"))
         source->text = rewrite(source->text, FORMAT_PROMELA_INCLUDE, rewrite_include, gathering);
     if (json_first(gathering->defines))

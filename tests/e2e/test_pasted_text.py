@@ -1,0 +1,54 @@
+"""Text from word processors and web pages means what it shows, or is refused by name."""
+
+import json
+
+import pytest
+
+from courses import write_files
+from programs import trace_task
+from tla_specs import INIT_NEXT, check, counter, needs_tlc, write_spec
+
+MODEL = ('#include "limit.h"\nbyte x; // a note\n'
+         "active proctype p() { x = LIMIT; assert(x < 2) }\n")
+TASK = json.dumps(trace_task("a || a"))
+BOUNDED = counter("(x + 1) % 4", "Small == x < 3")
+
+
+def test_unseen_characters_change_no_model(daemon, tmp_path):
+    models = {f"space{ord(space)}": MODEL.replace(" ", space)
+              for space in "\u00a0\u2002\u2003\u2007\u202f\u3000"}
+    models |= {f"line{ord(end)}": MODEL.replace("\n", end) for end in "\r\u2028\u2029"}
+    models |= {f"mark{ord(mark)}": mark + MODEL.replace("c", f"c{mark}")
+               for mark in "\u00ad\u200b\u200e\u2060\ufeff"}
+    files = {f"{name}.pml": text for name, text in models.items()}
+    results = daemon.run(write_files(tmp_path, {**files, "limit.h": "#define LIMIT 2"}))["results"]
+    assert {result["task"]: result["kind"] for result in results} == dict.fromkeys(
+        models, "assertion")
+
+
+@pytest.mark.parametrize("name, text, words", [
+    ("m.pml", "/* to come */\n", "the model is empty"),
+    ("t.json", f"```json\n{TASK}\n```", "``` lines"),
+    ("t.json", f"{{\\rtf1 {TASK}}}", "rich text"),
+    ("t.json", TASK.replace('"', "'"), "1:2: JSON needs straight double quotes"),
+    ("t.json", TASK.replace(",", "\uff0c"), "retype it in plain ASCII"),
+    ("t.json", TASK.replace("|| a", "\\/ true"), "write || or \\\\/"),
+    ("t.json", TASK.replace('"prefix"', '" loop\u00a0": [], "prefix"'), 'did you mean "loop"'),
+])
+def test_the_cause_is_named(daemon, tmp_path, name, text, words):
+    (result,) = daemon.run(write_files(tmp_path, {name: text}))["results"]
+    assert result["status"] == "ERROR" and words in result["detail"]
+
+
+@needs_tlc
+@pytest.mark.parametrize("line", ["\u2022", "\u201cSmall\u201d", "; note", "`", '"open', "(* open"])
+def test_tlc_never_stops_half_way_through_a_configuration(daemon, tmp_path, line):
+    config = f"{INIT_NEXT}{line}\nINVARIANT Small\n"
+    result = check(daemon, write_spec(tmp_path, "M", BOUNDED, config))
+    assert result["kind"] == "syntax" and result["detail"].startswith("M.cfg:3: "), result
+
+
+@needs_tlc
+def test_comments_hide_no_line_of_a_configuration(daemon, tmp_path):
+    config = f"{INIT_NEXT}(* \u2022 *) \\* \u201cпроверка\u201d\u2028INVARIANT Small \\* last"
+    assert check(daemon, write_spec(tmp_path, "M", BOUNDED, config))["kind"] == "invariant"
