@@ -1,0 +1,172 @@
+#!/usr/bin/python3
+"""Keeps a daemon busy with several users, cancels, restarts and kills: soak.py [MINUTES].
+
+It fails on a wrong result, on memory or descriptors that grow within a daemon's life, and on any
+process or file that is left. Other uids take part only if it runs as root.
+"""
+
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "e2e"))
+import activities  # noqa: E402
+from lab_server import User, marked_environment, processes_using, workers_of  # noqa: E402
+from programs import Daemon, wait_until  # noqa: E402
+
+UIDS = (61001, 61002, 61003)
+PAUSE_SECONDS = 0.5
+ROUND_SECONDS = 5
+# Each life's share of the time, and whether it ends in kill -9.
+LIVES = [(0.42, False), *[(0.01, life % 3 > 0) for life in range(16)], (0.42, False)]
+FEWEST_SAMPLES = 8
+# The database's page caches fill slowly, so this much growth in half a life counts as flat.
+SLACK = {"daemon KiB": 4096, "daemon descriptors": 0, "worker KiB": 2048, "worker descriptors": 0}
+
+
+class Lab(Daemon):
+    def __init__(self, folder):
+        self.temporary = folder / "tmp"
+        self.temporary.mkdir()
+        super().__init__(folder / "daemon", {"jobs": 2}, env={
+            **marked_environment(folder / "daemon"), "TMPDIR": str(self.temporary)})
+        self.up, self.ending = threading.Event(), threading.Event()
+        self.known_marks = None
+
+    def restart(self, killed):
+        self.up.clear()
+        try:
+            (self.kill if killed else self.stop)()
+            self.start()
+        finally:
+            self.up.set()
+
+    def leftovers(self):
+        """While it is idle, each worker has at most an empty folder."""
+        scratch = self.state / "scratch"
+        return [*self.temporary.iterdir(), *scratch.glob("*/*"),
+                *(path for path in scratch.glob("*") if not path.is_dir()),
+                *set(processes_using(self)) - {self.process.pid, *workers_of(self)}]
+
+
+def usage(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.split("RssAnon:")[1].split()[0]), len(os.listdir(f"/proc/{pid}/fd"))
+
+
+def sample_at_rest(lab):
+    with suppress(AssertionError):
+        wait_until(lambda: not lab.leftovers())
+    assert not lab.leftovers(), lab.leftovers()
+    workers = [usage(pid) for pid in workers_of(lab)]
+    return dict(zip(SLACK, (*usage(lab.process.pid), *map(max, zip(*workers)))))
+
+
+def check_flat(samples):
+    """Compares the second quarter of a life with its last; the first one warms up."""
+    quarter = len(samples) // 4
+    flat = True
+    for name, slack in SLACK.items():
+        early, late = (median(sample[name] for sample in part)
+                       for part in (samples[quarter:2 * quarter], samples[-quarter:]))
+        print(f"  {name}: {early:.0f} early, {late:.0f} late")
+        flat &= late <= early + slack
+    assert flat, samples
+
+
+def keep_busy(session, choices, until):
+    done = Counter()
+    while time.monotonic() < until and not session.daemon.ending.is_set():
+        activity = session.chance.choice(choices)
+        activity(session)
+        done[activity.__name__] += 1
+        time.sleep(session.chance.random() * PAUSE_SECONDS)
+    return done
+
+
+def play_round(lab, sessions, seconds, interruption=None):
+    """All users work for a while. `interruption` happens half-way."""
+    until = time.monotonic() + seconds
+    with ThreadPoolExecutor(len(sessions)) as pool:
+        users = [pool.submit(keep_busy, session, activities.STUDENTS if session.options
+                             else activities.STAFF, until) for session in sessions]
+        try:
+            if interruption:
+                time.sleep(seconds / 2)
+                interruption()
+            return sum((user.result() for user in users), Counter())
+        except BaseException:
+            lab.ending.set()
+            raise
+
+
+def live(lab, sessions, seconds, killed):
+    done, samples = Counter(), []
+    until = time.monotonic() + seconds
+    while until - time.monotonic() > 2 * ROUND_SECONDS:
+        done += play_round(lab, sessions, ROUND_SECONDS)
+        samples.append(sample_at_rest(lab))
+    if len(samples) >= FEWEST_SAMPLES:
+        print(f"A life of {seconds:.0f} s with {done.total()} activities:")
+        check_flat(samples)
+    rest = max(until - time.monotonic(), 1)
+    return done + play_round(lab, sessions, rest, lambda: lab.restart(killed))
+
+
+def open_sessions(lab, folder):
+    shutil.copytree(activities.TASKS / "course", folder / "course")
+    others = [User(lab, uid).options() for uid in UIDS if os.geteuid() == 0]
+    sessions = []
+    for number, options in enumerate([{}, *(others or [{}])]):
+        (folder / f"user{number}").mkdir()
+        sessions.append(activities.Session(lab, options, folder / f"user{number}", number))
+    return sessions
+
+
+def soak(lab, folder, minutes):
+    sessions = open_sessions(lab, folder)
+    lab.known_marks = activities.marks(sessions[0])
+    assert all(score is not None for _, _, score, _ in lab.known_marks), lab.known_marks
+    done = sum((live(lab, sessions, share * minutes * 60, killed) for share, killed in LIVES),
+               Counter())
+    sample_at_rest(lab)
+    lab.stop()
+    wait_until(lambda: not processes_using(lab))
+    assert not [*lab.temporary.iterdir(), *lab.state.glob("scratch/*")]
+    assert lab.sql("SELECT count(*) FROM runs WHERE finished_at IS NULL") == [(0,)]
+    assert lab.sql("PRAGMA integrity_check") == [("ok",)]
+    assert lab.sql("PRAGMA foreign_key_check") == []
+    kills = sum(killed for _, killed in LIVES)
+    print(f"Passed: {len(sessions)} users, {len(LIVES) - kills} restarts, {kills} kills,",
+          f"{sum(session.results_checked for session in sessions)} results checked;",
+          ", ".join(f"{count} {name}" for name, count in done.most_common()))
+
+
+def main():
+    minutes = float(sys.argv[1]) if len(sys.argv) > 1 else 10
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    os.umask(0o022)
+    folder = Path(tempfile.mkdtemp(prefix="spind-soak-"))
+    folder.chmod(0o755)
+    print(f"Working in {folder}, which stays if the test fails", flush=True)
+    lab = Lab(folder).start()
+    lab.up.set()
+    try:
+        soak(lab, folder, minutes)
+    finally:
+        lab.stop()
+    shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    main()
