@@ -23,6 +23,15 @@ add_executable(ltl_tool EXCLUDE_FROM_ALL tools/ltl_tool.c)
 target_link_libraries(ltl_tool PRIVATE daemon)
 add_dependencies(unit_tests ltl_tool)
 
+# With SPIND_FUZZ, libFuzzer drives the fuzz targets; otherwise they only replay given inputs.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
+if(SPIND_FUZZ)
+  list(FILTER fuzz_sources EXCLUDE REGEX "/replay\\.c$")
+endif()
+add_executable(fuzz_parsers EXCLUDE_FROM_ALL ${fuzz_sources})
+target_link_libraries(fuzz_parsers PRIVATE unit_helpers $<$<BOOL:${SPIND_FUZZ}>:-fsanitize=fuzzer>)
+add_dependencies(unit_tests fuzz_parsers)
+
 # Each test_NAME.py is one CTest test, labelled with its folder's name. Debian's Python is the one
 # that sees Debian's pytest.
 find_program(PYTHON python3 HINTS /usr/bin)

@@ -5,52 +5,10 @@
 
 #include <string.h>
 
-/* Runs of an automaton on a lasso; a position is moment * state_count + state. */
-typedef struct {
-    const LtlBuchi *buchi;
-    const LtlLasso *lasso;
-    const bool *enabled; /* for each moment, for each edge */
-} Runs;
-
-static void mark_successors(const Runs *runs, size_t position, bool *reached)
-{
-    const LtlBuchi *buchi = runs->buchi;
-    size_t moment = position / buchi->state_count;
-    const LtlState *state = &buchi->states[position % buchi->state_count];
-    for (unsigned e = state->first_edge; e < state->first_edge + state->edge_count; e++) {
-        size_t next =
-            ltl_lasso_next(runs->lasso, moment) * buchi->state_count + buchi->edges[e].target;
-        if (runs->enabled[moment * buchi->edge_count + e] && !reached[next]) {
-            reached[next] = true;
-            mark_successors(runs, next, reached);
-        }
-    }
-}
-
-static bool accepts(const LtlBuchi *buchi, const LtlLasso *lasso)
-{
-    size_t positions = lasso->length * buchi->state_count;
-    g_autofree bool *enabled = g_new0(bool, lasso->length * buchi->edge_count + 1);
-    for (size_t t = 0; t < lasso->length; t++)
-        ltl_buchi_enabled(buchi, ltl_lasso_letter(lasso, t), enabled + t * buchi->edge_count);
-    Runs runs = {buchi, lasso, enabled};
-    g_autofree bool *reached = g_new0(bool, positions + 1);
-    mark_successors(&runs, 0, reached);
-    for (size_t position = 0; position < positions; position++) {
-        if (!reached[position] || !buchi->states[position % buchi->state_count].accepting)
-            continue;
-        g_autofree bool *again = g_new0(bool, positions + 1);
-        mark_successors(&runs, position, again);
-        if (again[position])
-            return true;
-    }
-    return false;
-}
-
 static void assert_agrees(const LtlBuchi *buchi, const Ltl *formula, const LtlLasso *lasso)
 {
     g_assert_nonnull(buchi);
-    if (accepts(buchi, lasso) != sample_holds(formula, lasso))
+    if (sample_accepts(buchi, lasso) != sample_holds(formula, lasso))
         g_error("automaton and evaluator differ on %s", ltl_print(formula));
 }
 

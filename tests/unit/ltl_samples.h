@@ -1,8 +1,7 @@
 /* Formulas and lassos written out in tests. Each function fails the test on an error. */
 #pragma once
 
-#include "ltl/formula.h"
-#include "ltl/lasso.h"
+#include "ltl/buchi.h"
 
 /* A pool with the predicates named in "a b c". */
 LtlPool *sample_pool(const char *names);
@@ -15,3 +14,5 @@ LtlLasso *sample_lasso(const char *text);
 char *sample_chain(const char *part, const char *separator, unsigned count);
 
 bool sample_holds(const Ltl *formula, const LtlLasso *lasso);
+/* By a plain search for an accepting cycle, which suits small automata only. */
+bool sample_accepts(const LtlBuchi *buchi, const LtlLasso *lasso);

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <string.h>
 
+#define LARGEST_COUNT 1e15
 #define LONGEST_MESSAGE 300
 #define FIRST_ERROR "pan:1: "
 #define AT_DEPTH " (at depth "
@@ -95,10 +96,17 @@ static bool find_sign(const Sign *signs, char **lines, PanReport *report)
     return false;
 }
 
+/* pan writes large counts as 1.2345678e+08. */
+static gint64 read_count(const char *text, char **rest)
+{
+    double count = g_ascii_strtod(text, rest);
+    return count > 0 ? (gint64)MIN(count, LARGEST_COUNT) : 0;
+}
+
 static gint64 number_after(const char *line, const char *mark)
 {
     const char *found = g_strrstr(line, mark);
-    return found ? (gint64)g_ascii_strtod(found + strlen(mark), NULL) : 0;
+    return found ? read_count(found + strlen(mark), NULL) : 0;
 }
 
 static bool find_error(char **lines, PanReport *report)
@@ -119,7 +127,7 @@ static bool read_figures(char **lines, PanReport *report)
     for (; *lines && !g_str_has_prefix(*lines, "unreached in "); lines++) {
         const char *line = *lines;
         char *rest;
-        gint64 count = (gint64)g_ascii_strtod(line, &rest);
+        gint64 count = read_count(line, &rest);
         if (g_str_has_prefix(rest, " states, stored")) {
             report->states = count;
         } else if (g_str_has_prefix(line, "State-vector ")) {
@@ -142,7 +150,8 @@ static void conclude(PanReport *report, PanOutcome outcome, const char *message)
 void pan_report_read(const ProcessResult *result, PanReport *report)
 {
     pan_report_clear(report);
-    g_auto(GStrv) lines = g_strsplit_set(result->output->str, "\n", -1);
+    g_autofree char *valid = g_utf8_make_valid(result->output->str, -1);
+    g_auto(GStrv) lines = g_strsplit_set(valid, "\n", -1);
     bool clean = read_figures(lines, report);
     /* A division that the compiler guards ends in a trap instruction. */
     bool divided = result->code == SIGFPE || result->code == SIGILL || result->code == SIGTRAP;

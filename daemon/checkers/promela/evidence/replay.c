@@ -19,13 +19,13 @@ static Move read_moves(GBytes *trail, GArray *moves)
     for (const char *line = g_bytes_get_data(trail, NULL); line && *line;) {
         char *rest;
         move.depth = g_ascii_strtoll(line, &rest, 10);
-        move.process = g_ascii_strtoll(rest + (*rest == ':'), NULL, 10) - has_claim;
+        move.process = (gint64)(int)g_ascii_strtoll(rest + (*rest == ':'), NULL, 10) - has_claim;
         has_claim |= move.depth == -2;
         last = move.depth > 0 ? move : last;
         if (moves && move.depth > 0 && move.process >= 0)
             g_array_append_val(moves, move);
-        line = strchr(line, '\n');
-        line += line != NULL;
+        line += strcspn(line, "\n");
+        line += *line == '\n';
     }
     return last;
 }
