@@ -6,7 +6,7 @@ import pytest
 
 from courses import write_files
 from programs import trace_task
-from tla_specs import INIT_NEXT, check, counter, needs_tlc, write_spec
+from tla_specs import INIT_NEXT, counter, needs_tlc, write_spec
 
 MODEL = ('#include "limit.h"\nbyte x; // a note\n'
          "active proctype p() { x = LIMIT; assert(x < 2) }\n")
@@ -41,14 +41,13 @@ def test_the_cause_is_named(daemon, tmp_path, name, text, words):
 
 
 @needs_tlc
-@pytest.mark.parametrize("line", ["\u2022", "\u201cSmall\u201d", "; note", "`", '"open', "(* open"])
-def test_tlc_never_stops_half_way_through_a_configuration(daemon, tmp_path, line):
-    config = f"{INIT_NEXT}{line}\nINVARIANT Small\n"
-    result = check(daemon, write_spec(tmp_path, "M", BOUNDED, config))
-    assert result["kind"] == "syntax" and result["detail"].startswith("M.cfg:3: "), result
-
-
-@needs_tlc
-def test_comments_hide_no_line_of_a_configuration(daemon, tmp_path):
-    config = f"{INIT_NEXT}(* \u2022 *) \\* \u201cпроверка\u201d\u2028INVARIANT Small \\* last"
-    assert check(daemon, write_spec(tmp_path, "M", BOUNDED, config))["kind"] == "invariant"
+def test_tlc_never_stops_half_way_through_a_configuration(daemon, tmp_path):
+    strays = ["\u2022", "\u201cSmall\u201d", "; note", "`", '"open', "(* open"]
+    for number, line in enumerate(strays):
+        write_spec(tmp_path, f"M{number}", BOUNDED, f"{INIT_NEXT}{line}\nINVARIANT Small\n")
+    write_spec(tmp_path, "Noted", BOUNDED,
+               f"{INIT_NEXT}(* \u2022 *) \\* \u201cnote\u201d\u2028INVARIANT Small \\* last")
+    *refused, noted = daemon.run(tmp_path)["results"]
+    assert [(result["kind"], result["detail"].split(" ")[0]) for result in refused] == [
+        ("syntax", f"M{number}.cfg:3:") for number in range(len(strays))]
+    assert noted["kind"] == "invariant"
