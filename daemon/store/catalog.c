@@ -293,11 +293,27 @@ GArray *catalog_search(Db *db, const CatalogQuery *query)
     return search.found;
 }
 
-static void return_to_backlog(Db *db, gint64 id)
+static bool holds_pruned(Db *db, const Shelf *shelf)
+{
+    gint64 previous = 0;
+    for (guint i = 0; i < shelf->count; i++) {
+        gint64 run = key_of(shelf, entry_at(shelf, i)).run;
+        if (run != previous &&
+            db_int(db, "SELECT outcome = 'pruned' FROM runs WHERE id = ?1", INT(run)))
+            return true;
+        previous = run;
+    }
+    return false;
+}
+
+/* A shelf that merely spans a pruned run must stay, or it would be filed again for ever. */
+static bool return_to_backlog(Db *db, gint64 id)
 {
     g_autoptr(DbCursor) row =
         db_select(db, "SELECT newest_run, first_task, entries FROM catalog WHERE id = ?1", INT(id));
     Shelf shelf = db_next(db, row) ? shelf_at(row, false) : (Shelf){0};
+    if (!holds_pruned(db, &shelf))
+        return false;
     for (guint i = 0; i < shelf.count; i++) {
         ResultKey key = key_of(&shelf, entry_at(&shelf, i));
         db_change(db,
@@ -305,6 +321,7 @@ static void return_to_backlog(Db *db, gint64 id)
                   " WHERE id = ?1 AND outcome != 'pruned'",
                   INT(key.run), INT(key.task), INT(key.slot));
     }
+    return true;
 }
 
 bool catalog_forget_pruned(Db *db, gint64 *position)
@@ -315,8 +332,8 @@ bool catalog_forget_pruned(Db *db, gint64 *position)
     if (db_int(db,
                "SELECT 1 FROM catalog CROSS JOIN runs ON runs.id BETWEEN oldest_run AND newest_run"
                " WHERE catalog.id = ?1 AND +outcome = 'pruned'",
-               INT(id))) {
-        return_to_backlog(db, id);
+               INT(id)) &&
+        return_to_backlog(db, id)) {
         db_change(db, "DELETE FROM catalog WHERE id = ?1", INT(id));
         catalog_file(db);
     }

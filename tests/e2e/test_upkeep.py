@@ -182,3 +182,14 @@ def test_pruning_is_automatic_only_if_configured(start_daemon, tmp_path):
     daemon = start_daemon({"prune_after_days": 30}, state=daemon.state)
     wait_until(lambda: "1 runs from before" in daemon.log())
     assert daemon.sql("SELECT id FROM runs") == [(2,)]
+
+
+def test_prune_ends_when_an_old_run_lies_between_runs_that_stay(daemon, tmp_path):
+    task = trace_task()
+    task["tests"] = [{**task["tests"][0], "name": f"t{i}"} for i in range(1100)]
+    path = write_json(tmp_path / "many.json", task)
+    first, old, last = (daemon.run(path, "--direct")["run"] for _ in range(3))
+    daemon.change(f"UPDATE runs SET created_at = '2020-01-01 00:00:00' WHERE id = {old}")
+    assert daemon.json("prune", "--older-than", "1d", timeout=60)["runs"] == 1
+    found = daemon.json("results", "--test", "many/t7")["results"]
+    assert [result["run"] for result in found] == [last, first]
