@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     int workers;                     /* the most at once; 0 without a cluster */
     const char *partition, *account; /* NULL for the cluster's default */
-    int memory_mb, time_minutes;     /* for each worker; 0 for the partition's default */
+    int memory_mb, time_minutes;     /* for each worker; 0 if not set */
     double idle_seconds;
     const char *srun;
     const char *program; /* spind on the nodes; NULL to send them a copy */

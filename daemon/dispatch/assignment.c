@@ -255,8 +255,7 @@ void assignment_start(Assignment *assignment, Seat *seat)
     Dispatcher *dispatcher = assignment->dispatcher;
     move(assignment, ASSIGNMENT_LOADING);
     assignment->seat = seat;
-    assignment->memory_mb =
-        dispatcher_memory_for(dispatcher, seat->machine, assignment->ticket.hungry);
+    assignment->memory_mb = dispatcher_memory_for(dispatcher, seat, assignment->ticket.hungry);
     g_queue_push_tail(&seat->jobs, assignment);
     if (assignment->ticket.is_long)
         seat->machine->reserved_mb += assignment->memory_mb;

@@ -27,11 +27,12 @@ static gboolean keys_equal(const void *a, const void *b)
     return memcmp(a, b, HASH_SIZE) == 0;
 }
 
-int dispatcher_memory_for(const Dispatcher *dispatcher, const Machine *machine, bool hungry)
+int dispatcher_memory_for(const Dispatcher *dispatcher, const Seat *seat, bool hungry)
 {
+    const Machine *machine = seat->machine;
     int limit = dispatcher->config->most_memory_mb;
     int share = MAX(machine->total_mb / machine->cores, LEAST_MEMORY_MB);
-    return MIN(hungry ? limit : MIN(limit, share), machine->total_mb);
+    return MIN(hungry ? limit : MIN(limit, share), seat->most_mb);
 }
 
 static bool mark_started(Db *db, void *run, G_GNUC_UNUSED GError **error)
@@ -62,11 +63,11 @@ static bool takes_job_ahead(const Dispatcher *dispatcher, Seat *seat)
 }
 
 /* A job that has run out of memory is not sent where it would get less than here. */
-static bool offers_enough(const Dispatcher *dispatcher, const Machine *machine)
+static bool offers_enough(const Dispatcher *dispatcher, const Seat *seat)
 {
     const Config *config = dispatcher->config;
     return config->jobs == 0 ||
-           machine->total_mb >= MIN(config->most_memory_mb, config->total_memory_mb);
+           seat->most_mb >= MIN(config->most_memory_mb, config->total_memory_mb);
 }
 
 static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
@@ -76,9 +77,9 @@ static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
     Vacancy vacancy = {
         .express = seat->express,
         .ahead = seat->jobs.length > 0,
-        .fits_long = dispatcher_memory_for(dispatcher, machine, false) <= free_mb,
-        .fits_hungry = offers_enough(dispatcher, machine) &&
-                       dispatcher_memory_for(dispatcher, machine, true) <= free_mb,
+        .fits_long = dispatcher_memory_for(dispatcher, seat, false) <= free_mb,
+        .fits_hungry = offers_enough(dispatcher, seat) &&
+                       dispatcher_memory_for(dispatcher, seat, true) <= free_mb,
     };
     Ticket *ticket = scheduler_next(dispatcher->scheduler, vacancy, g_get_monotonic_time());
     if (!ticket)

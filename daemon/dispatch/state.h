@@ -98,4 +98,4 @@ void dispatcher_fill_seats(Dispatcher *dispatcher);
 void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more);
 /* Holds all work back for a moment, since the store cannot write. */
 void dispatcher_pause(Dispatcher *dispatcher, const char *cause);
-int dispatcher_memory_for(const Dispatcher *dispatcher, const Machine *machine, bool hungry);
+int dispatcher_memory_for(const Dispatcher *dispatcher, const Seat *seat, bool hungry);

@@ -97,6 +97,7 @@ static void add_local_seat(Pool *pool, bool express)
     *seat = (Seat){
         .name = express ? g_strdup("express") : g_strdup_printf("core%u", pool->seats->len + 1),
         .machine = &pool->local,
+        .most_mb = pool->local.total_mb,
         .express = express,
         .depth = express ? 1 : 2,
         .events = &EVENTS,

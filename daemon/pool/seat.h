@@ -27,6 +27,7 @@ typedef struct {
 struct Seat {
     char *name;
     Machine *machine;
+    int most_mb;  /* the memory that a job may get here, however much the machine has */
     bool express; /* see Vacancy */
     bool remote;  /* its process is the keeper of an srun */
     guint depth;  /* the most jobs that it may hold at once */

@@ -97,27 +97,10 @@ char *guest_move_in(const char *scratch, GError **error)
     return NULL;
 }
 
-static gint64 number_from_slurm(const char *variable)
-{
-    const char *text = g_getenv(variable);
-    return text ? g_ascii_strtoll(text, NULL, 10) : 0;
-}
-
-/* Slurm tells of the memory only where it keeps account of it. */
-static gint64 allotted_mb(const SlurmConfig *slurm)
-{
-    gint64 for_each_cpu = number_from_slurm("SLURM_MEM_PER_CPU");
-    if (slurm->memory_mb)
-        return slurm->memory_mb;
-    return for_each_cpu ? for_each_cpu * MAX(number_from_slurm("SLURM_CPUS_ON_NODE"), 1)
-                        : number_from_slurm("SLURM_MEM_PER_NODE");
-}
-
 void guest_describe_node(cJSON *hello, const Config *config)
 {
     if (g_getenv("SLURMD_NODENAME"))
         json_set_text(hello, "host", g_getenv("SLURMD_NODENAME"));
-    json_set_number(hello, "allotted_mb", allotted_mb(&config->slurm));
     json_set_number(hello, "memory_mb", config->total_memory_mb);
     json_set_number(hello, "cores", sysconf(_SC_NPROCESSORS_ONLN));
 }

@@ -57,6 +57,14 @@ def test_settings_reach_slurm_and_status_shows_the_cluster(cluster, start_daemon
     assert findings["cluster"] == findings["sandbox"] == "ok"
 
 
+@pytest.mark.parametrize("limit_mb, asked", [(3000, "3128M"), (20000, "0")])
+def test_by_default_a_worker_asks_for_what_the_limits_need(cluster, start_daemon, tmp_path,
+                                                           limit_mb, asked):
+    daemon = start_daemon({"workers": 1}, limits={"verify": {"memory_mb": limit_mb}})
+    assert daemon.run(many_tasks(tmp_path, 1)).exit_status == 0 and problem(daemon) is None
+    assert cluster.command("squeue", "-h", "--format=%m").split() == [asked]
+
+
 def test_limits_and_sandbox_hold_on_a_node(start_daemon, tmp_path):
     (tmp_path / "secret.h").write_text("#define N 1\n")
     models = tmp_path / "models"

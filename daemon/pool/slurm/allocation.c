@@ -10,8 +10,6 @@
 
 /* Enough to cover the way through srun and back while the worker does the quickest jobs. */
 #define JOBS_IN_FLIGHT 16
-/* Of an allocation's memory, the worker itself and its scratch files take this much. */
-#define OVERHEAD_MB 128
 #define STARTING_US (3 * G_TIME_SPAN_MINUTE)
 #define LOG_BYTES_READ MIB
 
@@ -76,26 +74,23 @@ void allocation_watch(Allocation *allocation)
             "the worker did not get ready in three minutes; look at the node's load and logs");
 }
 
-/* Without memory of its own from Slurm, a worker shares the node's with our others there. */
-static Machine *find_machine(Allocation *allocation)
+/* Not every cluster keeps account of memory, so our workers on a node also share it among them. */
+static void measure_memory(Allocation *allocation)
 {
-    const Seat *seat = &allocation->seat;
-    int allotted_mb = json_int(seat->hello, "allotted_mb", 0);
-    if (allotted_mb > 0) {
-        allocation->own = (Machine){MAX(allotted_mb - OVERHEAD_MB, allotted_mb / 2), .cores = 1};
-        return &allocation->own;
-    }
-    Machine *node = nodes_machine(allocation->cluster->nodes, seat->host);
+    Seat *seat = &allocation->seat;
+    Machine *node = seat->machine = nodes_machine(allocation->cluster->nodes, seat->host);
     node->total_mb = MAX(json_int(seat->hello, "memory_mb", 0), 1);
     node->cores = MAX(json_int(seat->hello, "cores", 0), 1);
-    return node;
+    seat->most_mb = allocation->memory_mb
+                        ? MIN(allocation->memory_mb - WORKER_OVERHEAD_MB, node->total_mb)
+                        : node->total_mb;
 }
 
 static void put_to_work(Allocation *allocation)
 {
     Cluster *cluster = allocation->cluster;
     enter(allocation, ALLOCATION_WORKING);
-    allocation->seat.machine = find_machine(allocation);
+    measure_memory(allocation);
     seat_accept(&allocation->seat, cluster->config, cluster->config->slurm.program != NULL);
     cluster->events->announced(cluster->owner, &allocation->seat);
 }
@@ -157,8 +152,16 @@ static void explain_failed_start(Allocation *allocation)
 {
     const SrunReport *report = &allocation->report;
     const char *garbled = allocation->seat.garbled;
+    Cluster *cluster = allocation->cluster;
+    if (report->lacks_memory && allocation->memory_mb && !cluster->config->slurm.memory_mb) {
+        if (cluster->memory_mb)
+            g_message("Slurm offers no %d MB; workers get the partition's default",
+                      cluster->memory_mb);
+        cluster->memory_mb = 0;
+        return;
+    }
     if (!report->node || !(garbled || report->crashed)) {
-        cluster_note_failure(allocation->cluster, report->complaint);
+        cluster_note_failure(cluster, report->complaint);
         return;
     }
     g_autofree char *cause =
@@ -219,7 +222,8 @@ void allocation_request(Allocation *allocation)
 {
     Cluster *cluster = allocation->cluster;
     g_autofree char *excluded = nodes_excluded(cluster->nodes, g_get_monotonic_time());
-    g_auto(GStrv) argv = srun_command(&cluster->config->slurm, excluded);
+    allocation->memory_mb = cluster->memory_mb;
+    g_auto(GStrv) argv = srun_command(&cluster->config->slurm, cluster->memory_mb, excluded);
     g_autoptr(Message) setup = message_new("setup");
     json_set_copy(setup->head, "config", cluster->config->json);
     /* Unlike a pipe, it cannot break when the daemon dies and srun still has to clean up. */

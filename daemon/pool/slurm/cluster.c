@@ -169,6 +169,7 @@ cJSON *cluster_status(const Cluster *cluster)
 Cluster *cluster_open(uv_loop_t *loop, const Config *config, GPtrArray *seats,
                       const SeatEvents *events, void *owner)
 {
+    int enough_mb = config->most_memory_mb + WORKER_OVERHEAD_MB;
     Cluster *cluster = g_new(Cluster, 1);
     *cluster = (Cluster){.loop = loop,
                          .config = config,
@@ -176,6 +177,7 @@ Cluster *cluster_open(uv_loop_t *loop, const Config *config, GPtrArray *seats,
                          .owner = owner,
                          .allocations = g_new(Allocation, config->slurm.workers),
                          .nodes = nodes_new(),
+                         .memory_mb = config->slurm.memory_mb ? config->slurm.memory_mb : enough_mb,
                          .tick = timer_new(loop, on_tick, cluster)};
     for (int i = 0; i < config->slurm.workers; i++) {
         allocation_init(&cluster->allocations[i], cluster, i + 1);

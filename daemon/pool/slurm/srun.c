@@ -22,7 +22,7 @@ static void add_number(GPtrArray *argv, const char *option, int value)
         g_ptr_array_add(argv, g_strdup_printf("--%s=%d", option, value));
 }
 
-char **srun_command(const SlurmConfig *slurm, const char *excluded)
+char **srun_command(const SlurmConfig *slurm, int memory_mb, const char *excluded)
 {
     /* Only a verbose srun names the job and the node. Buffered, it would wait for whole lines. */
     const char *fixed[] = {"spind",        KEEPER_FLAG,         slurm->srun,       "--verbose",
@@ -34,7 +34,7 @@ char **srun_command(const SlurmConfig *slurm, const char *excluded)
     add_text(argv, "partition", slurm->partition);
     add_text(argv, "account", slurm->account);
     add_text(argv, "exclude", excluded);
-    add_number(argv, "mem", slurm->memory_mb);
+    add_number(argv, "mem", memory_mb);
     add_number(argv, "time", slurm->time_minutes);
     g_autofree char *copy = slurm->program ? NULL : guest_copy_path(slurm->scratch);
     add_text(argv, "bcast", copy);
@@ -83,6 +83,7 @@ SrunReport srun_report(const char *log)
         .job = word_after(log, "srun: jobid ", ":\n"),
         .node = word_after(log, " on host ", ",\n"),
         .complaint = complaint_in(log),
+        .lacks_memory = mentions(log, "Memory specification can not be satisfied"),
         .revoked = mentions(log, "\\*\\*\\* .* CANCELLED|Node failure|has been revoked|"
                                  "Force Terminated|Job step aborted"),
         .expired = mentions(log, "DUE TO TIME LIMIT"),

@@ -4,16 +4,17 @@
 #include "config.h"
 
 /* The arguments with which this program becomes the keeper of one worker's srun. `excluded` is a
- * comma-separated list of nodes. */
-char **srun_command(const SlurmConfig *slurm, const char *excluded);
+ * comma-separated list of nodes, and `memory_mb` may be 0. */
+char **srun_command(const SlurmConfig *slurm, int memory_mb, const char *excluded);
 
 typedef struct {
-    char *job;       /* Slurm's number for the allocation; NULL until it has one */
-    char *node;      /* NULL until the worker is launched */
-    char *complaint; /* the last errors, on one line; "" if there are none */
-    bool revoked;    /* Slurm ended the allocation, or lost the node */
-    bool expired;    /* it did so at the time limit */
-    bool crashed;    /* the worker itself failed */
+    char *job;         /* Slurm's number for the allocation; NULL until it has one */
+    char *node;        /* NULL until the worker is launched */
+    char *complaint;   /* the last errors, on one line; "" if there are none */
+    bool lacks_memory; /* no node has the memory that was asked for */
+    bool revoked;      /* Slurm ended the allocation, or lost the node */
+    bool expired;      /* it did so at the time limit */
+    bool crashed;      /* the worker itself failed */
 } SrunReport;
 
 /* Reads what srun has written to its standard error so far. */

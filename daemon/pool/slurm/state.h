@@ -5,6 +5,9 @@
 #include "pool/slurm/nodes.h"
 #include "pool/slurm/srun.h"
 
+/* Of an allocation's memory, the worker itself and its scratch files take this much. */
+#define WORKER_OVERHEAD_MB 128
+
 typedef enum {
     ALLOCATION_NONE,
     ALLOCATION_PENDING,   /* srun runs, and the worker has not yet spoken */
@@ -21,7 +24,7 @@ typedef struct {
     gint64 since_us;  /* when it entered that state, or reached its node while pending */
     gint64 needed_us; /* when it last had a job or, before it works, when jobs last waited */
     gint64 free_us;   /* when it last finished a job or had none */
-    Machine own;      /* the memory that Slurm set aside for it, if any */
+    int memory_mb;    /* asked of Slurm; 0 if none was */
     int log;          /* srun's standard error, as a file in memory */
     off_t log_size;   /* of which `report` tells */
     SrunReport report;
@@ -41,6 +44,7 @@ struct Cluster {
     unsigned failures;       /* of srun, since a worker last spoke */
     gint64 retry_at_us;
     char *failure; /* the last one's cause and cure */
+    int memory_mb; /* to ask for; 0 once Slurm has refused our default */
     bool closing;
 };
 
