@@ -1,4 +1,5 @@
 #include "checkers/perform.h"
+#include "doctor/doctor.h"
 #include "log.h"
 #include "pool/slurm/keeper.h"
 #include "server/identity.h"
@@ -97,12 +98,18 @@ static bool serve(const Options *options, GError **error)
            server_run(config, state, listener.fd, options->idle_seconds, error);
 }
 
+static Message *handle_job(const Site *site, const Message *request)
+{
+    return json_is(request->head, "type", "doctor") ? doctor_examine(site)
+                                                    : perform_job(site, request);
+}
+
 int main(int argc, char **argv)
 {
     /* So that ? in a --test pattern matches a character, not a byte. */
     setlocale(LC_CTYPE, "C.UTF-8");
     if (argc == 2 && strcmp(argv[1], WORKER_FLAG) == 0)
-        return worker_main();
+        return worker_main(handle_job);
     if (argc > 2 && strcmp(argv[1], KEEPER_FLAG) == 0)
         return keeper_main(argv + 2);
     if (argc == 2 && strcmp(argv[1], SANDBOX_FLAG) == 0)

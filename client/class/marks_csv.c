@@ -1,6 +1,6 @@
 #include "class/marks_csv.h"
 
-#include "report/csv_writer.h"
+#include "csv_writer.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "class/names.h"
 #include "class/people.h"
 #include "class/sheet_form.h"
-#include "report/csv_writer.h"
+#include "csv_writer.h"
 
 #include <math.h>
 #include <string.h>

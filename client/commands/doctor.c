@@ -2,9 +2,12 @@
 #include "cli.h"
 #include "terminal.h"
 
+#define PATIENCE_SECONDS 60
+
 static Message *ask(Cli *cli, const char *type, GError **error)
 {
     g_autoptr(Message) request = message_new(type);
+    cli_client(cli)->patience_seconds = PATIENCE_SECONDS;
     return client_call(cli_client(cli), request, error);
 }
 
@@ -40,10 +43,13 @@ static void examine(Cli *cli, cJSON *findings)
     if (json_text(cluster, "problem") && !json_int(status, "cores", 0))
         return;
     g_autoptr(Message) examined = ask(cli, "doctor", &error);
-    if (examined)
+    if (examined) {
         json_move_items(json_get(examined->head, "findings"), findings);
-    else
-        add_finding(findings, "workers", error->message, NULL);
+        return;
+    }
+    g_autofree char *hint =
+        g_strconcat(error->message, "; see spinctl status for what holds them up", NULL);
+    add_finding(findings, "workers", hint, NULL);
 }
 
 static int doctor(Cli *cli, GError **error)

@@ -1,8 +1,8 @@
 /* spinctl grade, spinctl marks, spinctl override */
 #include "commands/outcome.h"
+#include "gradebook/gradebook.h"
 #include "grading/class_run.h"
 #include "grading/dossier.h"
-#include "grading/gradebook.h"
 #include "grading/student_text.h"
 #include "submit/folder.h"
 

@@ -1,6 +1,6 @@
 #include "commands/outcome.h"
 
-#include "grading/gradebook.h"
+#include "gradebook/gradebook.h"
 #include "grading/output.h"
 #include "report/run_json.h"
 #include "report/run_text.h"

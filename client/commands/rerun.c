@@ -1,7 +1,7 @@
 /* spinctl rerun */
 #include "commands/outcome.h"
-#include "commands/run_settings.h"
 #include "interrupt.h"
+#include "submit/run_settings.h"
 
 static int rerun(Cli *cli, GError **error)
 {

@@ -1,11 +1,11 @@
 /* spinctl run, spinctl submit */
 #include "commands/outcome.h"
 #include "commands/replay.h"
-#include "commands/run_settings.h"
+#include "daemon/submission.h"
 #include "interrupt.h"
 #include "spind/formats.h"
 #include "submit/collect.h"
-#include "submit/submission.h"
+#include "submit/run_settings.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -86,11 +86,13 @@ Message *client_receive(Client *client, GError **error)
 {
     struct pollfd readable = {client->fd, POLLIN, 0};
     Message *reply = NULL;
-    while (!is_interrupted(client, error))
-        if (poll(&readable, 1, -1) > 0) {
-            reply = message_receive(client->fd, error);
-            break;
-        }
+    int ready = -1, patience = client->patience_seconds;
+    while (ready < 0 && !is_interrupted(client, error))
+        ready = poll(&readable, 1, patience ? patience * 1000 : -1);
+    if (ready > 0)
+        reply = message_receive(client->fd, error);
+    else if (ready == 0)
+        fault(error, FAULT_LIMIT, "no answer came within %d s", patience);
     if (!reply)
         disconnect(client);
     return reply;

@@ -5,10 +5,11 @@
 #include "spind/message.h"
 
 typedef struct {
-    char *socket;       /* NULL for this user's private daemon */
-    int fd;             /* -1 while not connected */
-    bool never_start;   /* do not start a private daemon */
-    bool interruptible; /* Ctrl-C ends a call with FAULT_CANCELLED */
+    char *socket;         /* NULL for this user's private daemon */
+    int fd;               /* -1 while not connected */
+    bool never_start;     /* do not start a private daemon */
+    bool interruptible;   /* Ctrl-C ends a call with FAULT_CANCELLED */
+    int patience_seconds; /* if not 0, a longer wait for a reply is FAULT_LIMIT */
 } Client;
 
 /* `socket` may be NULL: then $SPIND_SOCKET, the system service or a private daemon is used. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/run_view.h"
-#include "submit/submission.h"
+#include "daemon/submission.h"
 
 typedef enum {
     FOLLOW_ONLY,      /* Ctrl-C stops following, with an error that says the run goes on */

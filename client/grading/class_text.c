@@ -1,6 +1,6 @@
 #include "grading/class_text.h"
 
-#include "grading/gradebook.h"
+#include "gradebook/gradebook.h"
 #include "grading/student_text.h"
 
 #define GROUPS_SHOWN 3

@@ -1,7 +1,7 @@
 #include "grading/dossier.h"
 
+#include "gradebook/gradebook.h"
 #include "grading/class_text.h"
-#include "grading/gradebook.h"
 #include "grading/student_text.h"
 #include "report/run_json.h"
 #include "report/run_text.h"

@@ -1,8 +1,8 @@
 #include "grading/output.h"
 
 #include "class/marks_csv.h"
+#include "gradebook/gradebook.h"
 #include "grading/class_text.h"
-#include "grading/gradebook.h"
 #include "grading/student_text.h"
 #include "report/html/pages.h"
 

@@ -2,7 +2,7 @@
  * says about marks is for the daemon to read. */
 #pragma once
 
-#include "submit/submission.h"
+#include "daemon/submission.h"
 
 typedef struct {
     char *name;

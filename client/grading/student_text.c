@@ -1,6 +1,6 @@
 #include "grading/student_text.h"
 
-#include "grading/gradebook.h"
+#include "gradebook/gradebook.h"
 #include "report/run_text.h"
 
 static void add_score(Page *page, const char *name, const cJSON *scored)

@@ -1,9 +1,9 @@
 /* Tries a rubric on its own reference answers before anything is marked by it. */
 #pragma once
 
-#include "commands/run_settings.h"
 #include "daemon/run_view.h"
 #include "grading/rubric.h"
+#include "submit/run_settings.h"
 
 /* The ended run, with its results and their evidence. It has a task for each exercise with a task
  * file, which takes the grading checker's `step`, and one called NAME.reference for each model. */

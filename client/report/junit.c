@@ -1,6 +1,6 @@
 #include "report/junit.h"
 
-#include "grading/gradebook.h"
+#include "gradebook/gradebook.h"
 #include "report/run_text.h"
 #include "spind/text.h"
 

@@ -1,6 +1,6 @@
 #include "report/run_csv.h"
 
-#include "report/csv_writer.h"
+#include "csv_writer.h"
 
 static const char *const COLUMNS[] = {"task",   "test", "status", "expected",
                                       "actual", "kind", "detail", "note"};

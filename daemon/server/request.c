@@ -68,6 +68,8 @@ void request_ask_worker(Request *request)
                    g_steal_pointer(&request->job), answer_with, request);
 }
 
+static void send_to_store(Request *request);
+
 static void go_on(Request *request)
 {
     (request->type->then ? request->type->then : request_answer)(request);
@@ -102,7 +104,7 @@ static void route(Request *request)
     request->routed = true;
     if (request->type->mode == STORE_DURABLE)
         request->uploads = connection_take_uploads(request->connection);
-    (request->type->in_store ? request_to_store : go_on)(request);
+    (request->type->in_store ? send_to_store : go_on)(request);
 }
 
 static bool work_in_store(Db *db, void *data, GError **error)
@@ -124,7 +126,7 @@ static void on_stored(void *data, const GError *error)
     Account *account = request->connection->account;
     account->in_store--;
     if (!g_queue_is_empty(&account->waiting))
-        request_to_store(g_queue_pop_head(&account->waiting));
+        send_to_store(g_queue_pop_head(&account->waiting));
     if (error) {
         request_refuse(request, error);
         return;
@@ -133,7 +135,7 @@ static void on_stored(void *data, const GError *error)
     (request->routed ? go_on : route)(request);
 }
 
-void request_to_store(Request *request)
+static void send_to_store(Request *request)
 {
     Account *account = request->connection->account;
     if (account->in_store >= MOST_IN_STORE_PER_USER) {
@@ -151,7 +153,7 @@ static void unpark(void *data)
     Request *request = data;
     timer_stop(request->parked);
     g_queue_remove(&request->server->parked, request);
-    request_to_store(request);
+    send_to_store(request);
 }
 
 void request_park(Request *request, guint64 milliseconds)
@@ -182,7 +184,7 @@ void request_begin(Connection *connection, GBytes *frame)
                          .work = work_list_new()};
     g_autoptr(GError) error = NULL;
     if (message_head_size(frame) > LOOP_HEAD_BYTES)
-        request_to_store(request);
+        send_to_store(request);
     else if (understand(request, &error))
         route(request);
     else

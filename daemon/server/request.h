@@ -42,8 +42,6 @@ struct Request {
 const RequestType *request_type_named(const char *name);
 
 void request_begin(Connection *connection, GBytes *frame);
-/* Runs the type's in_store and `then`. */
-void request_to_store(Request *request);
 
 /* The three ways to end a request: with request->out, with an error, or with what a worker
  * replies to request->job. */

@@ -27,13 +27,13 @@ gint64 runs_create(Db *db, const Caller *owner, const cJSON *settings)
         JSON(cJSON_IsObject(options) ? options : NULL), INT(json_flag(settings, "no_cache")));
 }
 
-gint64 runs_add_task(Db *db, gint64 run, const char *name, const cJSON *spec)
+static gint64 add_task(Db *db, gint64 run, const char *name, const cJSON *spec)
 {
     return db_insert(db, "INSERT INTO tasks (run_id, name, spec) VALUES (?1, ?2, ?3)", INT(run),
                      TEXT(name), JSON(spec));
 }
 
-void runs_add_file(Db *db, gint64 task, const char *path, gint64 blob)
+static void add_file(Db *db, gint64 task, const char *path, gint64 blob)
 {
     db_change(db, "REPLACE INTO task_files VALUES (?1, ?2, ?3)", INT(task), TEXT(path), INT(blob));
 }
@@ -48,7 +48,7 @@ static bool add_submitted_task(Db *db, gint64 run, const Message *message, const
         return fault(error, FAULT_INPUT, "a task needs a name, a spec with an entry, and files");
     if (strlen(name) > NAME_MAX_BYTES)
         return fault(error, FAULT_LIMIT, "a task's name exceeds %d bytes", NAME_MAX_BYTES);
-    gint64 task = runs_add_task(db, run, name, spec), total = 0;
+    gint64 task = add_task(db, run, name, spec), total = 0;
     json_each (file, files) {
         GBytes *blob = message_blob(message, file);
         if (!blob || blob_size(blob) < 0 || !path_is_plain(file->string))
@@ -59,7 +59,7 @@ static bool add_submitted_task(Db *db, gint64 run, const Message *message, const
                          (int)(TASK_MAX_BYTES / MIB));
         if (!stored[file->valueint])
             stored[file->valueint] = blobs_put(db, blob);
-        runs_add_file(db, task, file->string, stored[file->valueint]);
+        add_file(db, task, file->string, stored[file->valueint]);
     }
     return true;
 }

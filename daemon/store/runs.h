@@ -9,8 +9,6 @@
 /* `settings` gives "token", "label", "options" and "no_cache". The run has no tasks yet: add them,
  * then call runs_admit and queue_collect. */
 gint64 runs_create(Db *db, const Caller *owner, const cJSON *settings);
-gint64 runs_add_task(Db *db, gint64 run, const char *name, const cJSON *spec);
-void runs_add_file(Db *db, gint64 task, const char *path, gint64 blob);
 /* Adds the "tasks" of a client's message. */
 bool runs_add_submitted(Db *db, gint64 run, const Message *message, GError **error);
 /* A run of `owner` with the settings of `original`, where `settings` does not replace them, and

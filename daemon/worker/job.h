@@ -44,6 +44,9 @@ typedef struct {
     char *folder;     /* use job_folder */
 } Job;
 
+/* Makes the reply to a request. */
+typedef Message *JobHandler(const Site *site, const Message *request);
+
 /* The request must outlive the job. */
 Job *job_new(const Site *site, const Message *request, GError **error);
 void job_free(Job *job);

@@ -156,7 +156,7 @@ Message *sandbox_run(const Job *job, GError **error)
     return reply;
 }
 
-static bool serve(SandboxWork *work, GError **error)
+static bool serve(JobHandler *work, GError **error)
 {
     g_autoptr(Message) setup = message_receive(STDIN_FILENO, error);
     g_autoptr(Message) request = setup ? message_receive(STDIN_FILENO, error) : NULL;
@@ -170,7 +170,7 @@ static bool serve(SandboxWork *work, GError **error)
     return message_send(PROCESS_SHARED_FD, reply, error);
 }
 
-int sandbox_main(SandboxWork *work)
+int sandbox_main(JobHandler *work)
 {
     /* Stages share our user: keep them from tracing us or reaching the reply. */
     prctl(PR_SET_DUMPABLE, 0);

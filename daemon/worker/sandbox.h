@@ -7,9 +7,7 @@
 
 #define SANDBOX_FLAG "--confined"
 
-typedef Message *SandboxWork(const Site *site, const Message *request);
-
 /* The outer half. Fails, naming the cure, if the sandbox cannot start. */
 Message *sandbox_run(const Job *job, GError **error);
 /* The inner half: the main function of `spind SANDBOX_FLAG`. */
-int sandbox_main(SandboxWork *work);
+int sandbox_main(JobHandler *work);

@@ -1,7 +1,5 @@
 #include "worker/worker.h"
 
-#include "checkers/perform.h"
-#include "doctor/doctor.h"
 #include "worker/guest.h"
 #include "worker/inbox.h"
 #include "worker/memo.h"
@@ -74,7 +72,7 @@ static void await_own_end(const Message *reply)
         }
 }
 
-static void serve(Worker *worker)
+static void serve(Worker *worker, JobHandler *handle)
 {
     Inbox *inbox = worker->inbox = inbox_open(STDIN_FILENO, worker->remote);
     worker->site.cancel_fd = inbox_cancel_fd(inbox);
@@ -82,9 +80,7 @@ static void serve(Worker *worker)
     refresh_tools(worker);
     for (Message *request; (request = inbox_take(inbox));) {
         refresh_tools(worker);
-        Message *reply = json_is(request->head, "type", "doctor")
-                             ? doctor_examine(&worker->site)
-                             : perform_job(&worker->site, request);
+        Message *reply = handle(&worker->site, request);
         if (worker->remote)
             await_own_end(reply);
         inbox_send(inbox, reply);
@@ -97,7 +93,7 @@ static void serve(Worker *worker)
     inbox_close(inbox);
 }
 
-int worker_main(void)
+int worker_main(JobHandler *handle)
 {
     /* The daemon decides when we stop, by closing our input. */
     prctl(PR_SET_NAME, "spind-worker");
@@ -118,7 +114,7 @@ int worker_main(void)
     Worker worker = {.site = {.config = config, .scratch = scratch},
                      .state = remote ? own_state : json_text(setup->head, "state"),
                      .remote = remote};
-    serve(&worker);
+    serve(&worker, handle);
     folder_remove(worker.site.scratch);
     cJSON_Delete(worker.toolset);
     g_free(worker.cache);

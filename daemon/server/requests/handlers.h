@@ -11,8 +11,6 @@ Then keep_upload, announce_run;
 InStore store_run;
 /* If the request's token is known, that run becomes request->run and the reply. */
 bool was_stored_before(Db *db, Request *request);
-/* Adds the tasks of the request and of its uploads to request->run. */
-InStore store_tasks;
 /* Checks `owner`'s quotas, queues request->run and puts its number in the reply. */
 bool start_run(Db *db, Request *request, const Caller *owner, GError **error);
 

@@ -8,7 +8,7 @@ void keep_upload(Request *request)
     request_answer(request);
 }
 
-bool store_tasks(Db *db, Request *request, GError **error)
+static bool store_tasks(Db *db, Request *request, GError **error)
 {
     for (guint i = 0; i < request->uploads->len; i++) {
         g_autoptr(Message) upload = message_decode(request->uploads->pdata[i], error);

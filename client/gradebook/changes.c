@@ -1,4 +1,4 @@
-#include "grading/changes.h"
+#include "gradebook/changes.h"
 
 struct Changes {
     cJSON *list;

@@ -1,4 +1,4 @@
-#include "commands/run_settings.h"
+#include "submit/run_settings.h"
 
 #include "spind/fault.h"
 

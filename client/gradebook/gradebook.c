@@ -1,7 +1,7 @@
-#include "grading/gradebook.h"
+#include "gradebook/gradebook.h"
 
-#include "grading/changes.h"
-#include "grading/groups.h"
+#include "gradebook/changes.h"
+#include "gradebook/groups.h"
 #include "spind/fault.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "grading/groups.h"
+#include "gradebook/groups.h"
 
 #define QUESTION_FILE "answers.json"
 

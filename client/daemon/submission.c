@@ -1,4 +1,4 @@
-#include "submit/submission.h"
+#include "daemon/submission.h"
 
 #include <string.h>
 

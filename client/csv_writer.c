@@ -1,4 +1,4 @@
-#include "report/csv_writer.h"
+#include "csv_writer.h"
 
 #include "spind/text.h"
 
