@@ -7,11 +7,11 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libuv1-dev libcjson-dev libsqlite3-dev
   libglib2.0-dev libzstd-dev libarchive-dev libcsv-dev libsystemd-dev libseccomp-dev
   spin tcc bubblewrap)
-TEST_PACKAGES=(python3 python3-pytest)
 
+# install_packages [MORE...]
 install_packages() {
   local package missing=() as_root=()
-  for package in "$@"; do
+  for package in "${BUILD_PACKAGES[@]}" "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")
   done
