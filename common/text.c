@@ -51,8 +51,8 @@ char *text_plain(const char *text)
     GString *plain = g_string_sized_new(strlen(text));
     for (const char *at = text; *at;) {
         at += at[0] == '\r' && at[1] == '\n';
-        gunichar c = g_utf8_get_char_validated(at, -1);
-        if (!g_unichar_validate(c)) {
+        gunichar c;
+        if (g_ascii_isprint(*at) || !g_unichar_validate(c = g_utf8_get_char_validated(at, -1))) {
             g_string_append_c(plain, *at++);
             continue;
         }

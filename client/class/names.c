@@ -71,6 +71,9 @@ static char *copy_mark(char *name, char *dot)
 
 bool names_strip_copy_mark(char *name)
 {
+    /* Nobody saved a file under such a name, and its marks would be slow to take off. */
+    if (strlen(name) > 2 * NAME_MAX)
+        return false;
     char *dot = strrchr(name, '.');
     char *mark = dot ? copy_mark(name, dot) : NULL;
     if (mark)

@@ -10,6 +10,7 @@
 
 #define TABLE_LIMIT (16 * MIB)
 #define MOST_CELLS 2000000
+#define TOO_MANY_CELLS "more than the limit of " G_STRINGIFY(MOST_CELLS) " cells"
 #define BOM "\uFEFF"
 
 typedef struct {
@@ -96,7 +97,7 @@ static GPtrArray *parse(GBytes *content, char separator, GError **error)
     csv_free(&parser);
     g_clear_pointer(&reading.row, row_free);
     if (reading.cells > MOST_CELLS)
-        fault(error, FAULT_LIMIT, "more than the limit of %d cells", MOST_CELLS);
+        fault(error, FAULT_LIMIT, TOO_MANY_CELLS);
     else if (!closed)
         fault(error, FAULT_INPUT, "line %u: a quotation mark is never closed",
               text_line_at(text, reading.start));
@@ -142,6 +143,15 @@ static bool split(Table *table, GError **error)
     return table->rows->len > 0 || fault(error, FAULT_INPUT, "the file is empty");
 }
 
+/* Its readers go through every column of every row, so cells that a row lacks count too. */
+static bool check_area(const Table *table, GError **error)
+{
+    gint64 widest = 0;
+    for (guint i = 0; i < table->rows->len; i++)
+        widest = MAX(widest, row_width(table->rows->pdata[i]));
+    return widest * table->rows->len <= MOST_CELLS || fault(error, FAULT_LIMIT, TOO_MANY_CELLS);
+}
+
 static bool is_text_of_fair_size(GBytes *content, GError **error)
 {
     if (g_str_has_prefix(g_bytes_get_data(content, NULL), "PK\3\4"))
@@ -157,7 +167,7 @@ Table *table_read(const char *path, GError **error)
     if (table->content && is_text_of_fair_size(table->content, error)) {
         if (!text_check_utf8(table->content, path, error))
             return NULL;
-        if (split(table, error))
+        if (split(table, error) && check_area(table, error))
             return g_steal_pointer(&table);
     }
     g_prefix_error(error, "%s: ", path);

@@ -26,7 +26,6 @@ FormatScan format_scan_task;
 FormatScan format_scan_tla;
 FormatScan format_scan_promela;
 
-/* For text_plain's bytes: an #include outside strings and comments. Group 1 is the name. */
-#define FORMAT_PROMELA_INCLUDE                                                                     \
-    "(?:\"(?:\\\\.|[^\"\\\\\\n])*+\"|//[^\\r\\n]*|/\\*(?s:.*?)(?:\\*/|\\z))(*SKIP)(*FAIL)|"        \
-    "(?<!\\\\)#[ \\t]*include[ \\t]*[\"<]([^\">\\r\\n]*)[\">]"
+/* Finds the next #include outside strings and comments, in a text from text_plain. Returns its
+ * start, or NULL; sets *name, which the caller frees, and moves *at past it. */
+const char *format_next_include(const char **at, char **name);

@@ -26,17 +26,16 @@ def test_unseen_characters_change_no_model(daemon, tmp_path):
         models, "assertion")
 
 
-@pytest.mark.parametrize("name, text, words", [
-    ("m.pml", "/* to come */\n", "the model is empty"),
-    ("t.json", f"```json\n{TASK}\n```", "``` lines"),
-    ("t.json", f"{{\\rtf1 {TASK}}}", "rich text"),
-    ("t.json", TASK.replace('"', "'"), "1:2: JSON needs straight double quotes"),
-    ("t.json", TASK.replace(",", "\uff0c"), "retype it in plain ASCII"),
-    ("t.json", TASK.replace("|| a", "\\/ true"), "write || or \\\\/"),
-    ("t.json", TASK.replace('"prefix"', '" loop\u00a0": [], "prefix"'), 'did you mean "loop"'),
+@pytest.mark.parametrize("text, words", [
+    (f"```json\n{TASK}\n```", "``` lines"),
+    (f"{{\\rtf1 {TASK}}}", "rich text"),
+    (TASK.replace('"', "'"), "1:2: JSON needs straight double quotes"),
+    (TASK.replace(",", "\uff0c"), "retype it in plain ASCII"),
+    (TASK.replace("|| a", "\\/ true"), "write || or \\\\/"),
+    (TASK.replace('"prefix"', '" loop\u00a0": [], "prefix"'), 'did you mean "loop"'),
 ])
-def test_the_cause_is_named(daemon, tmp_path, name, text, words):
-    (result,) = daemon.run(write_files(tmp_path, {name: text}))["results"]
+def test_the_cause_is_named(daemon, tmp_path, text, words):
+    (result,) = daemon.run(write_files(tmp_path, {"t.json": text}))["results"]
     assert result["status"] == "ERROR" and words in result["detail"]
 
 

@@ -240,10 +240,6 @@ Model *model_read(const GPtrArray *sources, const ModelRequest *request, const c
     const char *formula = request->formula ? g_strrstr(text, FORMULA_MARK) : NULL;
     g_autofree char *own = formula ? g_strndup(text, formula - text) : g_strdup(text);
     model_scan(model, own, model->tokens);
-    if (model->tokens->len == 1) {
-        fault(error, FAULT_SYNTAX, "%s: the model is empty", request->path);
-        return NULL;
-    }
     if (request->formula) {
         model->formula = g_array_new(false, false, sizeof(Token));
         model_scan(model, formula ? formula : "", model->formula);

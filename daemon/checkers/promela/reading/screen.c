@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define TYPES " bit bool byte short int unsigned pid mtype chan "
+#define MOST_NESTING 1000
 
 static bool check_sign(const Model *model, const Token *token, GError **error)
 {
@@ -66,9 +67,9 @@ static const Token *skip_declaration(const Token *token)
 }
 
 /* After a statement, `byte a[3] = 7` sets a[0] at most. */
-static bool check_late_declaration(const Model *model, const Token *first, GError **error)
+static bool check_late_declaration(const Model *model, const Token *first, const Token *end,
+                                   GError **error)
 {
-    const Token *end = skip_declaration(first);
     for (const Token *token = first + 1; token < end; token++) {
         if (!token_is(token, "[") || token[-1].kind != TOKEN_NAME)
             continue;
@@ -96,9 +97,33 @@ static bool check_body(const Model *model, const Token *open, bool is_inline, GE
         else
             break;
     }
-    for (; token < end; token++)
-        if (token_among(token, TYPES) && !check_late_declaration(model, token, error))
+    while (token < end) {
+        const Token *next = token_among(token, TYPES) ? skip_declaration(token) : token + 1;
+        if (!check_late_declaration(model, token, next, error))
             return false;
+        token = next;
+    }
+    return true;
+}
+
+/* Later steps look for each bracket's end and each keyword's body, so this bounds their time. */
+static bool check_nesting(const Model *model, const Token *token, GError **error)
+{
+    static const char *const BRACKETS[][2] = {{"(", ")"}, {"[", "]"}, {"{", "}"}};
+    int open[G_N_ELEMENTS(BRACKETS)] = {0};
+    for (int bodiless = 0; token->kind != TOKEN_END; token++) {
+        bodiless += token_among(token, " proctype D_proctype init inline atomic d_step ");
+        bodiless = token_is(token, "{") ? 0 : bodiless;
+        int depth = bodiless;
+        for (size_t i = 0; i < G_N_ELEMENTS(BRACKETS); i++) {
+            open[i] +=
+                token_is(token, BRACKETS[i][0]) - (open[i] && token_is(token, BRACKETS[i][1]));
+            depth += open[i];
+        }
+        if (depth > MOST_NESTING)
+            return model_refuse(model, token, FAULT_LIMIT, error,
+                                "nested deeper than the limit of %d", MOST_NESTING);
+    }
     return true;
 }
 
@@ -110,6 +135,8 @@ bool screen_tokens(const Model *model, const Token *tokens, bool allow_c, GError
                                 "%s is embedded C, which this server does not run (see "
                                 "\"embedded_c\" in its configuration)",
                                 token->text);
+    if (!check_nesting(model, tokens, error))
+        return false;
     for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
         if (token->kind == TOKEN_SIGN && !check_sign(model, token, error))
             return false;

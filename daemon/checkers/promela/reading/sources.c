@@ -35,10 +35,8 @@ static Source *add_source(Gathering *gathering, const char *path)
     return source;
 }
 
-static gboolean rewrite_include(const GMatchInfo *match, GString *text, void *data)
+static guint number_of(Gathering *gathering, const char *name)
 {
-    Gathering *gathering = data;
-    g_autofree char *name = g_match_info_fetch(match, 1);
     g_autofree char *path = path_resolve(gathering->path, name);
     guint number = path ? GPOINTER_TO_UINT(g_hash_table_lookup(gathering->numbers, path)) : 0;
     if (!number) {
@@ -47,8 +45,21 @@ static gboolean rewrite_include(const GMatchInfo *match, GString *text, void *da
         if (!path)
             fault(&source->problem, FAULT_INPUT, "\"%s\" leaves the submitted folder", name);
     }
-    g_string_append_printf(text, "#include \"" SOURCE_PREFIX "%u\"", number - 1);
-    return false;
+    return number - 1;
+}
+
+static char *rewrite_includes(Gathering *gathering, const char *at)
+{
+    GString *text = g_string_new(NULL);
+    const char *copied = at;
+    char *name;
+    for (const char *start; (start = format_next_include(&at, &name)); copied = at) {
+        g_string_append_len(text, copied, start - copied);
+        g_string_append_printf(text, "#include \"" SOURCE_PREFIX "%u\"",
+                               number_of(gathering, name));
+        g_free(name);
+    }
+    return g_string_free(g_string_append(text, copied), false);
 }
 
 static gboolean rewrite_definition(const GMatchInfo *match, GString *text, void *data)
@@ -60,11 +71,11 @@ static gboolean rewrite_definition(const GMatchInfo *match, GString *text, void 
     return false;
 }
 
-static char *rewrite(char *taken, const char *pattern, GRegexEvalCallback callback, void *data)
+static char *rewrite_definitions(Gathering *gathering, char *taken)
 {
     g_autofree char *text = taken;
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(regex, text, -1, 0, 0, callback, data, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(DEFINITION, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(regex, text, -1, 0, 0, rewrite_definition, gathering, NULL);
 }
 
 /* Comments and strings may be in any 8-bit encoding, so only a NUL byte is refused. */
@@ -80,11 +91,10 @@ static void read_source(const Job *job, Gathering *gathering, Source *source)
         return;
     }
     gathering->path = source->path;
-    source->text = text_plain(size ? bytes : "");
-    if (strstr(source->text, "include"))
-        source->text = rewrite(source->text, FORMAT_PROMELA_INCLUDE, rewrite_include, gathering);
+    g_autofree char *plain = text_plain(size ? bytes : "");
+    source->text = rewrite_includes(gathering, plain);
     if (json_first(gathering->defines))
-        source->text = rewrite(source->text, DEFINITION, rewrite_definition, gathering);
+        source->text = rewrite_definitions(gathering, source->text);
 }
 
 GPtrArray *sources_gather(const Job *job, const char *model, const cJSON *defines, GError **error)

@@ -36,7 +36,9 @@ static size_t character_length(const char *at)
 
 static size_t sign_length(const char *at)
 {
-    size_t length = at[0] == ':' && at[1] == ':' ? 2 : 1;
+    /* An escaped quote starts no string, so a line of them is not read once for each. */
+    bool escape = at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
+    size_t length = escape || (at[0] == ':' && at[1] == ':') ? 2 : 1;
     while ((guchar)at[0] >= 0xC0 && (at[length] & 0xC0) == 0x80)
         length++;
     return length;
