@@ -52,7 +52,7 @@ static void change_value(GRand *random, cJSON *json)
 
 size_t LLVMFuzzerCustomMutator(guint8 *data, size_t size, size_t room, unsigned seed)
 {
-    const char *start = (const char *)data, *rest;
+    const char *start = (const char *)data, *rest = start;
     g_autoptr(cJSON) json = seed % 2 ? cJSON_ParseWithLengthOpts(start, size, &rest, false) : NULL;
     if (!json_first(json))
         return LLVMFuzzerMutate(data, size, room);
