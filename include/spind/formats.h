@@ -26,6 +26,9 @@ FormatScan format_scan_task;
 FormatScan format_scan_tla;
 FormatScan format_scan_promela;
 
-/* Finds the next #include outside strings and comments, in a text from text_plain. Returns its
- * start, or NULL; sets *name, which the caller frees, and moves *at past it. */
+/* text_plain, and outside strings and comments, the signs of slides and word processors as Promela
+ * spells them. */
+char *format_promela_plain(const char *text);
+/* Finds the next #include outside strings and comments, in a text from format_promela_plain.
+ * Returns its start, or NULL; sets *name, which the caller frees, and moves *at past it. */
 const char *format_next_include(const char **at, char **name);

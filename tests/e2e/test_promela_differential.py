@@ -56,7 +56,7 @@ def by_stock_spin(folder, model, test):
 
 def by_reduction(folder):
     """The model and claim that we exported, with reduction. Any trail must replay."""
-    script = (folder / "commands.sh").read_text()
+    script = (folder / "commands.txt").read_text()
     defines = " ".join(re.findall(r"-D\w+", script)).replace("-DNOREDUCE", "")
     if "spin -t" in script:
         replay = shell("spin -t -p model.pml", folder)

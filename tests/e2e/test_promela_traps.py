@@ -167,7 +167,7 @@ REFUSALS = {
                          "{ skip } }", "m.pml:2", "i : 0 .. N - 1"),
     "dollar_string": ('init {\nprintf($"); puts("$) }', "m.pml:2", "$"),
     "accented_name": ("byte größe;\ninit { skip }", "m.pml:1", "ASCII"),
-    "typographic_sign": ("byte x;\ninit { x ≤ 1 }", "m.pml:2", "U+2264"),
+    "typographic_sign": ("byte x;\ninit { x–\n(x > 0) }", "m.pml:2", "U+2013"),
     "undeclared": ("init {\n\nspeed = 1 }", "m.pml:3", "undeclared variable: speed"),
     "open_block": ("init { skip }\nltl a { [] true", "m.pml:2", "closing }"),
 }

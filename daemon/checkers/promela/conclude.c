@@ -1,6 +1,7 @@
 #include "checkers/promela/conclude.h"
 
 #include "checkers/promela/evidence/gaps.h"
+#include "checkers/promela/evidence/instances.h"
 #include "checkers/promela/evidence/replay.h"
 #include "checkers/promela/search/search.h"
 #include "checkers/promela/search/shorten.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-#define COMMANDS_FILE "commands.sh"
+#define COMMANDS_FILE "commands.txt"
 
 typedef struct {
     Pan *pan;
@@ -17,33 +18,6 @@ typedef struct {
     char *at;      /* " at FILE:LINE" of the last step, or "" */
     char *words;   /* pan's */
 } Finding;
-
-static char *first_remote_place(const Subject *subject, const char *proctype)
-{
-    const Token *token = subject_tokens(subject);
-    while (token->kind != TOKEN_END &&
-           !(token_is(token, proctype) && token_among(token + 1, " @ : ")))
-        token++;
-    return subject_place(subject, token->file, token->line);
-}
-
-/* A violation by the first instance is a fact. That the others were never looked at is not what
- * anyone means by "holds". */
-static bool judge_crowd(const Pan *pan, Verdict *verdict, GError **error)
-{
-    if (!pan->crowded)
-        return true;
-    g_autofree char *name = wording_restore(pan->subject, pan->crowded);
-    g_autofree char *place = first_remote_place(pan->subject, name);
-    g_autofree char *text =
-        g_strdup_printf("%s: several instances of %s run, and SPIN looks at the first alone; "
-                        "name each by its pid, as in %s[1]@label or %s[1]:variable",
-                        place, name, name, name);
-    if (pan->report.outcome == PAN_HOLDS)
-        return fault(error, FAULT_INPUT, "%s", text);
-    verdict_note(verdict, "%s", text);
-    return true;
-}
 
 static void judge_holds(const Pan *pan, Verdict *verdict)
 {
@@ -171,7 +145,10 @@ static bool judge(Pan *pan, Verdict *verdict, GError **error)
 {
     if (pan->misdeclared)
         verdict_note(verdict, "an xr or xs line is untrue, so the search ran without reduction");
-    if (!judge_crowd(pan, verdict, error))
+    if (pan->subject->discounts_claim)
+        verdict_note(verdict,
+                     "_nr_pr counts the model's processes; plain SPIN would add 1 for the claim");
+    if (!instances_judge(pan, verdict, error))
         return false;
     if (pan->report.outcome == PAN_HOLDS) {
         judge_holds(pan, verdict);

@@ -69,6 +69,20 @@ static char *fail_at_once(const char *claim, unsigned sink)
     return g_strjoinv("\n", lines);
 }
 
+/* pan lets the claim move with `timeout` false, and again with it true if no process could follow.
+ * So each state needs a move for the first try, and no move may fail at once. */
+static char *await_timeout(const char *claim)
+{
+    g_auto(GStrv) lines = g_strsplit(claim, "\n", -1);
+    GString *text = g_string_new(NULL);
+    for (char **line = lines; *line; line++) {
+        if (strstr(*line, "::") && !strstr(line[-1], "::"))
+            g_string_append(text, "    :: !timeout -> false\n");
+        g_string_append_printf(text, "%s\n", *line);
+    }
+    return g_string_free(text, false);
+}
+
 bool formula_to_property(Job *job, Formula *formula, const Ltl *ltl, Property *property,
                          GError **error)
 {
@@ -80,10 +94,15 @@ bool formula_to_property(Job *job, Formula *formula, const Ltl *ltl, Property *p
         buchi ? ltl_claim(buchi, &(LtlClaimStyle){.label_prefix = LABEL_PREFIX}, error) : NULL;
     if (!stage_clock_stop(&clock, error) || !buchi)
         return false;
+    bool times_out = source_mentions(formula->claim, "timeout");
+    if (times_out) {
+        g_autofree char *hasty = formula->claim;
+        formula->claim = await_timeout(hasty);
+    }
     property->claim_cycles = false;
     for (unsigned i = 0; i < buchi->state_count; i++) {
         property->claim_cycles |= buchi->states[i].accepting && !buchi->states[i].sink;
-        if (buchi->states[i].sink) {
+        if (buchi->states[i].sink && !times_out) {
             g_autofree char *slow = formula->claim;
             formula->claim = fail_at_once(slow, i);
         }
@@ -91,7 +110,7 @@ bool formula_to_property(Job *job, Formula *formula, const Ltl *ltl, Property *p
     property->goal = GOAL_LTL;
     property->claim = formula->claim;
     property->place = formula->place;
-    property->counts_steps = ltl->has_next;
+    property->counts_steps = ltl->has_next || times_out;
     return true;
 }
 

@@ -39,7 +39,7 @@ static bool is_expression(const char *text)
 static char *define_text(const cJSON *value)
 {
     if (cJSON_IsBool(value))
-        return g_strdup(cJSON_IsTrue(value) ? "1" : "0");
+        return g_strdup(cJSON_IsTrue(value) ? "1" : SOURCE_SWITCHED_OFF);
     if (cJSON_IsString(value))
         return is_expression(value->valuestring) ? g_strdup(value->valuestring) : NULL;
     double number = cJSON_GetNumberValue(value);

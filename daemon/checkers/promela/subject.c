@@ -156,6 +156,17 @@ static void silence_assertions(Subject *subject, const bool *of_claim)
     }
 }
 
+/* pan counts a claim as a process, so `_nr_pr == 1` would wait for ever. */
+static void discount_claim(Subject *subject)
+{
+    for (Token *token = subject_tokens(subject); token->kind != TOKEN_END; token++)
+        if (token_is(token, "_nr_pr")) {
+            token->text = SUBJECT_PROCESS_COUNT;
+            token->kind = TOKEN_SIGN;
+            subject->discounts_claim = true;
+        }
+}
+
 /* pan keeps np_ up to date only while it looks for cycles. */
 static bool needs_cycles(const Subject *subject, const Property *property, const bool *of_claim)
 {
@@ -167,6 +178,14 @@ static bool needs_cycles(const Subject *subject, const Property *property, const
     }
     return property->claim_cycles || property->goal == GOAL_ACCEPTANCE ||
            property->goal == GOAL_PROGRESS;
+}
+
+static bool claim_holds(const Subject *subject, const bool *of_claim, const char *word)
+{
+    for (guint i = 0; i < subject->tokens->len; i++)
+        if (of_claim[i] && token_is(subject_tokens(subject) + i, word))
+            return true;
+    return false;
 }
 
 Subject *subject_new(const Job *job, Model *model, const Property *property, GError **error)
@@ -184,13 +203,16 @@ Subject *subject_new(const Job *job, Model *model, const Property *property, GEr
         claim = append_claim(subject, property->claim);
     g_autofree bool *of_claim = claim_tokens(subject, claim);
     subject->cycles = needs_cycles(subject, property, of_claim);
+    subject->claim_times_out = claim_holds(subject, of_claim, "timeout");
     /* Any finite run starts a fair one, so fairness matters to cycles alone. */
     subject->fair = property->fair && subject->cycles;
     short_cuts_judge(subject, property);
     if (subject->goal != GOAL_SAFETY)
         silence_assertions(subject, of_claim);
-    if (subject->goal != GOAL_SAFETY && subject->goal != GOAL_ACCEPTANCE)
+    if (subject->goal != GOAL_SAFETY && subject->goal != GOAL_ACCEPTANCE) {
         rename_accept_labels(subject, of_claim);
+        discount_claim(subject);
+    }
     return g_steal_pointer(&subject);
 }
 

@@ -4,6 +4,9 @@
 
 #include "checkers/promela/reading/model.h"
 
+/* What `_nr_pr` becomes where pan runs a claim, spelt as spin prints it. */
+#define SUBJECT_PROCESS_COUNT "(_nr_pr-1)"
+
 typedef enum { GOAL_SAFETY, GOAL_LTL, GOAL_NEVER, GOAL_ACCEPTANCE, GOAL_PROGRESS } Goal;
 
 typedef struct {
@@ -13,7 +16,7 @@ typedef struct {
     const char *claim;  /* GOAL_LTL: our never claim */
     const char *place;  /* GOAL_LTL: where the formula stands, for messages */
     bool claim_cycles;  /* GOAL_LTL: a violation may need an infinite run */
-    bool counts_steps;  /* GOAL_LTL: the formula has X */
+    bool counts_steps;  /* GOAL_LTL: the formula has X or timeout */
 } Property;
 
 typedef struct {
@@ -23,11 +26,13 @@ typedef struct {
     unsigned claim_file; /* the Token.file of our own claim: one past the model's files */
     char *place;
 
-    bool cycles;     /* pan must look for cycles */
-    bool fair;       /* only with `cycles` */
-    bool reducible;  /* partial-order reduction is sound */
-    bool every_step; /* merged statements or forgotten locals would change the verdict */
-    bool has_remote; /* a remote reference, such as p@label */
+    bool cycles;          /* pan must look for cycles */
+    bool fair;            /* only with `cycles` */
+    bool reducible;       /* partial-order reduction is sound */
+    bool every_step;      /* merged statements or forgotten locals would change the verdict */
+    bool has_remote;      /* a remote reference, such as p@label */
+    bool claim_times_out; /* the claim reads `timeout` */
+    bool discounts_claim; /* holds SUBJECT_PROCESS_COUNT */
 } Subject;
 
 #define subject_tokens(subject) (&g_array_index((subject)->tokens, Token, 0))

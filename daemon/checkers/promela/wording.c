@@ -127,7 +127,7 @@ static const Token *string_token(const Subject *subject, const char *mark, const
     return token->kind == TOKEN_STRING ? token : NULL;
 }
 
-/* Each of these three returns the text after what it has read from `at`, or NULL. */
+/* Each of these four returns the text after what it has read from `at`, or NULL. */
 static const char *restore_place(const Subject *subject, const char *at, GString *text)
 {
     if (!g_str_has_prefix(at, SOURCE_PREFIX) || !g_ascii_isdigit(at[strlen(SOURCE_PREFIX)]))
@@ -152,6 +152,14 @@ static const char *restore_string(const Subject *subject, const char *at, GStrin
     return rest + 1;
 }
 
+static const char *restore_count(const Subject *subject, const char *at, GString *text)
+{
+    if (!subject->discounts_claim || !g_str_has_prefix(at, SUBJECT_PROCESS_COUNT))
+        return NULL;
+    g_string_append(text, "_nr_pr");
+    return at + strlen(SUBJECT_PROCESS_COUNT);
+}
+
 static const char *restore_name(const Subject *subject, const char *at, GString *text)
 {
     size_t length = strspn(at, NAME_CHARACTERS);
@@ -171,6 +179,7 @@ char *wording_restore(const Subject *subject, const char *text)
     while (*text) {
         const char *rest = restore_place(subject, text, restored);
         rest = rest ? rest : restore_string(subject, text, restored);
+        rest = rest ? rest : restore_count(subject, text, restored);
         rest = rest ? rest : restore_name(subject, text, restored);
         if (!rest)
             g_string_append_c(restored, *text);

@@ -13,6 +13,22 @@ void spind_note_instances(int type)
     }
 }
 
+void spind_note_start(int type, int slot)
+{
+    static char noted[sizeof procname / sizeof *procname][MAXPROC];
+    if (slot >= BASE && !noted[type][slot]) {
+        printf("spind: started %d %s\n", slot - BASE, procname[type]);
+        noted[type][slot] = 1;
+    }
+}
+
+/* A process of another type reads like one that is not there: at no label, with all values 0. */
+void *spind_instance(int type, int slot)
+{
+    int there = slot >= BASE && slot < now._nr_pr && ((P0 *)pptr(slot))->_t == type;
+    return there ? pptr(slot) : noptr;
+}
+
 /* pan would die without a word or a trail. Outside a step it still does, once this returns. */
 void spind_divided(int signal_number)
 {

@@ -41,7 +41,11 @@ static bool run_spin(const Pan *pan, const char *flags, gint64 from, gint64 befo
     g_autofree char *line = g_strdup_printf(
         "-t -T -g -l%s -j%" G_GINT64_FORMAT " -u%" G_GINT64_FORMAT, flags, from, before);
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
-    return verifier_run_spin(pan->job, (Stage){.kind = STAGE_REPLAY}, pan->text,
+    /* spin replays a non-progress cycle without pan's claim. */
+    g_autoptr(GString) text = g_string_new(pan->text);
+    if (pan->subject->goal == GOAL_PROGRESS)
+        g_string_replace(text, SUBJECT_PROCESS_COUNT, "_nr_pr", 0);
+    return verifier_run_spin(pan->job, (Stage){.kind = STAGE_REPLAY}, text->str,
                              (const char *const *)words, result, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "checkers/promela/reading/token.h"
 #include "spind/fault.h"
+#include "spind/formats.h"
 #include "spind/text.h"
 #include "worker/stage.h"
 
@@ -42,8 +43,8 @@ char *preprocess_shield(const char *formula)
 /* The formula stays on one line after a `;`, where it cannot start a directive. */
 static char *formula_file(const ModelRequest *request)
 {
-    g_autofree char *formula =
-        request->graded ? preprocess_shield(request->formula) : g_strdup(request->formula);
+    g_autofree char *plain = format_promela_plain(request->formula);
+    g_autofree char *formula = request->graded ? preprocess_shield(plain) : g_strdup(plain);
     g_autoptr(GString) line = g_string_new("; ");
     GString *file = g_string_new(NULL);
     for (const char *at = formula; *at;) {

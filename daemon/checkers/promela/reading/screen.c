@@ -78,10 +78,11 @@ static bool check_late_declaration(const Model *model, const Token *first, const
         if (token < end && token_is(token + 1, "=") && !token_is(token + 2, "=") &&
             !(token_among(token + 2, " 0 false ") &&
               (token + 3 == end || token_is(token + 3, ","))))
-            return model_refuse(model, name, FAULT_SYNTAX, error,
-                                "SPIN does not fill the array %s when it is declared after a "
-                                "statement or in an inline; declare it at the top of the proctype",
-                                name->text);
+            return model_refuse(
+                model, name, FAULT_SYNTAX, error,
+                "SPIN does not fill the array %s when it is declared after a "
+                "statement, in braces or in an inline; declare it at the top of the proctype",
+                name->text);
     }
     return true;
 }
@@ -90,7 +91,7 @@ static bool check_body(const Model *model, const Token *open, bool is_inline, GE
 {
     const Token *end = token_closer(open), *token = open;
     while (!is_inline && token < end) {
-        if (token_among(token, " { ; atomic d_step "))
+        if (token == open || token_is(token, ";"))
             token++;
         else if (starts_declaration(token))
             token = skip_declaration(token);

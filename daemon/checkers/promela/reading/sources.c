@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define DEFINITION "^([ \\t]*#[ \\t]*(?:define|undef)[ \\t]+)(\\w+)"
+#define QUESTION "(^[ \\t]*#[ \\t]*ifn?def[ \\t]+|\\bdefined\\b[ \\t(]*)(\\w+)"
 
 typedef struct {
     const cJSON *defines;
@@ -71,11 +72,21 @@ static gboolean rewrite_definition(const GMatchInfo *match, GString *text, void 
     return false;
 }
 
-static char *rewrite_definitions(Gathering *gathering, char *taken)
+static gboolean rewrite_question(const GMatchInfo *match, GString *text, void *data)
+{
+    const Gathering *gathering = data;
+    g_autofree char *question = g_match_info_fetch(match, 1), *name = g_match_info_fetch(match, 2);
+    bool off = json_is(gathering->defines, name, SOURCE_SWITCHED_OFF);
+    g_string_append_printf(text, "%s%s%s", question, off ? "switched_off_by_the_test_" : "", name);
+    return false;
+}
+
+static char *rewrite(Gathering *gathering, char *taken, const char *pattern,
+                     GRegexEvalCallback callback)
 {
     g_autofree char *text = taken;
-    g_autoptr(GRegex) regex = g_regex_new(DEFINITION, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_eval(regex, text, -1, 0, 0, rewrite_definition, gathering, NULL);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(regex, text, -1, 0, 0, callback, gathering, NULL);
 }
 
 /* Comments and strings may be in any 8-bit encoding, so only a NUL byte is refused. */
@@ -91,10 +102,12 @@ static void read_source(const Job *job, Gathering *gathering, Source *source)
         return;
     }
     gathering->path = source->path;
-    g_autofree char *plain = text_plain(size ? bytes : "");
+    g_autofree char *plain = format_promela_plain(size ? bytes : "");
     source->text = rewrite_includes(gathering, plain);
-    if (json_first(gathering->defines))
-        source->text = rewrite_definitions(gathering, source->text);
+    if (json_first(gathering->defines)) {
+        source->text = rewrite(gathering, source->text, DEFINITION, rewrite_definition);
+        source->text = rewrite(gathering, source->text, QUESTION, rewrite_question);
+    }
 }
 
 GPtrArray *sources_gather(const Job *job, const char *model, const cJSON *defines, GError **error)

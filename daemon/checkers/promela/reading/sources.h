@@ -6,6 +6,8 @@
 #include "worker/job.h"
 
 #define SOURCE_PREFIX "file."
+/* The value in `defines` for false: 0 to both #if and Promela, and undefined to #ifdef. */
+#define SOURCE_SWITCHED_OFF "false"
 
 typedef struct {
     char *path;      /* in the submitted folder; the model itself comes first */

@@ -39,7 +39,8 @@ bool pan_generate(Pan *pan, Job *job, const Subject *subject, GError **error)
     }
     g_autoptr(GBytes) header = *error ? NULL : job_read(job, "pan.h", error);
     pan->header = header ? g_strdup(g_bytes_get_data(header, NULL)) : NULL;
-    return header && pan_patch_always(job, error);
+    return header && pan_patch_always(job, error) &&
+           (!subject->has_remote || pan_patch_remote_references(job, error));
 }
 
 /* What decides the meaning of the search, as opposed to its speed. */
@@ -54,6 +55,9 @@ static GString *defines(const Pan *pan, bool fair)
     g_string_append(flags, !subject->cycles ? "-DSAFETY " : fair ? "" : "-DNOFAIR ");
     /* HAS_LTL tells pan that the claim does not count steps. */
     g_string_append(flags, !build->reduce ? "-DNOREDUCE " : has_claim ? "-DHAS_LTL " : "");
+    /* Otherwise pan tries timeouts only if a process waits for one. */
+    if (subject->claim_times_out)
+        g_string_append(flags, "-DETIM ");
     if (build->vector)
         g_string_append_printf(flags, "-DVECTORSZ=%d ", build->vector);
     if (build->nfair && fair)
@@ -139,10 +143,11 @@ char *pan_commands(const Pan *pan, bool has_trail)
     g_autoptr(GString) compile_flags = defines(pan, fair);
     g_autoptr(GString) run = run_flags(pan, fair, DEFAULT_DEPTH + 2 * pan->report.depth);
     g_autofree char *flags = spin_flags(pan);
-    GString *script = g_string_new("#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n\n");
+    GString *script =
+        g_string_new("# Run these in this folder, or all at once with `sh commands.txt`.\n\n");
     if (has_trail)
         g_string_append(script, "# Replay the counterexample.\n"
-                                "spin -t -p -g -l -s -r " VERIFIER_MODEL " || true\n\n");
+                                "spin -t -p -g -l -s -r " VERIFIER_MODEL "\n\n");
     g_string_append_printf(script,
                            "# Search again. A violation replaces the trail.\n"
                            "spin %s-a " VERIFIER_MODEL "\n"

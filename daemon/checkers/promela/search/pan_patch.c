@@ -13,7 +13,6 @@ typedef struct {
 } Patch;
 
 #define STACK_SIZE "(maxdepth+3)*sizeof(Trail))"
-#define FIND_PID "\nf_pid(int pt)\n{"
 #define CATCH_INTERRUPT "\n\tsignal(SIGINT, stopped);"
 
 static const Patch ALWAYS[] = {
@@ -25,9 +24,20 @@ static const Patch ALWAYS[] = {
      * for a new one, and go round for ever. */
     {"\n\t\t\t&& (!fairness || now._cnt[1] <= 1)", "\n\t\t\t&& (!fairness || now._cnt[1] == 1)",
      true},
-    {FIND_PID, FIND_PID " void spind_note_instances(int); spind_note_instances(pt);", true},
     {CATCH_INTERRUPT,
      CATCH_INTERRUPT " { void spind_divided(int); signal(SIGFPE, spind_divided); }", false},
+    {0},
+};
+
+#define FIND_PID "\nf_pid(int pt)\n{"
+#define START_PROCESS "\n\tif (h >= MAXPROC)\n\t\tUerror(\"too many processes\");"
+#define INCLUDE_HEADER "\n#include \"pan.h\""
+
+static const Patch REMOTE[] = {
+    {FIND_PID, FIND_PID " void spind_note_instances(int); spind_note_instances(pt);", true},
+    {START_PROCESS, START_PROCESS " { void spind_note_start(int, int); spind_note_start(n, h); }",
+     false},
+    {INCLUDE_HEADER, INCLUDE_HEADER "\nvoid *spind_instance(int, int);", false},
     {0},
 };
 
@@ -65,6 +75,26 @@ static bool patch_file(Job *job, const char *name, const Patch *patches, const c
 bool pan_patch_always(Job *job, GError **error)
 {
     return patch_file(job, "pan.c", ALWAYS, asset_pan_additions_h, error);
+}
+
+/* pan reads `p[1]:x` as `((P3 *)Pptr(BASE+1))->x`, where 3 is the number of the proctype p. */
+static bool check_process_types(Job *job, const char *name, GError **error)
+{
+    g_autoptr(GBytes) content = job_read(job, name, error);
+    if (!content)
+        return false;
+    g_autoptr(GRegex) regex =
+        g_regex_new("\\(P(\\d+) \\*\\)Pptr\\((?=BASE\\+)", G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace(regex, g_bytes_get_data(content, NULL), -1, 0,
+                                            "(P\\1 *)spind_instance(\\1, ", 0, error);
+    return text && job_write(job, name, text, error);
+}
+
+bool pan_patch_remote_references(Job *job, GError **error)
+{
+    return patch_file(job, "pan.c", REMOTE, "", error) &&
+           check_process_types(job, "pan.c", error) && check_process_types(job, "pan.m", error) &&
+           check_process_types(job, "pan.b", error);
 }
 
 bool pan_patch_finite_runs(Job *job, GError **error)
