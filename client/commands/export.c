@@ -10,6 +10,7 @@
 
 /* A connection carries one request at a time, so several keep the daemon's cores busy. */
 #define CONNECTIONS 8
+#define MOST_RESTARTS 100
 
 typedef struct {
     RunView *view;
@@ -83,22 +84,37 @@ static bool ask(const Export *export, Client *client, const cJSON *result, GErro
     return client_send(client, request, error);
 }
 
+/* Goes on from the first test that is not yet written. */
+static bool write_rest(Export *export, const GPtrArray *tests, GError **error)
+{
+    g_autoptr(GPtrArray) clients = g_ptr_array_new_with_free_func((GDestroyNotify)client_free);
+    for (int i = 0; i < CONNECTIONS; i++)
+        g_ptr_array_add(clients, client_new(export->view->client->socket));
+    for (guint asked = export->written, done = asked; done < tests->len; done++) {
+        for (; asked < MIN(tests->len, done + CONNECTIONS); asked++)
+            if (!ask(export, clients->pdata[asked % CONNECTIONS], tests->pdata[asked], error))
+                return false;
+        g_autoptr(Message) reply = client_receive(clients->pdata[done % CONNECTIONS], error);
+        if (!reply || !write_test(export, tests->pdata[done], reply, error))
+            return false;
+    }
+    return true;
+}
+
 static bool write_tests(Export *export, GError **error)
 {
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     json_each (result, export->view->results)
         if (json_text(result, "test"))
             g_ptr_array_add(tests, result);
-    g_autoptr(GPtrArray) clients = g_ptr_array_new_with_free_func((GDestroyNotify)client_free);
-    for (guint asked = 0, done = 0; done < tests->len; done++) {
-        for (; asked < MIN(tests->len, done + CONNECTIONS); asked++) {
-            if (asked < CONNECTIONS)
-                g_ptr_array_add(clients, client_new(export->view->client->socket));
-            if (!ask(export, clients->pdata[asked % CONNECTIONS], tests->pdata[asked], error))
-                return false;
-        }
-        g_autoptr(Message) reply = client_receive(clients->pdata[done % CONNECTIONS], error);
-        if (!reply || !write_test(export, tests->pdata[done], reply, error))
+    for (int restarts = 0; !write_rest(export, tests, error); restarts++) {
+        if (!g_error_matches(*error, FAULT, FAULT_UNAVAILABLE) || restarts == MOST_RESTARTS)
+            return false;
+        g_clear_error(error);
+        /* An ordinary call waits until the daemon is back. */
+        g_autoptr(Message) request = message_new("status");
+        g_autoptr(Message) reply = client_call(export->view->client, request, error);
+        if (!reply)
             return false;
     }
     return true;

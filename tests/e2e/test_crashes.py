@@ -220,3 +220,14 @@ def test_a_full_disk_is_waited_out(disk, short_dir, tmp_path, start_daemon, rest
     with closing(sqlite3.connect(tmp_path / "copy.db")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert db.execute("SELECT count(*) FROM runs").fetchall() == [(1,)]
+
+
+def test_export_outlasts_a_kill(daemon, tmp_path):
+    run = daemon.run(write_batch(tmp_path / "t", 12))["run"]
+    client = start_client(daemon, "export", run, tmp_path / "out")
+    wait_until(lambda: list(tmp_path.glob("out/*/*/result.json")))
+    daemon.kill()
+    daemon.start()
+    _, complaints = client.communicate(timeout=600)
+    assert client.returncode == 0 and "reconnecting" in complaints, complaints
+    assert len(list(tmp_path.glob("out/*/*/result.json"))) == 12

@@ -95,11 +95,12 @@ def keep_busy(session, choices, until):
 
 
 def play_round(lab, sessions, seconds, interruption=None):
-    """All users work for a while. `interruption` happens half-way."""
+    """All users work for a while, the first as staff. `interruption` happens half-way."""
     until = time.monotonic() + seconds
     with ThreadPoolExecutor(len(sessions)) as pool:
-        users = [pool.submit(keep_busy, session, activities.STUDENTS if session.options
-                             else activities.STAFF, until) for session in sessions]
+        users = [pool.submit(keep_busy, session, activities.STUDENTS if number
+                             else activities.STAFF, until)
+                 for number, session in enumerate(sessions)]
         try:
             if interruption:
                 time.sleep(seconds / 2)
