@@ -104,3 +104,39 @@ def test_signs_pasted_from_slides_are_read_as_they_show(daemon, tmp_path):
     assert result["detail"] == "assertion violated at m.pml:4: (x!=1)"
     assert "".join(step.get("output", "") for step in steps) == "a – b // 1\n“≤”"
     assert outcomes(daemon, tmp_path, model, "[] (x ≤ N – 1)") == ["holds"]
+
+
+def test_a_label_that_opens_the_only_option_is_seen(daemon, tmp_path):
+    model = """byte x; active proctype p() { x = 2
+        do
+        :: trying:
+           x = 1
+           x == 0; cs: skip
+        od }"""
+    assert outcomes(daemon, tmp_path, model, "<> p@trying", "[] (p@trying -> <> p@cs)") == [
+        "holds", "ltl"]
+    result = check(daemon, tmp_path, model, {"formula": "[] (p@trying -> x == 1) || [] (x != 1)"})
+    assert [step["line"] for step in result["evidence"]["counterexample"]["steps"]] == [1, 4]
+
+
+def test_a_label_that_opens_one_of_several_options_is_refused(daemon, tmp_path):
+    model = """byte x; active proctype p() { do :: x == 5
+        :: cs: x = 1 od }
+        active proctype q() { cs: skip }"""
+    result = check(daemon, tmp_path, model, {"formula": "[] !p@cs"})
+    assert outcome(result) == "error syntax" and result["detail"].startswith("m.pml:2: ")
+    assert outcomes(daemon, tmp_path, model, "[] !q@cs", SAFETY) == ["ltl", "holds"]
+
+
+def test_timeout_ends_with_the_first_move_inside_atomic(daemon, tmp_path):
+    model = """byte x;
+        init { atomic { timeout; x = 1; if :: timeout -> x = 5 :: x == 1 fi }; assert(x < 5) }"""
+    assert outcomes(daemon, tmp_path, model, SAFETY, "[] (x < 5)") == ["holds", "holds"]
+
+
+def test_a_counterexample_keeps_the_models_spelling(daemon, tmp_path):
+    model = """proctype p(chan c) { c!1; end: false }
+        init { chan own = [1] of { bit }; run p(own); own?1; assert(!p[1]@end) }"""
+    result = check(daemon, tmp_path, model)
+    assert "p[1]@end" in result["detail"]
+    assert result["evidence"]["counterexample"]["steps"][1]["changes"] == {"init(0):own": "[1]"}

@@ -168,6 +168,7 @@ REFUSALS = {
     "dollar_string": ('init {\nprintf($"); puts("$) }', "m.pml:2", "$"),
     "accented_name": ("byte größe;\ninit { skip }", "m.pml:1", "ASCII"),
     "typographic_sign": ("byte x;\ninit { x–\n(x > 0) }", "m.pml:2", "U+2013"),
+    "unknown_size": ("bit b;\nbyte a[N]; init { skip }", "m.pml:2", "#define N"),
     "undeclared": ("init {\n\nspeed = 1 }", "m.pml:3", "undeclared variable: speed"),
     "open_block": ("init { skip }\nltl a { [] true", "m.pml:2", "closing }"),
 }

@@ -1,5 +1,6 @@
 #include "checkers/promela/subject.h"
 
+#include "checkers/promela/option_labels.h"
 #include "checkers/promela/reading/screen.h"
 #include "checkers/promela/short_cuts.h"
 #include "checkers/promela/wording.h"
@@ -201,6 +202,8 @@ Subject *subject_new(const Job *job, Model *model, const Property *property, GEr
         return NULL;
     if (property->claim)
         claim = append_claim(subject, property->claim);
+    if (!option_labels_hoist(subject, error))
+        return NULL;
     g_autofree bool *of_claim = claim_tokens(subject, claim);
     subject->cycles = needs_cycles(subject, property, of_claim);
     subject->claim_times_out = claim_holds(subject, of_claim, "timeout");

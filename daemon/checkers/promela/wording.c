@@ -152,12 +152,16 @@ static const char *restore_string(const Subject *subject, const char *at, GStrin
     return rest + 1;
 }
 
-static const char *restore_count(const Subject *subject, const char *at, GString *text)
+static const char *restore_spelling(const Subject *subject, const char *at, GString *text)
 {
-    if (!subject->discounts_claim || !g_str_has_prefix(at, SUBJECT_PROCESS_COUNT))
-        return NULL;
-    g_string_append(text, "_nr_pr");
-    return at + strlen(SUBJECT_PROCESS_COUNT);
+    static const char *const SPELLINGS[][2] = {
+        {SUBJECT_PROCESS_COUNT, "_nr_pr"}, {":init:", "init"}, {"._p==", "@"}};
+    for (size_t i = subject->discounts_claim ? 0 : 1; i < G_N_ELEMENTS(SPELLINGS); i++)
+        if (strncmp(at, SPELLINGS[i][0], strlen(SPELLINGS[i][0])) == 0) {
+            g_string_append(text, SPELLINGS[i][1]);
+            return at + strlen(SPELLINGS[i][0]);
+        }
+    return NULL;
 }
 
 static const char *restore_name(const Subject *subject, const char *at, GString *text)
@@ -179,7 +183,7 @@ char *wording_restore(const Subject *subject, const char *text)
     while (*text) {
         const char *rest = restore_place(subject, text, restored);
         rest = rest ? rest : restore_string(subject, text, restored);
-        rest = rest ? rest : restore_count(subject, text, restored);
+        rest = rest ? rest : restore_spelling(subject, text, restored);
         rest = rest ? rest : restore_name(subject, text, restored);
         if (!rest)
             g_string_append_c(restored, *text);

@@ -69,7 +69,7 @@ static bool judge_pid(const Pan *pan, const char *starts, const Token *token, Ve
     g_autofree char *text = g_strdup_printf(
         "%s: the number in %s[%s] is a pid, and belongs to %s; pids count all processes from 0, "
         "in the order in which they start",
-        place, name, token[2].text, strcmp(owner, ":init:") == 0 ? "init" : owner);
+        place, name, token[2].text, owner);
     return object(pan, text, verdict, error);
 }
 

@@ -121,7 +121,7 @@ static bool read_process(Transcript *transcript, char *text, ProcessLine *line)
     if (!priority || line->file >= transcript->subject->claim_file)
         return false;
     *priority = '\0';
-    line->name = strcmp(rest + 2, ":init:") == 0 ? "init" : restore(transcript, rest + 2);
+    line->name = restore(transcript, rest + 2);
     g_snprintf(transcript->process, sizeof transcript->process, "%s(%d)", line->name, line->pid);
 
     /* A number is used again once its process has ended. */

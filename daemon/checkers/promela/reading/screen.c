@@ -128,6 +128,25 @@ static bool check_nesting(const Model *model, const Token *token, GError **error
     return true;
 }
 
+/* SPIN crashes on `byte a[N]` if N is unknown. Only an inline may use a name before declaring it.
+ */
+static bool check_sizes(const Model *model, const Token *tokens, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    const Token *inline_end = tokens;
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
+        if (token >= inline_end && token_is(token, "inline"))
+            inline_end = token_closer(token_body(token));
+        if (token->kind == TOKEN_NAME && g_hash_table_add(seen, (char *)token->text) &&
+            token > inline_end && token_is(token - 1, "[") && token_is(token + 1, "]") &&
+            !word_is_reserved(token->text))
+            return model_refuse(model, token, FAULT_SYNTAX, error,
+                                "%s is not defined; for a size, write `#define %s 3` above",
+                                token->text, token->text);
+    }
+    return true;
+}
+
 bool screen_tokens(const Model *model, const Token *tokens, bool allow_c, GError **error)
 {
     for (const Token *token = tokens; token->kind != TOKEN_END && !allow_c; token++)
@@ -136,7 +155,7 @@ bool screen_tokens(const Model *model, const Token *tokens, bool allow_c, GError
                                 "%s is embedded C, which this server does not run (see "
                                 "\"embedded_c\" in its configuration)",
                                 token->text);
-    if (!check_nesting(model, tokens, error))
+    if (!check_nesting(model, tokens, error) || !check_sizes(model, tokens, error))
         return false;
     for (const Token *token = tokens; token->kind != TOKEN_END; token++) {
         if (token->kind == TOKEN_SIGN && !check_sign(model, token, error))

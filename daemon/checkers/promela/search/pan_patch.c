@@ -24,6 +24,9 @@ static const Patch ALWAYS[] = {
      * for a new one, and go round for ever. */
     {"\n\t\t\t&& (!fairness || now._cnt[1] <= 1)", "\n\t\t\t&& (!fairness || now._cnt[1] == 1)",
      true},
+    /* With a claim, `timeout` would stay true for the rest of an atomic sequence. */
+    {"\n\t\t\tif (((trpt-1)->tau&1) && !(trpt->tau&4))",
+     "\n\t\t\tif (((trpt-1)->tau&(1|4)) == (1|4) && !(trpt->tau&4))", true},
     {CATCH_INTERRUPT,
      CATCH_INTERRUPT " { void spind_divided(int); signal(SIGFPE, spind_divided); }", false},
     {0},
