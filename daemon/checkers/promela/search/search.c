@@ -12,10 +12,12 @@
 
 /* Seconds of CPU time. */
 #define FULL_SEARCH_PATIENCE 0.04
+#define PATIENT_SECONDS 0.5 /* about what the optimising compiler would take */
 #define LAST_LOOK_PATIENCE 1.0
 #define WORTH_OPTIMISING 3.0 /* a shorter time limit would go to the compiler */
 
-typedef enum { RUNG_FULL, RUNG_REDUCED, RUNG_LONG } Rung;
+/* The first two are quick. The last alone has the optimising compiler. */
+typedef enum { RUNG_FULL, RUNG_REDUCED, RUNG_PATIENT, RUNG_LONG } Rung;
 
 typedef struct {
     Pan *pan;
@@ -53,6 +55,7 @@ static bool run(Search *search, GError **error)
                          (search->depth > FIRST_DEPTH || search->rung > RUNG_FULL),
         .table_bits = table_bits(search),
         .patience = search->rung == RUNG_LONG                        ? 0
+                    : search->rung == RUNG_PATIENT                   ? PATIENT_SECONDS
                     : search->rung == RUNG_FULL && search->reducible ? FULL_SEARCH_PATIENCE
                                                                      : STAGE_QUICK_SECONDS,
     };
@@ -70,10 +73,12 @@ static bool postpone(const Search *search, GError **error)
 
 static bool climb(Search *search, GError **error)
 {
-    search->rung = search->rung == RUNG_FULL && search->reducible ? RUNG_REDUCED : RUNG_LONG;
+    search->rung = search->rung == RUNG_FULL && search->reducible
+                       ? RUNG_REDUCED
+                       : MAX(search->rung + 1, RUNG_PATIENT);
     search->depth = MAX(search->depth, depth_for_share(search, 8));
-    return search->rung < RUNG_LONG || search->last_rung < RUNG_LONG || !search->pan->job->quick ||
-           postpone(search, error);
+    return search->rung < RUNG_PATIENT || search->last_rung < RUNG_LONG ||
+           !search->pan->job->quick || postpone(search, error);
 }
 
 static bool deepen(Search *search, GError **error)
@@ -213,7 +218,7 @@ bool search_decide(Pan *pan, GError **error)
     const cJSON *resume = json_get(pan->job->check, "resume");
     resume = json_first(resume) ? resume : pan->job->resume;
     if (json_flag(resume, "long_search")) {
-        search.rung = RUNG_LONG;
+        search.rung = RUNG_PATIENT;
         search.depth = depth_for_share(&search, 8);
         pan->build.vector = (int)json_int(resume, "vector", 0);
         pan->build.nfair = (int)json_int(resume, "nfair", 0);
