@@ -1,5 +1,6 @@
 /* spinctl export */
 #include "commands/outcome.h"
+#include "daemon/fan_out.h"
 #include "report/evidence_text.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
@@ -8,13 +9,10 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A connection carries one request at a time, so several keep the daemon's cores busy. */
-#define CONNECTIONS 8
-#define MOST_RESTARTS 100
-
 typedef struct {
     RunView *view;
     const char *root;
+    GPtrArray *tests; /* the results that get a folder */
     int written, failed;
 } Export;
 
@@ -59,8 +57,10 @@ static void add_own_files(const Export *export, const cJSON *result, Files *file
     files_put_text(files, "result.json", text);
 }
 
-static bool write_test(Export *export, const cJSON *result, const Message *reply, GError **error)
+static bool write_test(void *data, guint index, const Message *reply, GError **error)
 {
+    Export *export = data;
+    const cJSON *result = export->tests->pdata[index];
     g_autofree char *folder = folder_of(export, result);
     g_autoptr(Files) files = message_files(reply, json_get(reply->head, "artifacts"), error);
     if (!files)
@@ -76,48 +76,24 @@ static bool write_test(Export *export, const cJSON *result, const Message *reply
     return files_write(files, folder, error);
 }
 
-static bool ask(const Export *export, Client *client, const cJSON *result, GError **error)
+static Message *request_test(void *data, guint index)
 {
-    g_autoptr(Message) request = run_view_request(export->view, "export");
+    const Export *export = data;
+    const cJSON *result = export->tests->pdata[index];
+    Message *request = run_view_request(export->view, "export");
     json_set_copy(request->head, "task_id", json_get(result, "task_id"));
     json_set_copy(request->head, "slot", json_get(result, "slot"));
-    return client_send(client, request, error);
-}
-
-/* Goes on from the first test that is not yet written. */
-static bool write_rest(Export *export, const GPtrArray *tests, GError **error)
-{
-    g_autoptr(GPtrArray) clients = g_ptr_array_new_with_free_func((GDestroyNotify)client_free);
-    for (int i = 0; i < CONNECTIONS; i++)
-        g_ptr_array_add(clients, client_new(export->view->client->socket));
-    for (guint asked = export->written, done = asked; done < tests->len; done++) {
-        for (; asked < MIN(tests->len, done + CONNECTIONS); asked++)
-            if (!ask(export, clients->pdata[asked % CONNECTIONS], tests->pdata[asked], error))
-                return false;
-        g_autoptr(Message) reply = client_receive(clients->pdata[done % CONNECTIONS], error);
-        if (!reply || !write_test(export, tests->pdata[done], reply, error))
-            return false;
-    }
-    return true;
+    return request;
 }
 
 static bool write_tests(Export *export, GError **error)
 {
-    g_autoptr(GPtrArray) tests = g_ptr_array_new();
+    g_autoptr(GPtrArray) tests = export->tests = g_ptr_array_new();
     json_each (result, export->view->results)
         if (json_text(result, "test"))
             g_ptr_array_add(tests, result);
-    for (int restarts = 0; !write_rest(export, tests, error); restarts++) {
-        if (!g_error_matches(*error, FAULT, FAULT_UNAVAILABLE) || restarts == MOST_RESTARTS)
-            return false;
-        g_clear_error(error);
-        /* An ordinary call waits until the daemon is back. */
-        g_autoptr(Message) request = message_new("status");
-        g_autoptr(Message) reply = client_call(export->view->client, request, error);
-        if (!reply)
-            return false;
-    }
-    return true;
+    return fan_out(export->view->client, &(FanOut){tests->len, request_test, write_test, export},
+                   error);
 }
 
 static bool write_report(const Export *export, GError **error)

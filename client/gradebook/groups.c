@@ -1,5 +1,7 @@
 #include "gradebook/groups.h"
 
+#include "daemon/fan_out.h"
+
 #define QUESTION_FILE "answers.json"
 
 typedef struct {
@@ -7,25 +9,37 @@ typedef struct {
     int formula; /* its index among the distinct formulas */
 } WrongAnswer;
 
-static void array_free(void *array)
+typedef struct {
+    cJSON *exercise;
+    GArray *wrong; /* of WrongAnswer, in the order of the students */
+} Question;
+
+static void question_clear(void *question)
 {
-    g_array_unref(array);
+    g_array_unref(((Question *)question)->wrong);
 }
 
-/* For each exercise, its WrongAnswers in the order of the students. */
-static GPtrArray *collect_wrong(const cJSON *book)
+/* A Question for each exercise that has wrong answers. */
+static GArray *collect_questions(const cJSON *book)
 {
-    GPtrArray *all = g_ptr_array_new_with_free_func(array_free);
-    json_each (exercise, json_get(book, "exercises"))
-        g_ptr_array_add(all, g_array_new(false, false, sizeof(WrongAnswer)));
+    GArray *all = g_array_new(false, false, sizeof(Question));
+    g_array_set_clear_func(all, question_clear);
+    json_each (exercise, json_get(book, "exercises")) {
+        Question question = {exercise, g_array_new(false, false, sizeof(WrongAnswer))};
+        g_array_append_val(all, question);
+        json_set_array(exercise, "groups");
+    }
     json_each (student, json_get(book, "students")) {
         guint position = 0;
         json_each (mark, json_get(student, "exercises")) {
-            GArray *wrong = all->pdata[position++];
+            GArray *wrong = g_array_index(all, Question, position++).wrong;
             if (json_text(mark, "normal"))
                 g_array_append_val(wrong, ((WrongAnswer){student, mark, 0}));
         }
     }
+    for (guint i = all->len; i-- > 0;)
+        if (!g_array_index(all, Question, i).wrong->len)
+            g_array_remove_index_fast(all, i);
     return all;
 }
 
@@ -49,22 +63,16 @@ static char *write_question(const cJSON *exercise, GArray *wrong)
     return json_print(question);
 }
 
-/* For each distinct formula, the index of the first one that is equivalent to it. */
-static GArray *ask_classes(Client *client, const cJSON *exercise, GArray *wrong, GError **error)
+static Message *request_classes(void *questions, guint index)
 {
-    g_autofree char *question = write_question(exercise, wrong);
+    const Question *question = &((Question *)questions)[index];
+    g_autofree char *text = write_question(question->exercise, question->wrong);
     g_autoptr(Files) files = files_new();
-    files_put_text(files, QUESTION_FILE, question);
-    g_autoptr(Message) request = message_new("group");
+    files_put_text(files, QUESTION_FILE, text);
+    Message *request = message_new("group");
     json_set_text(request->head, "entry", QUESTION_FILE);
     json_set(request->head, "files", message_add_files(request, files));
-    g_autoptr(Message) reply = client_call(client, request, error);
-    if (!reply)
-        return NULL;
-    GArray *classes = g_array_new(false, false, sizeof(int));
-    json_each (first, json_get(json_get(reply->head, "info"), "classes"))
-        g_array_append_val(classes, first->valueint);
-    return classes;
+    return request;
 }
 
 static cJSON *group_new(const cJSON *mark)
@@ -101,19 +109,22 @@ static void fill_groups(cJSON *list, const GArray *wrong, const GArray *classes)
         cJSON_AddItemToArray(list, groups->pdata[i]);
 }
 
+/* For each distinct formula, the reply has the index of the first one that is equivalent to it. */
+static bool take_classes(void *questions, guint index, const Message *reply, GError **error)
+{
+    const Question *question = &((Question *)questions)[index];
+    if (json_get(reply->head, "error"))
+        return json_to_fault(json_get(reply->head, "error"), error);
+    g_autoptr(GArray) classes = g_array_new(false, false, sizeof(int));
+    json_each (first, json_get(json_get(reply->head, "info"), "classes"))
+        g_array_append_val(classes, first->valueint);
+    fill_groups(json_get(question->exercise, "groups"), question->wrong, classes);
+    return true;
+}
+
 bool groups_add(Client *client, cJSON *book, GError **error)
 {
-    g_autoptr(GPtrArray) all = collect_wrong(book);
-    guint position = 0;
-    json_each (exercise, json_get(book, "exercises")) {
-        GArray *wrong = all->pdata[position++];
-        cJSON *list = json_set_array(exercise, "groups");
-        if (!wrong->len)
-            continue;
-        g_autoptr(GArray) classes = ask_classes(client, exercise, wrong, error);
-        if (!classes)
-            return false;
-        fill_groups(list, wrong, classes);
-    }
-    return true;
+    g_autoptr(GArray) questions = collect_questions(book);
+    return fan_out(
+        client, &(FanOut){questions->len, request_classes, take_classes, questions->data}, error);
 }

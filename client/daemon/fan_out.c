@@ -1,0 +1,41 @@
+#include "daemon/fan_out.h"
+
+#include "spind/fault.h"
+
+#define CONNECTIONS 8
+#define MOST_RESTARTS 100
+
+/* Goes on from the first call that has no reply yet. */
+static bool call_rest(const Client *model, const FanOut *calls, guint *done, GError **error)
+{
+    g_autoptr(GPtrArray) clients = g_ptr_array_new_with_free_func((GDestroyNotify)client_free);
+    for (int i = 0; i < CONNECTIONS; i++)
+        g_ptr_array_add(clients, client_new(model->socket));
+    for (guint asked = *done; *done < calls->count; ++*done) {
+        for (; asked < MIN(calls->count, *done + CONNECTIONS); asked++) {
+            g_autoptr(Message) request = calls->make_request(calls->data, asked);
+            if (!client_send(clients->pdata[asked % CONNECTIONS], request, error))
+                return false;
+        }
+        g_autoptr(Message) reply = client_receive(clients->pdata[*done % CONNECTIONS], error);
+        if (!reply || !calls->take_reply(calls->data, *done, reply, error))
+            return false;
+    }
+    return true;
+}
+
+bool fan_out(Client *client, const FanOut *calls, GError **error)
+{
+    guint done = 0;
+    for (int restarts = 0; !call_rest(client, calls, &done, error); restarts++) {
+        if (!g_error_matches(*error, FAULT, FAULT_UNAVAILABLE) || restarts == MOST_RESTARTS)
+            return false;
+        g_clear_error(error);
+        /* An ordinary call waits until the daemon is back. */
+        g_autoptr(Message) request = message_new("status");
+        g_autoptr(Message) reply = client_call(client, request, error);
+        if (!reply)
+            return false;
+    }
+    return true;
+}
