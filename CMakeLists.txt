@@ -34,7 +34,8 @@ pkg_check_modules(CLIENT REQUIRED IMPORTED_TARGET libarchive)
 
 include(cmake/Parts.cmake)
 
-spind_part(common PkgConfig::SHARED m)
+# Both programs live on small JSON nodes, which mimalloc serves faster than the C library does.
+spind_part(common -Wl,--push-state,--no-as-needed,-lmimalloc,--pop-state PkgConfig::SHARED m)
 target_include_directories(common PUBLIC include)
 spind_part(daemon common PkgConfig::DAEMON)
 spind_embed(daemon "${CMAKE_SOURCE_DIR}/schema.sql")

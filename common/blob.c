@@ -4,7 +4,37 @@
 
 #include <zstd.h>
 
-#define FASTEST_LEVEL 1
+/* Entropy coding has a fixed cost, which is most of the time for a small file. */
+#define SMALL_BYTES 16384
+#define LEVEL_WITHOUT_ENTROPY_CODING (-1)
+#define LEVEL 1
+
+static void free_packer(void *context)
+{
+    ZSTD_freeCCtx(context);
+}
+
+static void free_unpacker(void *context)
+{
+    ZSTD_freeDCtx(context);
+}
+
+/* Setting up a context takes longer than a small file does, so each thread keeps its own. */
+static ZSTD_CCtx *packer(void)
+{
+    static GPrivate kept = G_PRIVATE_INIT(free_packer);
+    if (!g_private_get(&kept))
+        g_private_set(&kept, ZSTD_createCCtx());
+    return g_private_get(&kept);
+}
+
+static ZSTD_DCtx *unpacker(void)
+{
+    static GPrivate kept = G_PRIVATE_INIT(free_unpacker);
+    if (!g_private_get(&kept))
+        g_private_set(&kept, ZSTD_createDCtx());
+    return g_private_get(&kept);
+}
 
 GBytes *blob_pack(GBytes *content)
 {
@@ -12,7 +42,8 @@ GBytes *blob_pack(GBytes *content)
     const void *data = g_bytes_get_data(content, &size);
     size_t room = ZSTD_compressBound(size);
     void *frame = g_malloc(room);
-    size_t used = ZSTD_compress(frame, room, data, size, FASTEST_LEVEL);
+    size_t used = ZSTD_compressCCtx(packer(), frame, room, data, size,
+                                    size < SMALL_BYTES ? LEVEL_WITHOUT_ENTROPY_CODING : LEVEL);
     if (ZSTD_isError(used))
         g_error("zstd: %s", ZSTD_getErrorName(used));
     return g_bytes_new_take(g_realloc(frame, used), used);
@@ -29,8 +60,8 @@ GBytes *blob_unpack(GBytes *blob, GError **error)
 {
     gint64 size = blob_size(blob);
     g_autofree char *content = g_malloc(MAX(size, 0) + 1);
-    if (size < 0 || ZSTD_decompress(content, size, g_bytes_get_data(blob, NULL),
-                                    g_bytes_get_size(blob)) != (size_t)size) {
+    if (size < 0 || ZSTD_decompressDCtx(unpacker(), content, size, g_bytes_get_data(blob, NULL),
+                                        g_bytes_get_size(blob)) != (size_t)size) {
         fault(error, FAULT_INPUT, "a file arrived damaged");
         return NULL;
     }

@@ -65,8 +65,8 @@ static cJSON *new_text(const char *text)
 {
     if (!text)
         return cJSON_CreateNull();
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return cJSON_CreateString(valid);
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    return cJSON_CreateString(mended ? mended : text);
 }
 
 void json_set_text(cJSON *object, const char *key, const char *text)

@@ -11,6 +11,7 @@
 #include <sys/statvfs.h>
 
 #define MOST_ATTEMPTS 3
+#define BULK_JOBS 32 /* with this many still to come, nobody waits for one result */
 #define NEARLY_FULL_BYTES (2 * MIB)
 
 static void move(Assignment *assignment, AssignmentState to)
@@ -155,7 +156,10 @@ static void on_saved(void *data, const GError *error)
 void assignment_save(Assignment *assignment)
 {
     assignment->more = work_list_new();
-    store_call(assignment->dispatcher->store, STORE_WRITE, save_reply, on_saved, assignment);
+    const LiveRun *run = g_hash_table_lookup(assignment->dispatcher->runs, &assignment->work.run);
+    bool bulk = run && run->awaited > assignment->dispatcher->saving + BULK_JOBS;
+    store_call(assignment->dispatcher->store, bulk ? STORE_BULK : STORE_WRITE, save_reply, on_saved,
+               assignment);
 }
 
 static void conclude(Assignment *assignment, Message *reply)

@@ -4,6 +4,7 @@
 
 #include "ltl/meter.h"
 #include "ltl/operator.h"
+#include "ltl/pool.h"
 
 #define ALL (~UINT64_C(0))
 
@@ -136,7 +137,6 @@ static Step *plan(LtlValues *values, const GPtrArray *subformulas)
     Step *steps = g_new0(Step, subformulas->len);
     for (unsigned i = 0; i < subformulas->len; i++) {
         const Ltl *formula = subformulas->pdata[i];
-        g_hash_table_insert(values->index, (void *)formula, GUINT_TO_POINTER(i));
         steps[i] = (Step){
             .formula = formula,
             .row = values->rows + i * values->words,
@@ -164,17 +164,32 @@ static void fill(LtlValues *values, const GPtrArray *subformulas, const LtlLasso
     }
 }
 
+static void order_subformulas(const Ltl *formula)
+{
+    LtlPool *pool = formula->pool;
+    if (pool->evaluated == formula)
+        return;
+    g_clear_pointer(&pool->subformulas, g_ptr_array_unref);
+    g_clear_pointer(&pool->positions, g_hash_table_unref);
+    pool->evaluated = formula;
+    pool->subformulas = ltl_subformulas(formula);
+    pool->positions = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < pool->subformulas->len; i++)
+        g_hash_table_insert(pool->positions, pool->subformulas->pdata[i], GUINT_TO_POINTER(i));
+}
+
 LtlValues *ltl_evaluate(const Ltl *formula, const LtlLasso *lasso, const LtlBudget *budget,
                         GError **error)
 {
     Meter meter = meter_start(budget);
-    g_autoptr(GPtrArray) subformulas = ltl_subformulas(formula);
+    order_subformulas(formula);
+    const GPtrArray *subformulas = formula->pool->subformulas;
     size_t words = (lasso->length + 63) / 64;
     meter_memory(&meter, subformulas->len * words * sizeof(uint64_t));
     if (!meter_check(&meter, error))
         return NULL;
     g_autoptr(LtlValues) values = g_new(LtlValues, 1);
-    *values = (LtlValues){g_hash_table_new(NULL, NULL), words,
+    *values = (LtlValues){g_hash_table_ref(formula->pool->positions), words,
                           g_new0(uint64_t, subformulas->len * words)};
     fill(values, subformulas, lasso, &meter);
     return meter_check(&meter, error) ? g_steal_pointer(&values) : NULL;

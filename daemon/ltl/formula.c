@@ -81,6 +81,8 @@ void ltl_pool_free(LtlPool *pool)
     g_hash_table_unref(pool->nodes);
     g_hash_table_unref(pool->atom_by_text);
     g_array_unref(pool->atoms);
+    g_clear_pointer(&pool->subformulas, g_ptr_array_unref);
+    g_clear_pointer(&pool->positions, g_hash_table_unref);
     g_free(pool);
 }
 

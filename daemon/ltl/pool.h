@@ -15,6 +15,11 @@ struct LtlPool {
     bool promela;
     LtlDeclared declared;
     void *declared_data;
+
+    /* A formula is usually evaluated on many lassos in a row, so the last one's order is kept. */
+    const Ltl *evaluated;
+    GPtrArray *subformulas;
+    GHashTable *positions; /* subformula -> its index there */
 };
 
 /* The atom with this text, or NULL. */

@@ -11,6 +11,7 @@ static const char *const MIGRATIONS[] = {NULL};
 
 /* Bounds how long the first write of a group waits for the last. */
 #define GROUP_US 20000
+#define BULK_WAIT_US 5000
 
 typedef struct {
     StoreMode mode;
@@ -76,11 +77,15 @@ static bool write_one(Db *db, Call *call, GError **lost)
 }
 
 /* Takes the next write if it can share the open transaction, whose syncing is already chosen. */
-static Call *take_companion(Lane *lane, const Call *first, gint64 started)
+static Call *take_companion(Lane *lane, const Call *first, bool patient, gint64 started)
 {
-    Call *next = g_async_queue_try_pop(lane->calls);
-    if (!next ||
-        (next->work && next->mode <= first->mode && g_get_monotonic_time() - started < GROUP_US))
+    gint64 age = g_get_monotonic_time() - started;
+    if (age >= GROUP_US)
+        return NULL;
+    Call *next = patient && age < BULK_WAIT_US
+                     ? g_async_queue_timeout_pop(lane->calls, BULK_WAIT_US - age)
+                     : g_async_queue_try_pop(lane->calls);
+    if (!next || (next->work && next->mode <= MAX(first->mode, STORE_BULK)))
         return next;
     g_async_queue_push_front(lane->calls, next);
     return NULL;
@@ -90,12 +95,14 @@ static void write_group(Lane *lane, Call *first)
 {
     Db *db = lane->db;
     gint64 started = g_get_monotonic_time();
+    bool patient = true;
     GQueue group = G_QUEUE_INIT;
     g_autoptr(GError) lost = NULL;
     db_script(db, first->mode == STORE_DURABLE ? "PRAGMA synchronous = FULL"
                                                : "PRAGMA synchronous = NORMAL");
     db_change(db, "BEGIN IMMEDIATE");
-    for (Call *call = first; call; call = take_companion(lane, first, started)) {
+    for (Call *call = first; call; call = take_companion(lane, first, patient, started)) {
+        patient = patient && call->mode == STORE_BULK;
         g_queue_push_tail(&group, call);
         if (!write_one(db, call, &lost))
             break;

@@ -11,6 +11,7 @@ typedef struct Store Store;
 
 typedef enum {
     STORE_WRITE,   /* survives the daemon's death; after a power cut it may have to be redone */
+    STORE_BULK,    /* one of many such writes: it waits a moment for the next to share its commit */
     STORE_DURABLE, /* a write that is synced before the callback */
     STORE_UPKEEP,  /* on the writing connection, outside any transaction */
     STORE_READ,    /* a user's query, on one snapshot */

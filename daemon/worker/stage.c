@@ -219,6 +219,21 @@ bool stage_clock_spent(void *data)
            job_is_cancelled(clock->job);
 }
 
+/* Steps of one kind in a row, often microseconds each, share a record. */
+static bool extend_last_record(Job *job, const StageClock *clock, const ProcessResult *result)
+{
+    cJSON *last = job->stages->child ? job->stages->child->prev : NULL;
+    if (!process_succeeded(result) || json_int(last, "exit", -1) != 0 ||
+        !json_is(last, "stage", stage_name(clock->kind)) || !json_is(last, "command", clock->what))
+        return false;
+    json_set_number(last, "wall_ms",
+                    milliseconds(json_number(last, "wall_ms", 0) / 1000 + result->wall_seconds));
+    json_set_number(last, "cpu_ms",
+                    milliseconds(json_number(last, "cpu_ms", 0) / 1000 + result->cpu_seconds));
+    json_set_number(last, "peak_kb", result->peak_kb);
+    return true;
+}
+
 bool stage_clock_stop(StageClock *clock, GError **error)
 {
     Job *job = clock->job;
@@ -236,6 +251,7 @@ bool stage_clock_stop(StageClock *clock, GError **error)
         ask_for_more_memory(job, clock->kind);
         g_prefix_error(error, "the %s stage hit a limit: ", stage_name(clock->kind));
     }
-    record(job, clock->kind, clock->what, &result);
+    if (!extend_last_record(job, clock, &result))
+        record(job, clock->kind, clock->what, &result);
     return !*error;
 }

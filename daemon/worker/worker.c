@@ -5,7 +5,7 @@
 #include "worker/memo.h"
 #include "worker/tool_cache.h"
 
-#include <malloc.h>
+#include <mimalloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -56,7 +56,7 @@ static void shrink(void)
     struct rusage usage;
     if (getrusage(RUSAGE_SELF, &usage) != 0 || usage.ru_maxrss < LARGE_KB)
         return;
-    malloc_trim(0);
+    mi_collect(true);
     g_autoptr(GBytes) reset_peak = g_bytes_new_static("5", 1);
     file_write("/proc/self/clear_refs", reset_peak, NULL);
 }

@@ -227,7 +227,7 @@ static bool name_misconception(Answer *answer, GError **error)
 {
     Mistakes *mistakes = reference_mistakes(answer->job, answer->reference, error);
     if (mistakes) {
-        StageClock clock = stage_clock_start(answer->job, STAGE_TRANSLATE, "ltl_equivalent");
+        StageClock clock = stage_clock_start(answer->job, STAGE_TRANSLATE, "ltl_compare");
         LtlBudget budget = ltl_budget_of(&clock);
         const char *misconception;
         if (mistakes_explain(mistakes, answer->formula, &budget, &misconception, error))
