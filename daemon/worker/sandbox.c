@@ -33,6 +33,8 @@ static void show_system(GStrvBuilder *argv)
         else
             show(argv, ROOTS[i]);
     }
+    /* The C library and Java use huge pages only if they can read that these are on. */
+    show(argv, "/sys/kernel/mm/transparent_hugepage");
     /* Debian's Java keeps its own settings there. */
     glob_t java = {0};
     glob("/etc/java-*-openjdk", 0, NULL, &java);
