@@ -131,12 +131,16 @@ static bool add_group(Job *job, TraceBatch *batch, Group *group, GError **error)
         lassos[i] = group->questions[i].lasso;
         patience += PATIENCE_PER_OPERATOR_AND_MOMENT * formula->size * lassos[i]->length;
     }
-    TraceTranslation whole = {formula, lassos, group->count, MIN(patience, MOST_PATIENCE)};
+    /* Where even trying the whole automaton would use up a quick job, its flat form surely would.
+     */
+    bool only_a_glance = job->quick && patience > STAGE_QUICK_SECONDS / 2;
+    TraceTranslation whole = {formula, lassos, group->count,
+                              only_a_glance ? LEAST_PATIENCE : MIN(patience, MOST_PATIENCE)};
     StageClock clock = stage_clock_start(job, STAGE_TRANSLATE, "ltl_translate");
     group->first_search = batch->searches->len;
-    group->parts = add_searches(batch, &whole, &clock, NULL)
-                       ? 1
-                       : add_flat_searches(batch, &whole, &clock, error);
+    group->parts = add_searches(batch, &whole, &clock, NULL) ? 1
+                   : only_a_glance                           ? job_postpone(job, NULL, error)
+                                   : add_flat_searches(batch, &whole, &clock, error);
     if (!group->parts)
         g_array_set_size(batch->searches, group->first_search);
     return stop_clock(&clock, group->questions, group->count, error);
