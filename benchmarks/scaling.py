@@ -19,14 +19,15 @@ Shape = Callable[[Path, int], Commands]
 
 
 def write_task(path: Path, formula: str, predicates: int, tests: int, moments: int) -> None:
-    """Expects every test to hold, so that those which do not are printed in full."""
+    """Expects every test to hold, so that those which do not are printed in full. The loop is
+    drawn first, so that a longer trace ends as the shorter one does."""
     chance, names = random.Random(path.name), [f"p{i}" for i in range(predicates)]
 
     def states(count: int) -> list[dict[str, int]]:
         return [{name: chance.getrandbits(1) for name in names} for _ in range(count)]
 
     task: dict[str, Any] = {"predicates": names, "formula": formula, "tests": [
-        {"name": f"t{i}", "prefix": states(moments), "loop": states(2), "expected": True}
+        {"name": f"t{i}", "loop": states(2), "prefix": states(moments), "expected": True}
         for i in range(tests)]}
     path.write_text(json.dumps(task))
 
@@ -65,7 +66,8 @@ def many_tests(folder: Path, size: int) -> Commands:
 
 
 def long_trace(folder: Path, size: int) -> Commands:
-    write_task(folder / "a.json", "[]<> p0 -> <>[] (p1 || X p2)", 3, 1, 30000 * size)
+    """The formula holds, which is the costly case: the search has to see everything."""
+    write_task(folder / "a.json", "[]<> p0 && []<> (!p1 && X !p2)", 3, 1, 30000 * size)
     yield from life_of_a_run(folder, "a/t0")
 
 
