@@ -147,11 +147,23 @@ static void conclude(PanReport *report, PanOutcome outcome, const char *message)
     report->message = text_excerpt(message, LONGEST_MESSAGE);
 }
 
+/* pan leaves this line open while it works, so whatever stops it then continues the line. */
+static void drop_resize_notices(char **lines)
+{
+    for (; *lines; lines++) {
+        const char *end =
+            g_str_has_prefix(*lines, "pan: resizing hashtable") ? strstr(*lines, ".. ") : NULL;
+        if (end)
+            memmove(*lines, end + 3, strlen(end + 3) + 1);
+    }
+}
+
 void pan_report_read(const ProcessResult *result, PanReport *report)
 {
     pan_report_clear(report);
     g_autofree char *valid = g_utf8_make_valid(result->output->str, -1);
     g_auto(GStrv) lines = g_strsplit_set(valid, "\n", -1);
+    drop_resize_notices(lines);
     bool clean = read_figures(lines, report);
     /* A division that the compiler guards ends in a trap instruction. */
     bool divided = result->code == SIGFPE || result->code == SIGILL || result->code == SIGTRAP;
