@@ -28,7 +28,10 @@ void request_free(Request *request)
 
 void request_answer(Request *request)
 {
-    connection_reply(request->connection, request->out);
+    /* What the stop cut short gets no answer: the client then asks the next daemon. */
+    if (!request->server->stopping ||
+        !json_is(json_get(request->out->head, "error"), "kind", "unavailable"))
+        connection_reply(request->connection, request->out);
     request_free(request);
 }
 

@@ -1,13 +1,14 @@
 """The configuration, the private daemon, and doctor."""
 
 import os
+import shutil
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from programs import ROOT, SPIND, spinctl, trace_task, write_json
+from programs import ROOT, SPIND, script, spinctl, trace_task, wait_until, write_json
 
 
 @pytest.fixture
@@ -96,8 +97,24 @@ def test_doctor_finds_a_sound_machine_sound(daemon):
     ({"quick_cc": None}, "quick_cc", "warning", "install the package tcc"),
     ({"bwrap": "no-such-bwrap"}, "promela", "problem", "install the package bubblewrap"),
     ({"sandbox": False}, "sandbox", "warning", '"sandbox": true'),
-    ({"tla2tools": "/bin/true"}, "tla", "problem", "tla2tools"),
+    ({"tla2tools": "/bin/true", "java": "no-such-java"}, "tla", "problem", "default-jre-headless"),
+    pytest.param({"tla2tools": "/bin/true"}, "tla", "problem", "tla2tools",
+                 marks=pytest.mark.skipif(not shutil.which("java"), reason="needs Java")),
 ])
 def test_doctor_names_the_cure(start_daemon, config, name, status, cure):
     found, detail = findings(start_daemon(config))[name]
     assert found == status and cure in detail
+
+
+def test_a_request_that_a_stop_cuts_short_goes_to_the_next_daemon(start_daemon, tmp_path):
+    gate = tmp_path / "gate"
+    spin = script(tmp_path / "spin", f'until [ -e {gate} ]; do sleep 0.02; done; exec spin "$@"')
+    daemon = start_daemon({"spin": spin})
+    daemon.run(write_json(tmp_path / "a.json", trace_task()), "--direct")
+    with ThreadPoolExecutor() as pool:
+        export = pool.submit(daemon.spinctl, "export", 1, tmp_path / "out")
+        wait_until(lambda: daemon.json("status")["running"])
+        daemon.stop()
+        gate.touch()
+        daemon.start()
+    assert export.result().returncode == 0 and (tmp_path / "out/a/t/verify.log").exists()
