@@ -18,7 +18,9 @@ cJSON *run_json_result(const RunView *view, const cJSON *result, bool detailed)
     copy_keys(json, result, KEYS("task", "test", "status", "expected", "actual", "kind", "detail"),
               false);
     copy_keys(json, info, KEYS("reading", "direct"), true);
-    copy_keys(json, json_get(result, "evidence"), KEYS("reading", "notes"), true);
+    copy_keys(json, json_get(result, "evidence"),
+              KEYS("reading", "notes", "file", "line", "column", "states", "depth", "search"),
+              true);
     if (detailed) {
         copy_keys(json, info, KEYS("title", "formula"), true);
         copy_keys(json, result, KEYS("note", "evidence"), true);

@@ -8,7 +8,9 @@
 static void decide(Verdict *verdict, int outcome, const char *kind, char *detail)
 {
     g_free(verdict->detail);
-    *verdict = (Verdict){outcome, kind, detail, verdict->evidence};
+    verdict->outcome = outcome;
+    verdict->kind = kind;
+    verdict->detail = detail;
 }
 
 void verdict_holds(Verdict *verdict, const char *format, ...)
@@ -32,6 +34,14 @@ void verdict_error(Verdict *verdict, const GError *error)
     decide(verdict, VERDICT_ERROR, fault_name(error), g_strdup(error->message));
 }
 
+void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned column)
+{
+    g_free(verdict->file);
+    verdict->file = g_strdup(file);
+    verdict->line = line;
+    verdict->column = column;
+}
+
 cJSON *verdict_evidence(Verdict *verdict)
 {
     if (!verdict->evidence)
@@ -53,6 +63,7 @@ void verdict_note(Verdict *verdict, const char *format, ...)
 void verdict_clear(Verdict *verdict)
 {
     g_free(verdict->detail);
+    g_free(verdict->file);
     cJSON_Delete(verdict->evidence);
     *verdict = (Verdict){0};
 }
@@ -69,7 +80,8 @@ static void test_free(void *data)
 Plan *plan_new(void)
 {
     Plan *plan = g_new(Plan, 1);
-    *plan = (Plan){g_ptr_array_new_with_free_func(test_free), cJSON_CreateObject(), false};
+    *plan =
+        (Plan){.tests = g_ptr_array_new_with_free_func(test_free), .info = cJSON_CreateObject()};
     return plan;
 }
 
@@ -85,5 +97,6 @@ void plan_free(Plan *plan)
 {
     g_ptr_array_unref(plan->tests);
     cJSON_Delete(plan->info);
+    verdict_clear(&plan->failure);
     g_free(plan);
 }

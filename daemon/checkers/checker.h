@@ -10,13 +10,19 @@ typedef struct {
     const char *kind; /* a static string, as in docs/results.md; NULL if it holds */
     char *detail;     /* one line for a person */
     cJSON *evidence;  /* owned; docs/evidence.md; may be NULL */
+
+    char *file;            /* the place of the error or violation; NULL if it has none */
+    unsigned line, column; /* from 1; 0 if not known */
+    const char *search;    /* "pan", "parallel" or "tlc"; NULL if nothing was searched */
+    gint64 states, depth;  /* of that search */
 } Verdict;
 
-/* These keep the evidence. */
+/* These set the outcome, the kind and the detail, and keep the rest. */
 void verdict_holds(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void verdict_violated(Verdict *verdict, const char *kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void verdict_error(Verdict *verdict, const GError *error);
+void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned column);
 /* The evidence, made on first use. */
 cJSON *verdict_evidence(Verdict *verdict);
 /* Adds a line to the evidence's notes. */
@@ -39,6 +45,7 @@ typedef struct {
     GPtrArray *tests;  /* of Test */
     cJSON *info;       /* about the whole task: "title", "formula", "reading", "model", ... */
     bool may_be_empty; /* for task_read_tests: a file without tests is no error */
+    Verdict failure;   /* if opening fails: the place and the evidence of the file's ERROR */
 } Plan;
 
 Plan *plan_new(void);

@@ -10,6 +10,23 @@
 #define LONGEST_DETAIL 1000
 
 /* Moves the verdict's evidence to the end of `evidence`, where the result's slot finds it. */
+static void move_evidence(Verdict *verdict, cJSON *evidence)
+{
+    if (verdict->file)
+        json_set_text(verdict_evidence(verdict), "file", verdict->file);
+    if (verdict->file && verdict->line)
+        json_set_number(verdict->evidence, "line", verdict->line);
+    if (verdict->file && verdict->column)
+        json_set_number(verdict->evidence, "column", verdict->column);
+    if (verdict->search) {
+        json_set_text(verdict_evidence(verdict), "search", verdict->search);
+        json_set_number(verdict->evidence, "states", verdict->states);
+        json_set_number(verdict->evidence, "depth", verdict->depth);
+    }
+    cJSON_AddItemToArray(evidence, verdict->evidence ? verdict->evidence : cJSON_CreateNull());
+    verdict->evidence = NULL;
+}
+
 static void write_verdict(cJSON *into, Verdict *verdict, cJSON *evidence)
 {
     g_assert(verdict->outcome != VERDICT_NONE);
@@ -19,8 +36,7 @@ static void write_verdict(cJSON *into, Verdict *verdict, cJSON *evidence)
     if (verdict->kind)
         json_set_text(into, "kind", verdict->kind);
     json_set_text(into, "detail", detail);
-    cJSON_AddItemToArray(evidence, verdict->evidence ? verdict->evidence : cJSON_CreateNull());
-    verdict->evidence = NULL;
+    move_evidence(verdict, evidence);
 }
 
 static void write_test(const Checker *checker, Test *test, cJSON *into, cJSON *evidence)
@@ -42,8 +58,10 @@ static bool open_task(Job *job, const Checker *checker, cJSON *reply, cJSON *evi
                       GError **error)
 {
     g_autoptr(Plan) plan = plan_new();
-    if (!checker->open(job, plan, error))
+    if (!checker->open(job, plan, error)) {
+        move_evidence(&plan->failure, evidence);
         return false;
+    }
     json_set_text(plan->info, "checker", checker->name);
     json_set(reply, "info", g_steal_pointer(&plan->info));
     if (job->task)
@@ -62,7 +80,7 @@ static bool check_test(Job *job, const Checker *checker, cJSON *reply, cJSON *ev
 {
     g_auto(Verdict) verdict = {0};
     if (!checker->check(job, &verdict, error)) {
-        cJSON_AddItemToArray(evidence, g_steal_pointer(&verdict.evidence));
+        move_evidence(&verdict, evidence);
         return false;
     }
     write_verdict(json_set_object(reply, "verdict"), &verdict, evidence);
