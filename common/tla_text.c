@@ -141,29 +141,69 @@ static void clear_import(void *import)
     g_free(((TlaImport *)import)->name);
 }
 
-/* Returns where the module ends. Modules may nest. */
-static TlaToken find_imports(TlaToken token, GArray *imports)
+/* Moves to the end of a list such as `N, Send(_, _), _ ++ _`. */
+static void read_constants(TlaToken *token, GPtrArray *constants)
 {
-    bool in_list = false, wants_name = false;
-    for (int depth = 1; depth > 0 && tla_token_next(&token);) {
-        bool in_algorithm = token.line < token.algorithm_end;
+    for (TlaToken next = *token; tla_token_next(&next) && tla_token_is_word(&next);) {
+        if (tla_token_is(&next, "_"))
+            while (tla_token_next(&next) && !tla_token_is_word(&next))
+                continue;
+        else
+            g_ptr_array_add(constants, tla_token_text(&next));
+        *token = next;
+        if (tla_token_next(&next) && tla_token_is(&next, "(")) {
+            while (tla_token_next(&next) && !tla_token_is(&next, ")"))
+                continue;
+            *token = next;
+            tla_token_next(&next);
+        }
+        if (!tla_token_is(&next, ","))
+            return;
+    }
+}
+
+/* Proofs use the same words after ASSUME, NEW and commas. */
+static void read_declaration(TlaToken *token, const TlaToken *before, TlaOutline *outline)
+{
+    if (tla_token_is(before, "ASSUME") || tla_token_is(before, "NEW") || tla_token_is(before, ","))
+        return;
+    if (tla_token_is(token, "CONSTANT") || tla_token_is(token, "CONSTANTS"))
+        read_constants(token, outline->constants);
+    else if (tla_token_is(token, "VARIABLE") || tla_token_is(token, "VARIABLES"))
+        outline->has_variables = true;
+}
+
+/* Returns where the module ends. Modules may nest. */
+static TlaToken read_body(TlaToken token, TlaOutline *outline)
+{
+    bool in_list = false, wants_name = false, named = false;
+    int depth = 1, assumptions = 0;
+    for (TlaToken before = token; depth > 0 && tla_token_next(&token); before = token) {
         if (wants_name && tla_token_is_word(&token)) {
-            TlaImport import = {tla_token_text(&token), token.line};
-            g_array_append_val(imports, import);
+            TlaImport import = {tla_token_text(&token), token.line, in_list, named};
+            g_array_append_val(outline->imports, import);
             wants_name = false;
             continue;
         }
         in_list = tla_token_is(&token, "EXTENDS") || (in_list && tla_token_is(&token, ","));
         wants_name = in_list || tla_token_is(&token, "INSTANCE");
-        if (!in_algorithm)
-            depth += tla_token_is(&token, "MODULE") - is_rule(&token, '=');
+        named = tla_token_is(&before, "==");
+        if (token.line < token.algorithm_end)
+            continue;
+        depth += tla_token_is(&token, "MODULE") - is_rule(&token, '=');
+        assumptions += tla_token_is(&token, "ASSUME") + tla_token_is(&token, "ASSUMPTION") -
+                       tla_token_is(&token, "PROVE");
+        if (depth == 1)
+            read_declaration(&token, &before, outline);
     }
+    outline->has_assumptions = assumptions > 0;
     return token;
 }
 
 TlaOutline tla_outline(const char *text)
 {
-    TlaOutline outline = {.imports = g_array_new(false, false, sizeof(TlaImport))};
+    TlaOutline outline = {.imports = g_array_new(false, false, sizeof(TlaImport)),
+                          .constants = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(outline.imports, clear_import);
     TlaToken token;
     if (!find_header(text, &token))
@@ -172,7 +212,9 @@ TlaOutline tla_outline(const char *text)
     outline.line = token.line;
     tla_token_next(&token);
     outline.body = token.start + token.length - text;
-    outline.algorithm_end = find_imports(token, outline.imports).algorithm_end;
+    TlaToken end = read_body(token, &outline);
+    outline.end = end.start - text;
+    outline.algorithm_end = end.algorithm_end;
 
     /* With markers that say where the translation goes, the algorithm may stand anywhere. */
     if (!outline.algorithm_end && g_regex_match_simple("BEGIN +TRANSLATION", text, 0, 0))
@@ -185,4 +227,25 @@ void tla_outline_clear(TlaOutline *outline)
 {
     g_free(outline->name);
     g_clear_pointer(&outline->imports, g_array_unref);
+    g_clear_pointer(&outline->constants, g_ptr_array_unref);
+}
+
+char *tla_toolbox_settings(const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", -1);
+    guint count = g_strv_length(parts);
+    if (count < 3 || !g_str_has_suffix(parts[count - 3], ".toolbox"))
+        return NULL;
+    *strrchr(parts[count - 3], '.') = '\0';
+    return g_strdup_printf("../%s___%s.launch", parts[count - 3], parts[count - 2]);
+}
+
+char **tla_import_names(const char *from, const char *name)
+{
+    g_autofree char *settings = tla_toolbox_settings(from);
+    char **names = g_new0(char *, 3);
+    if (settings)
+        names[0] = g_strconcat("../../", name, ".tla", NULL);
+    names[settings != NULL] = g_strconcat(name, ".tla", NULL);
+    return names;
 }

@@ -1,5 +1,7 @@
 #include "class/names.h"
 
+#include "spind/formats.h"
+
 #include <string.h>
 
 #define UUID_LENGTH 36
@@ -44,6 +46,8 @@ char *names_fold(const char *name)
         gap = false;
         g_string_append_unichar(folded, c);
     }
+    if (format_is(folded->str, LANGUAGE_PROMELA))
+        g_string_append(g_string_truncate(folded, strrchr(folded->str, '.') - folded->str), ".pml");
     return g_string_free(folded, false);
 }
 

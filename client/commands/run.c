@@ -5,12 +5,15 @@
 #include "interrupt.h"
 #include "spind/formats.h"
 #include "submit/collect.h"
+#include "submit/left_out.h"
 #include "submit/run_settings.h"
+#include "terminal.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #define DEFAULT_FOLDER "tasks"
+#define MOST_COMPLAINTS 20
 
 typedef struct {
     RunSettings settings;
@@ -66,14 +69,17 @@ static bool add_tasks(Submission *submission, const Cli *cli, const Options *opt
                       GError **error)
 {
     g_auto(GStrv) paths = paths_of(cli, options);
+    g_autoptr(GPtrArray) left_out = left_out_list_new();
     g_autoptr(GPtrArray) tasks =
-        collect_tasks((const char *const *)paths, options->recursive, error);
+        collect_run((const char *const *)paths, options->recursive, left_out, error);
     if (!tasks)
         return false;
     bool any = false;
     for (guint i = 0; i < tasks->len; i++) {
         const Task *task = tasks->pdata[i];
         if (may_match(options->settings.test, task->name)) {
+            if (!any && left_out->len > 0)
+                json_set(task->bundle->spec, "left_out", left_out_json(left_out));
             submission_add(submission, task->name, task->bundle->spec, task->bundle->files);
             any = true;
         }
@@ -81,6 +87,10 @@ static bool add_tasks(Submission *submission, const Cli *cli, const Options *opt
     if (tasks->len > 0)
         return any || fault(error, FAULT_INPUT, "nothing to check: no TASK/TEST matches \"%s\"",
                             options->settings.test);
+    for (guint i = 0; i < MIN(left_out->len, MOST_COMPLAINTS); i++) {
+        const LeftOut *entry = left_out->pdata[i];
+        terminal_complain("left out %s: %s", entry->file, entry->reason);
+    }
     g_autofree char *known = format_extensions();
     return fault(error, FAULT_INPUT, "nothing to check: no task file (%s) in %s%s", known, paths[0],
                  options->recursive ? "" : "; -r includes subfolders");

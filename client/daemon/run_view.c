@@ -89,6 +89,11 @@ const cJSON *run_view_task_of(const RunView *view, const cJSON *result)
     return g_hash_table_lookup(view->tasks_by_id, key_of(result, "task_id"));
 }
 
+const cJSON *run_view_left_out(const RunView *view)
+{
+    return json_get(json_get(json_first(view->tasks), "spec"), "left_out");
+}
+
 static void name_results(RunView *view)
 {
     json_each (task, view->tasks)

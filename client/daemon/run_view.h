@@ -37,6 +37,8 @@ cJSON *run_view_stages(RunView *view, GError **error);
 Files *run_view_files(RunView *view, const cJSON *task, GError **error);
 
 const cJSON *run_view_task_of(const RunView *view, const cJSON *result);
+/* What the run was given but does not check: [{"file", "reason"}], or NULL. */
+const cJSON *run_view_left_out(const RunView *view);
 /* TASK/TEST, or TASK for an ERROR about a whole file. */
 char *run_view_name_of(const cJSON *result);
 /* A request of this type about the run. */

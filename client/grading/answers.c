@@ -2,6 +2,7 @@
 
 #include "class/match.h"
 #include "spind/fault.h"
+#include "spind/formats.h"
 #include "spind/json_file.h"
 
 #include <string.h>
@@ -217,7 +218,7 @@ static char **wanted_names(const Rubric *rubric)
         /* A TLA+ module must be in the file of its own name. */
         const char *first = exercise->answers->pdata[0];
         g_autofree char *namesake = g_strconcat(exercise->name, ".pml", NULL);
-        bool whole = path_has_extension(first, ".pml") && strcmp(first, exercise->model) == 0;
+        bool whole = format_is(first, LANGUAGE_PROMELA) && strcmp(first, exercise->model) == 0;
         g_strv_builder_add(names, whole ? namesake : first);
         for (guint j = 0; j < exercise->answers->len; j++)
             g_strv_builder_add(names, exercise->answers->pdata[j]);

@@ -35,6 +35,8 @@ cJSON *run_json(const RunView *view, bool detailed)
         json, view->summary,
         KEYS("run", "state", "counts", "user", "label", "options", "created_at", "finished_at"),
         false);
+    if (run_view_left_out(view))
+        json_set_copy(json, "left_out", run_view_left_out(view));
     cJSON *results = json_set_array(json, "results");
     json_each (result, view->results)
         cJSON_AddItemToArray(results, run_json_result(view, result, detailed));

@@ -5,6 +5,7 @@
 
 #define INDENT "       "
 #define BRIEF_NOTES 3
+#define MOST_LEFT_OUT 50
 
 Style run_text_status_style(const char *status)
 {
@@ -144,6 +145,26 @@ static void add_task(Page *page, const RunView *view, const cJSON *first, const 
             run_text_brief(page, view, result);
 }
 
+/* Files that share a reason share a line. */
+static void add_left_out(Page *page, const RunView *view)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+    json_each (first, run_view_left_out(view)) {
+        const char *reason = json_text_or_empty(first, "reason");
+        if (!g_hash_table_add(shown, (char *)reason))
+            continue;
+        int count = 0;
+        page_add(page, YELLOW, "left out");
+        for (const cJSON *entry = first; entry; entry = entry->next)
+            if (json_is(entry, "reason", reason) && ++count <= MOST_LEFT_OUT)
+                page_add(page, PLAIN, "%s %s", count > 1 ? "," : "",
+                         json_text_or_empty(entry, "file"));
+        if (count > MOST_LEFT_OUT)
+            page_add(page, PLAIN, " and %d more, which --json lists", count - MOST_LEFT_OUT);
+        page_line(page, DIM, " (%s)", reason);
+    }
+}
+
 void run_text_summary(Page *page, const cJSON *summary)
 {
     static const char *const COUNTS[][2] = {{"pass", "PASS"}, {"fail", "FAIL"}, {"error", "ERROR"}};
@@ -177,5 +198,6 @@ void run_text(Page *page, const RunView *view, TextDetail detail)
             add_task(page, view, first, next, detail);
         first = next;
     }
+    add_left_out(page, view);
     run_text_summary(page, view->summary);
 }

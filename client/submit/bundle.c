@@ -63,9 +63,17 @@ Bundle *bundle_gather(const char *entry, FileReader *read, void *root)
     Bundle *bundle = g_new(Bundle, 1);
     *bundle = (Bundle){cJSON_CreateObject(), files_new()};
     json_set_text(bundle->spec, "entry", entry);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    gather(&(Gathering){bundle, read, root, seen, 0}, entry, NULL);
+    bundle_add(bundle, entry, read, root);
     return bundle;
+}
+
+void bundle_add(Bundle *bundle, const char *path, FileReader *read, void *root)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Gathering gathering = {bundle, read, root, seen, 0};
+    files_each (file, bundle->files)
+        gathering.bytes += g_bytes_get_size(file_content(file));
+    gather(&gathering, path, NULL);
 }
 
 void bundle_free(Bundle *bundle)

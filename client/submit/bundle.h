@@ -14,5 +14,6 @@ typedef struct {
 } Bundle;
 
 Bundle *bundle_gather(const char *entry, FileReader *read, void *root);
+void bundle_add(Bundle *bundle, const char *path, FileReader *read, void *root);
 void bundle_free(Bundle *bundle);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#define MOST_SURVEYED 2000
+
 char *folder_open(const char *path, GError **error)
 {
     char *root = realpath(path, NULL);
@@ -40,10 +42,29 @@ int folder_compare_names(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool list(const char *root, const char *below, bool recursive, GPtrArray *paths,
-                 GError **error)
+typedef struct {
+    const char *root;
+    bool recursive;
+    char **unseen; /* NULL: a subfolder that cannot be listed is an error */
+    size_t seen_below;
+    GPtrArray *paths;
+} Walk;
+
+static bool list(Walk *walk, const char *below, GError **error);
+
+static bool descend(Walk *walk, const char *relative, GError **error)
 {
-    g_autofree char *path = g_build_filename(root, below, NULL);
+    if (!walk->unseen)
+        return !walk->recursive || list(walk, relative, error);
+    bool affordable = walk->seen_below < MOST_SURVEYED || strstr(relative, ".toolbox");
+    if ((!affordable || !list(walk, relative, NULL)) && !*walk->unseen)
+        *walk->unseen = g_strdup(relative);
+    return true;
+}
+
+static bool list(Walk *walk, const char *below, GError **error)
+{
+    g_autofree char *path = g_build_filename(walk->root, below, NULL);
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         if (name[0] == '.')
@@ -51,19 +72,35 @@ static bool list(const char *root, const char *below, bool recursive, GPtrArray 
         g_autofree char *relative = g_build_filename(below, name, NULL);
         g_autofree char *whole = g_build_filename(path, name, NULL);
         struct stat info;
+        walk->seen_below += *below != '\0';
         if (lstat(whole, &info) != 0 || !S_ISDIR(info.st_mode))
-            g_ptr_array_add(paths, g_steal_pointer(&relative));
-        else if (recursive && !list(root, relative, recursive, paths, error))
+            g_ptr_array_add(walk->paths, g_steal_pointer(&relative));
+        else if (!descend(walk, relative, error))
             return false;
     }
     return folder != NULL;
 }
 
-GPtrArray *folder_list(const char *root, bool recursive, GError **error)
+static GPtrArray *walk_sorted(Walk *walk, GError **error)
 {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    if (!list(root, "", recursive, paths, error))
+    g_autoptr(GPtrArray) paths = walk->paths = g_ptr_array_new_with_free_func(g_free);
+    if (!list(walk, "", error))
         return NULL;
     g_ptr_array_sort(paths, folder_compare_names);
     return g_steal_pointer(&paths);
+}
+
+GPtrArray *folder_list(const char *root, bool recursive, GError **error)
+{
+    return walk_sorted(&(Walk){.root = root, .recursive = recursive}, error);
+}
+
+GPtrArray *folder_survey(const char *root, char **unseen, GError **error)
+{
+    return walk_sorted(&(Walk){.root = root, .unseen = unseen}, error);
+}
+
+char *folder_join(const char *origin, const char *path)
+{
+    return strcmp(origin, ".") == 0 ? g_strdup(path) : g_build_filename(origin, path, NULL);
 }

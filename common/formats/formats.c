@@ -3,9 +3,13 @@
 #include "spind/files.h"
 
 static const Format FORMATS[] = {
-    {".json", format_scan_task, true},
-    {".pml", format_scan_promela, false},
-    {".tla", format_scan_tla, false},
+    {".json", LANGUAGE_JSON, format_scan_task},
+    {".pml", LANGUAGE_PROMELA, format_scan_promela},
+    {".prom", LANGUAGE_PROMELA, format_scan_promela},
+    {".promela", LANGUAGE_PROMELA, format_scan_promela},
+    {".spin", LANGUAGE_PROMELA, format_scan_promela},
+    {".pr", LANGUAGE_PROMELA, format_scan_promela},
+    {".tla", LANGUAGE_TLA, format_scan_tla},
 };
 
 const Format *format_of(const char *path)
@@ -14,6 +18,12 @@ const Format *format_of(const char *path)
         if (path_has_extension(path, FORMATS[i].extension))
             return &FORMATS[i];
     return NULL;
+}
+
+bool format_is(const char *path, Language language)
+{
+    const Format *format = format_of(path);
+    return format && format->language == language;
 }
 
 char *format_extensions(void)

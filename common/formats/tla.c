@@ -14,6 +14,11 @@ void format_scan_tla(const char *path, GBytes *content, GPtrArray *names)
     g_auto(TlaOutline) outline = tla_outline(text);
     for (guint i = 0; i < outline.imports->len; i++) {
         const char *module = g_array_index(outline.imports, TlaImport, i).name;
-        g_ptr_array_add(names, g_strconcat(module, ".tla", NULL));
+        g_autofree char **places = tla_import_names(path, module);
+        for (char **place = places; *place; place++)
+            g_ptr_array_add(names, *place);
     }
+    char *settings = tla_toolbox_settings(path);
+    if (settings)
+        g_ptr_array_add(names, settings);
 }

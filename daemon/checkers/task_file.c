@@ -144,8 +144,8 @@ char *task_model_path(const Job *job, GError **error)
                      : g_strdup(job->entry);
 }
 
-bool task_model_is(const Job *job, const char *extension)
+bool task_model_is(const Job *job, Language language)
 {
     const char *path = job->task ? json_text(job->task, "model") : job->entry;
-    return path && path_has_extension(path, extension);
+    return path && format_is(path, language);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checkers/checker.h"
+#include "spind/formats.h"
 
 #define TASK_MAX_TESTS 100000
 
@@ -21,5 +22,5 @@ bool task_read_tests(const char *file, const cJSON *task, const char *const *tas
 char *task_model_path(const Job *job, GError **error);
 /* The plain path of a submitted file that the task names at `where`. */
 char *task_named_file(const Job *job, const char *where, const char *name, GError **error);
-/* For a checker's `accepts`: the entry, or the model that it names, has this extension. */
-bool task_model_is(const Job *job, const char *extension);
+/* For a checker's `accepts`: the entry, or the model that it names, is in this language. */
+bool task_model_is(const Job *job, Language language);

@@ -13,7 +13,8 @@
 
 /* A task's name matters to a worker only for --test; without it, equal files are equal work. */
 #define SPEC_FOR_WORKER                                                                            \
-    "iif(options ->> 'test' IS NULL, spec, json_set(spec, '$.name', tasks.name))"
+    "json_remove(iif(options ->> 'test' IS NULL, spec, json_set(spec, '$.name', tasks.name)),"     \
+    " '$.left_out')"
 #define FILES_FOR_WORKER                                                                           \
     " FROM tasks JOIN task_files ON task_id = tasks.id JOIN blobs ON blobs.id = blob_id"           \
     " WHERE tasks.id = ?1 AND (?2 = " G_STRINGIFY(SLOT_OPEN) " OR path IS NOT spent_file)"         \

@@ -10,15 +10,18 @@
  * The content is followed by an uncounted NUL. */
 typedef void FormatScan(const char *path, GBytes *content, GPtrArray *names);
 
+typedef enum { LANGUAGE_JSON, LANGUAGE_PROMELA, LANGUAGE_TLA } Language;
+
 typedef struct {
     const char *extension;
+    Language language;
     FormatScan *scan;
-    bool always_a_task; /* otherwise it is one only if no other file needs it */
 } Format;
 
 /* NULL for a file that is no task. A needed file without a format of its own (a header) is
  * scanned like the file that named it. */
 const Format *format_of(const char *path);
+bool format_is(const char *path, Language language);
 /* ".json, .pml, ..." for messages. */
 char *format_extensions(void);
 

@@ -28,12 +28,17 @@ char *tla_token_text(const TlaToken *token);
 typedef struct {
     char *name;
     unsigned line;
+    bool extended; /* by EXTENDS, not INSTANCE */
+    bool named;    /* as in `Name == INSTANCE`, which brings in no definitions of its own */
 } TlaImport;
 
 typedef struct {
-    char *name;             /* NULL without a ---- MODULE line */
-    unsigned line;          /* of that name */
-    size_t body;            /* the offset just after that line's closing dashes */
+    char *name;           /* NULL without a ---- MODULE line */
+    unsigned line;        /* of that name */
+    size_t body;          /* the offset just after that line's closing dashes */
+    size_t end;           /* the offset of the closing ==== */
+    GPtrArray *constants; /* the names that it declares */
+    bool has_variables, has_assumptions;
     GArray *imports;        /* of TlaImport: what EXTENDS and INSTANCE name */
     unsigned algorithm_end; /* as in TlaToken, or its first line if outside; 0 without one */
 } TlaOutline;
@@ -42,3 +47,10 @@ typedef struct {
 TlaOutline tla_outline(const char *text);
 void tla_outline_clear(TlaOutline *outline);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TlaOutline, tla_outline_clear)
+
+/* For a file of a Toolbox model, `Pay.toolbox/Model_1/MC.tla`: the name, as written in that file,
+ * of the model's settings, `../Pay___Model_1.launch`. NULL for any other file. */
+char *tla_toolbox_settings(const char *path);
+/* Where the module `name` may be for one in the file `from`, as written there, the best first. The
+ * Toolbox leaves copies of the spec in a model's folder, and they go stale. */
+char **tla_import_names(const char *from, const char *name);

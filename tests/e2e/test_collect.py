@@ -79,3 +79,55 @@ def test_many_files_travel_in_several_messages(daemon, tmp_path):
         write_json(tmp_path / f"{number} {'long name ' * 12}.json", trace_task(name=f"t{number}"))
     output = daemon.run(tmp_path, "--direct")
     assert [result["test"] for result in output["results"]] == [f"t{n}" for n in range(1500)]
+
+
+FAILING = "active proctype P() { assert(false) }\n"
+
+
+def left_out(output):
+    return {entry["file"]: entry["reason"] for entry in output.get("left_out", [])}
+
+
+def test_every_extension_of_promela(daemon, tmp_path):
+    for name in ("b.prom", "c.promela", "d.spin", "e.PR", "named.prom"):
+        (tmp_path / name).write_text('#include "part.h"\n')
+    (tmp_path / "part.h").write_text(FAILING)
+    write_json(tmp_path / "task.json", {"model": "named.prom", "tests": [
+        {"name": "safety", "check": "safety", "expected": True}]})
+    output = daemon.run(tmp_path)
+    assert {name: result["kind"] for name, result in output.by_name().items()} == {
+        f"{name}/safety": "assertion" for name in ("b", "c", "d", "e", "task")}
+    assert "left_out" not in output
+
+
+def test_a_folder_names_what_it_leaves_out(daemon, tmp_path):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "a.pml").write_text('#ifdef ALL\n#include "base.pml"\n#endif\ninit { skip }')
+    for name in ("base.pml", "b.pml.txt", "beem.pm", "plain", "sub/c.pr", "other.smv",
+                 "README.md", "a.pml~", "a.pml.trail", ".hidden.pml"):
+        (tmp_path / name).write_text(FAILING)
+    (tmp_path / "Spec.txt").write_text("---- MODULE Spec ----\n====")
+    (tmp_path / "notes.txt").write_text("Use a proctype for each process.")
+    (tmp_path / "setup.cfg").write_text("[flake8]\nmax-line-length = 100")
+    (tmp_path / "link").symlink_to("sub")
+    write_json(tmp_path / "manifest.json", {"authors": []})
+    output = daemon.run(".", cwd=tmp_path)
+    assert list(output.by_name()) == ["a/safety"] and output.exit_status == 0
+    causes = {"base.pml": "only as part", "b.pml.txt": "like Promela", "beem.pm": "like Promela",
+              "plain": "like Promela", "sub/c.pr": "-r includes", "other.smv": "checks only",
+              "Spec.txt": "like TLA+", "link": "not followed", "manifest.json": "not a task"}
+    assert left_out(output).keys() == causes.keys()
+    assert all(cause in left_out(output)[name] for name, cause in causes.items())
+    assert "left out b.pml.txt, beem.pm, plain (it looks" in daemon.spinctl("show", 1).stdout
+
+    jobs = daemon.sql("SELECT count(*) FROM jobs")
+    assert "left_out" not in daemon.run(tmp_path / "a.pml")
+    assert daemon.sql("SELECT count(*) FROM jobs") == jobs
+    reached = left_out(daemon.run(".", "sub", "base.pml", cwd=tmp_path))
+    assert reached.keys() == causes.keys() - {"sub/c.pr", "base.pml"}
+
+
+def test_nothing_to_check_names_what_was_left_out(daemon, tmp_path):
+    (tmp_path / "lock.txt").write_text(FAILING)
+    done = daemon.spinctl("run", tmp_path)
+    assert done.returncode == 2 and "lock.txt: it looks like Promela" in done.stderr

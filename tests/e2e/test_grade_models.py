@@ -27,6 +27,7 @@ def mark_of(daemon, folder, files, rubric=RUBRIC):
 @pytest.mark.parametrize("files, score, problem", [
     ({"server.pml": MODEL}, 3, None),
     ({"x.pml": MODEL}, 3, None),
+    ({"server.prom": MODEL}, 3, None),
     ({"lab/src/Server.pml": '#include "../part.h"\n', "lab/part.h": MODEL}, 3, None),
     ({"x.json": {"model": "mine.pml"}, "mine.pml": MODEL}, 3, None),
     ({"server.pml": DEAF}, 2, None),

@@ -56,6 +56,6 @@ def test_bad_tests(daemon, tmp_path, keys, cause):
     (tmp_path / "Count.class").write_bytes(b"code")
     write_json(tmp_path / "task.json",
                {"model": "Count.tla", "tests": [{"name": "t", "expected": True, **keys}]})
-    (result,) = daemon.run(tmp_path)["results"]
+    (result,) = daemon.run(tmp_path / "task.json")["results"]
     assert result["kind"] == "input" and cause in result["detail"]
     assert ("Count.class",) not in daemon.sql("SELECT path FROM task_files")

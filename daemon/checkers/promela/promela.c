@@ -9,7 +9,7 @@
 
 static bool accepts(const Job *job)
 {
-    return task_model_is(job, ".pml");
+    return task_model_is(job, LANGUAGE_PROMELA);
 }
 
 /* A bare model is read to find its tests, and is then left in *model. */

@@ -2,6 +2,7 @@
 
 #include "spind/fault.h"
 #include "spind/text.h"
+#include "spind/tla_config.h"
 
 #include <string.h>
 
@@ -13,15 +14,6 @@ static const char *const STANDARD_MODULES[] = {"Bags",      "FiniteSets",    "In
                                                "Naturals",  "Randomization", "RealTime", "Reals",
                                                "Sequences", "TLC",           "TLCExt",   "Toolbox",
                                                NULL};
-
-static const char *const PROPERTY_KEYWORDS[] = {"INVARIANT", "INVARIANTS", "PROPERTY", "PROPERTIES",
-                                                NULL};
-static const char *const CONSTRAINT_KEYWORDS[] = {
-    "CONSTRAINT", "CONSTRAINTS", "ACTION_CONSTRAINT", "ACTION_CONSTRAINTS", "VIEW", NULL};
-static const char *const OTHER_KEYWORDS[] = {
-    "CONSTANT", "CONSTANTS",     "INIT",      "NEXT",       "SPECIFICATION",  "SYMMETRY",
-    "ALIAS",    "POSTCONDITION", "_PERIODIC", "_RL_REWARD", "CHECK_DEADLOCK", "POSTCONDITIONS",
-    NULL};
 
 static char *read_clean(const Job *job, const char *path, GError **error)
 {
@@ -73,15 +65,25 @@ static bool add_module(TlaSpec *spec, const Job *job, const char *path, const ch
     return true;
 }
 
+/* NULL if no such file was submitted. */
+static char *find_import(const Job *job, const TlaModule *from, const char *name)
+{
+    g_auto(GStrv) names = tla_import_names(from->path, name);
+    for (char **written = names; *written; written++) {
+        g_autofree char *path = path_resolve(from->path, *written);
+        if (path && (files_get(job->files, path) || json_get(json_get(job->spec, "refused"), path)))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
 static bool add_imports(TlaSpec *spec, const Job *job, const TlaModule *module, GError **error)
 {
     for (guint i = 0; i < module->outline.imports->len; i++) {
         const char *name = g_array_index(module->outline.imports, TlaImport, i).name;
-        g_autofree char *path = tla_module_path(module, name);
+        g_autofree char *path = find_import(job, module, name);
         bool reserved = spec->graded && (g_strv_contains(STANDARD_MODULES, name) || *name == '_');
-        bool travelled =
-            files_get(job->files, path) || json_get(json_get(job->spec, "refused"), path);
-        if (travelled && !reserved && !tla_spec_module(spec, name) &&
+        if (path && !reserved && !tla_spec_module(spec, name) &&
             !add_module(spec, job, path, name, error))
             return false;
     }
@@ -90,18 +92,11 @@ static bool add_imports(TlaSpec *spec, const Job *job, const TlaModule *module, 
 
 static void read_config(TlaSpec *spec)
 {
-    GPtrArray *section = NULL;
-    for (TlaToken token = tla_token_before(spec->config); tla_token_next(&token);) {
-        g_autofree char *word = tla_token_text(&token);
-        if (g_strv_contains(PROPERTY_KEYWORDS, word))
-            section = spec->properties;
-        else if (g_strv_contains(CONSTRAINT_KEYWORDS, word))
-            section = spec->constraints;
-        else if (g_strv_contains(OTHER_KEYWORDS, word))
-            section = NULL;
-        else if (section && tla_token_is_word(&token))
-            g_ptr_array_add(section, g_steal_pointer(&word));
-    }
+    g_autoptr(GArray) settings = tla_config_read(spec->config);
+    tla_config_each (setting, settings)
+        if (setting->role == TLA_PROPERTY || setting->role == TLA_CONSTRAINT)
+            g_ptr_array_add(setting->role == TLA_PROPERTY ? spec->properties : spec->constraints,
+                            g_strdup(setting->name));
 }
 
 /* TLC recognises a state by a fingerprint that takes only the low byte of each UTF-16 unit of a
@@ -174,13 +169,6 @@ const TlaModule *tla_spec_module(const TlaSpec *spec, const char *name)
             return module;
     }
     return NULL;
-}
-
-char *tla_module_path(const TlaModule *from, const char *name)
-{
-    const char *slash = strrchr(from->path, '/');
-    return g_strdup_printf("%.*s%s.tla", slash ? (int)(slash + 1 - from->path) : 0, from->path,
-                           name);
 }
 
 unsigned tla_module_defines(const TlaModule *module, const char *name)

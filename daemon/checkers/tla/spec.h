@@ -28,8 +28,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlaSpec, tla_spec_free)
 TlaModule *tla_spec_root(const TlaSpec *spec);
 /* NULL for a module that is not the user's. */
 const TlaModule *tla_spec_module(const TlaSpec *spec, const char *name);
-/* The file that the module `name` must be in, for one that `from` imports. */
-char *tla_module_path(const TlaModule *from, const char *name);
 /* The line that defines `name` without parameters, or 0. */
 unsigned tla_module_defines(const TlaModule *module, const char *name);
 /* The files under the names that TLC expects. */

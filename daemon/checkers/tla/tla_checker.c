@@ -14,7 +14,7 @@
 
 static bool accepts(const Job *job)
 {
-    return task_model_is(job, ".tla");
+    return task_model_is(job, LANGUAGE_TLA);
 }
 
 static char *default_config(const Job *job, const char *model, GError **error)
@@ -44,28 +44,54 @@ static char *find_config(const Job *job, const char *model, const Test *test, gu
     return task_named_file(job, where, name, error);
 }
 
+static Test *add_check(const Job *job, Test *test, const char *model, const char *config)
+{
+    test->check = cJSON_CreateObject();
+    json_set_text(test->check, "model", model);
+    json_set_text(test->check, "config", config);
+    json_set_flag(test->check, "graded", json_flag(job->spec, "graded"));
+    json_set_flag(test->check, "long", true);
+    return test;
+}
+
+/* The .cfg of the model's name gives the test "check", and any other one a test of its own name. */
+static bool list_configs(const Job *job, const char *model, Plan *plan, GError **error)
+{
+    g_autofree char *own = path_without_extension(model);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(taken, "check");
+    json_each (config, json_get(job->spec, "configs")) {
+        const char *file = cJSON_GetStringValue(config);
+        g_autofree char *path = file ? path_resolve(model, file) : NULL;
+        if (!path || strchr(file, '/'))
+            return fault(error, FAULT_INPUT, "%s: a .cfg file is misnamed", model);
+        g_autofree char *whole = path_without_extension(path), *stem = path_without_extension(file);
+        bool is_own = strcmp(whole, own) == 0 && g_str_has_suffix(path, ".cfg");
+        const char *name = is_own ? "check" : g_hash_table_contains(taken, stem) ? file : stem;
+        g_hash_table_add(taken, add_check(job, plan_add_test(plan, name, true), model, path)->name);
+    }
+    if (plan->tests->len > 0)
+        return true;
+    g_autofree char *config = default_config(job, model, error);
+    return config && add_check(job, plan_add_test(plan, "check", true), model, config);
+}
+
 static bool open_task(Job *job, Plan *plan, GError **error)
 {
     static const char *const TASK_KEYS[] = {"model", NULL}, *const TEST_KEYS[] = {"config", NULL};
     g_autofree char *model = task_model_path(job, error);
     if (!model)
         return false;
-    if (!job->task)
-        plan_add_test(plan, "check", true);
-    else if (!task_read_tests(job->entry, job->task, TASK_KEYS, TEST_KEYS, plan, error))
-        return false;
     json_set_text(plan->info, "model", model);
-
+    if (!job->task)
+        return list_configs(job, model, plan, error);
+    if (!task_read_tests(job->entry, job->task, TASK_KEYS, TEST_KEYS, plan, error))
+        return false;
     for (guint i = 0; i < plan->tests->len; i++) {
-        Test *test = plan->tests->pdata[i];
-        g_autofree char *config = find_config(job, model, test, i, error);
+        g_autofree char *config = find_config(job, model, plan->tests->pdata[i], i, error);
         if (!config)
             return false;
-        test->check = cJSON_CreateObject();
-        json_set_text(test->check, "model", model);
-        json_set_text(test->check, "config", config);
-        json_set_flag(test->check, "graded", json_flag(job->spec, "graded"));
-        json_set_flag(test->check, "long", true);
+        add_check(job, plan->tests->pdata[i], model, config);
     }
     return true;
 }
