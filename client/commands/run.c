@@ -30,12 +30,26 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
+/* GLib does not take -DN=3, which is how compilers and SPIN are used. */
+static void split_defines(Cli *cli)
+{
+    for (char **word = cli->argv; *word && strcmp(*word, "--") != 0; word++)
+        if (g_str_has_prefix(*word, "-D") && (*word)[2]) {
+            g_autofree char *joined = *word;
+            *word = g_strconcat("--define=", joined + 2, NULL);
+        }
+}
+
 static bool parse(Cli *cli, Options *options, GError **error)
 {
     const GOptionEntry entries[] = {
         {"test", 0, 0, G_OPTION_ARG_STRING, &options->settings.test,
          "Only tests whose TASK/TEST matches", "GLOB"},
         {"recursive", 'r', 0, G_OPTION_ARG_NONE, &options->recursive, "Include subfolders", NULL},
+        {"define", 'D', 0, G_OPTION_ARG_STRING_ARRAY, &options->settings.defines,
+         "Set a macro or constant; N=2,3,4 checks each", "NAME[=VALUE]"},
+        {"fair", 0, 0, G_OPTION_ARG_NONE, &options->settings.fair,
+         "Count only weakly fair runs of Promela models", NULL},
         RUN_SETTINGS_OPTIONS(&options->settings),
         {"tasks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->folders, "The same as a PATH",
          "PATH"},
@@ -43,6 +57,7 @@ static bool parse(Cli *cli, Options *options, GError **error)
          "Check nothing; replay a test folder from `export`", "DIR"},
         G_OPTION_ENTRY_NULL,
     };
+    split_defines(cli);
     return cli_parse(cli, entries, 0, CLI_ANY_NUMBER, error);
 }
 
@@ -145,7 +160,8 @@ const Command command_run = {
     "  spinctl run tasks\n"
     "  spinctl run lab --test '3.1*/periodic*'\n"
     "  spinctl run --direct answer.json\n"
-    "  spinctl run lock.pml --timeout 300\n",
+    "  spinctl run lock.pml --timeout 300\n"
+    "  spinctl run lock.pml -D N=2,3,4 --fair\n",
     run,
 };
 

@@ -5,9 +5,10 @@
 
 typedef struct {
     char *label, *test;
+    char **defines;
     double timeout;
     int depth;
-    gboolean no_cache, direct;
+    gboolean no_cache, direct, fair;
 } RunSettings;
 
 /* The numbers start out of range, so that a 0 on the command line is noticed. */
@@ -16,7 +17,7 @@ typedef struct {
         .timeout = -G_MAXDOUBLE, .depth = G_MININT                                                 \
     }
 
-/* GOptionEntry items for all but `test`. */
+/* GOptionEntry items for all but `test`, `defines` and `fair`. */
 /* clang-format off */
 #define RUN_SETTINGS_OPTIONS(settings) \
     {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &(settings)->timeout, \

@@ -5,11 +5,44 @@
 
 #include <string.h>
 
-#define LONGEST_NAME 255 /* bytes in a folder's name */
-
 static const char *const TASK_KEYS[] = {"tests",  "points", "partial", "test_points",
                                         "assume", "open",   NULL};
 static const char *const TEST_KEYS[] = {"name", "expected", "hidden", "required", NULL};
+
+/* Every key that can change a verdict or a mark, and what it means something to. Ignoring one that
+ * stands elsewhere would change them without a word. */
+static const struct {
+    const char *key;
+    bool on_tasks, on_tests;
+    const char *only_for; /* NULL: all checkers; otherwise those that list it */
+} PLACES[] = {
+    {"tests", true, false, NULL},
+    {"points", true, true, NULL},
+    {"partial", true, false, NULL},
+    {"test_points", true, false, NULL},
+    {"assume", true, false, NULL},
+    {"open", true, false, NULL},
+    {"property", true, false, NULL},
+    {"manual", true, false, NULL},
+    {"answer", true, false, NULL},
+    {"template", true, false, NULL},
+    {"bind", true, false, NULL},
+    {"broken", true, false, NULL},
+    {"expected", false, true, NULL},
+    {"hidden", false, true, NULL},
+    {"required", false, true, NULL},
+    {"violation", false, true, NULL},
+    {"model", .only_for = "a task on a model"},
+    {"predicates", .only_for = "a task on traces"},
+    {"formula", .only_for = "a task on traces, or a test of a Promela model"},
+    {"prefix", .only_for = "a test on a trace"},
+    {"loop", .only_for = "a test on a trace"},
+    {"check", .only_for = "a test of a Promela model"},
+    {"ltl", .only_for = "a test of a Promela model"},
+    {"fair", .only_for = "a test of a Promela model"},
+    {"defines", .only_for = "a test of a model"},
+    {"config", .only_for = "a test of a TLA+ spec"},
+};
 
 bool task_refuse(const char *file, const char *where, GError **error, const char *format, ...)
 {
@@ -61,6 +94,32 @@ static bool check_keys(const char *file, const char *where, const cJSON *object,
     return true;
 }
 
+/* `here` holds the checker's own keys for this object, and `elsewhere` those for the other kind. */
+static bool check_places(const char *file, const char *where, const cJSON *object,
+                         const char *const *here, const char *const *elsewhere, GError **error)
+{
+    bool is_test = *where;
+    json_each (member, *here ? object : NULL) {
+        const char *key = member->string;
+        size_t i = 0;
+        if (g_strv_contains(here, key))
+            continue;
+        while (i < G_N_ELEMENTS(PLACES) && strcmp(PLACES[i].key, key) != 0)
+            i++;
+        if (i == G_N_ELEMENTS(PLACES) ||
+            (!PLACES[i].only_for && (is_test ? PLACES[i].on_tests : PLACES[i].on_tasks)))
+            continue;
+        g_autofree char *path = g_strconcat(where, is_test ? "." : "", key, NULL);
+        if (PLACES[i].only_for && !g_strv_contains(elsewhere, key))
+            return task_refuse(file, path, error, "has no meaning here; it is for %s",
+                               PLACES[i].only_for);
+        return task_refuse(file, path, error,
+                           is_test ? "belongs to the whole task, beside \"tests\""
+                                   : "belongs in each test that needs it");
+    }
+    return true;
+}
+
 static const char *name_flaw(const char *name)
 {
     if (!name)
@@ -68,9 +127,9 @@ static const char *name_flaw(const char *name)
     g_autofree char *printable = text_printable(name, false);
     if (strcmp(printable, name) != 0)
         return "a test's name must be printable";
-    if (!path_is_plain(name) || strpbrk(name, "/\\") || strlen(name) > LONGEST_NAME)
+    if (!path_is_plain(name) || strpbrk(name, "/\\") || strlen(name) > TASK_LONGEST_NAME)
         return "a test's name must be usable as one folder's name: not empty, \".\" or \"..\", "
-               "without / or \\, and at most " G_STRINGIFY(LONGEST_NAME) " bytes";
+               "without / or \\, and at most " G_STRINGIFY(TASK_LONGEST_NAME) " bytes";
     return NULL;
 }
 
@@ -99,7 +158,8 @@ bool task_read_tests(const char *file, const cJSON *task, const char *const *tas
 {
     const cJSON *tests = json_get(task, "tests");
     if (!check_keys(file, "", task, TASK_KEYS, error) ||
-        !check_keys(file, "", task, task_keys, error))
+        !check_keys(file, "", task, task_keys, error) ||
+        !check_places(file, "", task, task_keys, test_keys, error))
         return false;
     if (plan->may_be_empty ? tests && !cJSON_IsArray(tests)
                            : !cJSON_IsArray(tests) || !json_first(tests))
@@ -112,7 +172,8 @@ bool task_read_tests(const char *file, const cJSON *task, const char *const *tas
     json_each (source, tests) {
         char where[32];
         g_snprintf(where, sizeof where, "tests[%u]", g_hash_table_size(names));
-        if (!check_test(file, where, source, test_keys, error))
+        if (!check_test(file, where, source, test_keys, error) ||
+            !check_places(file, where, source, test_keys, task_keys, error))
             return false;
         Test *test = plan_add_test(plan, json_text(source, "name"), json_flag(source, "expected"));
         test->source = source;

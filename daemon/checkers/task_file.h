@@ -6,6 +6,7 @@
 #include "spind/formats.h"
 
 #define TASK_MAX_TESTS 100000
+#define TASK_LONGEST_NAME 255 /* bytes in a folder's name */
 
 /* Sets FAULT_INPUT and returns false. `where` is a JSON path, or "" for the whole file. */
 bool task_refuse(const char *file, const char *where, GError **error, const char *format, ...)
@@ -13,7 +14,8 @@ bool task_refuse(const char *file, const char *where, GError **error, const char
 
 /* Adds a Test for each entry of "tests", with its source, and copies "title" to the plan's info.
  * The two NULL-terminated lists hold the checker's own keys that affect verdicts. The keys of
- * grading and those common to all tests are guarded too, and their types checked. */
+ * grading and those common to all tests are guarded too, and their types checked. A key that
+ * means something only elsewhere is refused, unless the lists are empty. */
 bool task_read_tests(const char *file, const cJSON *task, const char *const *task_keys,
                      const char *const *test_keys, Plan *plan, GError **error);
 

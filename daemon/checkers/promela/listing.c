@@ -1,6 +1,9 @@
 #include "checkers/promela/listing.h"
 
+#include "checkers/promela/decide.h"
+#include "checkers/sweep.h"
 #include "checkers/task_file.h"
+#include "spind/fault.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +14,7 @@
 static const char *const TASK_KEYS[] = {"model", NULL};
 static const char *const TEST_KEYS[] = {"check", "ltl", "formula", "fair", "defines", NULL};
 
-cJSON *listing_check(const Job *job, const char *path)
+static cJSON *listing_check(const Job *job, const char *path)
 {
     cJSON *check = cJSON_CreateObject();
     json_set_text(check, "model", path);
@@ -48,25 +51,25 @@ static char *define_text(const cJSON *value)
                : NULL;
 }
 
-static bool read_defines(const Job *job, const char *where, const cJSON *given, cJSON *check,
-                         GError **error)
+static char *read_define(const char *name, const cJSON *value, GError **error)
 {
-    if (given && !cJSON_IsObject(given))
-        return task_refuse(job->entry, where, error, "\"defines\" must be like {\"N\": 3}");
-    cJSON *defines = json_first(given) ? json_set_object(check, "defines") : NULL;
-    json_each (define, given) {
-        g_autofree char *text = define_text(define);
-        if (!is_name(define->string) || word_is_reserved(define->string))
-            return task_refuse(job->entry, where, error, "defines: \"%s\" cannot be a macro's name",
-                               define->string);
-        if (!text)
-            return task_refuse(job->entry, where, error,
-                               "defines: %s must be an integer of 32 bits, true, false or an "
-                               "expression on one line",
-                               define->string);
-        json_set_text(defines, define->string, text);
+    if (!is_name(name) || word_is_reserved(name)) {
+        fault(error, FAULT_INPUT, "\"%s\" cannot be a macro's name", name);
+        return NULL;
     }
-    return true;
+    char *text = define_text(value);
+    if (!text)
+        fault(error, FAULT_INPUT,
+              "%s must be an integer of 32 bits, true, false or an expression on one line", name);
+    return text;
+}
+
+/* `asked` is the test's own "fair", or NULL. Fairness changes nothing about safety. */
+static void set_fairness(const Job *job, const cJSON *asked, cJSON *check)
+{
+    if (asked ? cJSON_IsTrue(asked)
+              : json_flag(job->options, "fair") && !json_is(check, "check", "safety"))
+        json_set_flag(check, "fair", true);
 }
 
 static bool read_test(const Job *job, const char *where, const cJSON *source, cJSON *check,
@@ -94,19 +97,14 @@ static bool read_test(const Job *job, const char *where, const cJSON *source, cJ
     if (json_get(source, "fair") && !cJSON_IsBool(json_get(source, "fair")))
         return task_refuse(job->entry, where, error,
                            "\"fair\" must be true or false, without quotes");
-    if (json_flag(source, "fair"))
-        json_set_flag(check, "fair", true);
-    return read_defines(job, where, json_get(source, "defines"), check, error);
+    set_fairness(job, json_get(source, "fair"), check);
+    return true;
 }
 
 bool listing_of_task(const Job *job, const char *path, Plan *plan, GError **error)
 {
     if (!task_read_tests(job->entry, job->task, TASK_KEYS, TEST_KEYS, plan, error))
         return false;
-    /* Ignoring one of these would change verdicts without a word. */
-    for (const char *const *key = TEST_KEYS; *key; key++)
-        if (json_get(job->task, *key))
-            return task_refuse(job->entry, *key, error, "belongs in each test that needs it");
     for (guint i = 0; i < plan->tests->len; i++) {
         Test *test = plan->tests->pdata[i];
         g_autofree char *where = g_strdup_printf("tests[%u]", i);
@@ -114,23 +112,26 @@ bool listing_of_task(const Job *job, const char *path, Plan *plan, GError **erro
         if (!read_test(job, where, test->source, test->check, error))
             return false;
     }
-    return true;
+    return sweep_tests(job, plan, read_define, error);
 }
 
 static void add_test(const Job *job, Plan *plan, const char *name, const char *key,
                      const char *value)
 {
+    for (guint i = 0; i < plan->tests->len && json_get(job->options, "defines"); i++)
+        if (strcmp(((const Test *)plan->tests->pdata[i])->name, name) == 0)
+            return;
     Test *test = plan_add_test(plan, name, true);
     test->check = listing_check(job, job->entry);
     json_set_text(test->check, key, value);
+    set_fairness(job, NULL, test->check);
 }
 
-void listing_of_model(const Job *job, const Model *model, Plan *plan)
+static void add_properties(const Job *job, const Model *model, Plan *plan)
 {
     bool acceptance = labels_find(model->labels, "accept");
     bool progress = labels_find(model->labels, "progress");
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    add_test(job, plan, "safety", "check", "safety");
     model_each_block (block, model) {
         if (block->kind == BLOCK_TRACE || !g_hash_table_add(listed, (char *)block->name))
             continue;
@@ -144,4 +145,29 @@ void listing_of_model(const Job *job, const Model *model, Plan *plan)
         add_test(job, plan, "acceptance", "check", "acceptance");
     if (progress)
         add_test(job, plan, "progress", "check", "progress");
+}
+
+/* The macros may decide which properties there are. In a sweep, a combination that does not load
+ * spoils only its own tests. */
+bool listing_of_model(Job *job, Plan *plan, Model **lone, GError **error)
+{
+    g_autoptr(GPtrArray) variants = sweep_variants(job, "", NULL, read_define, error);
+    if (!variants)
+        return false;
+    add_test(job, plan, "safety", "check", "safety");
+    for (guint i = 0; i < variants->len; i++) {
+        g_autoptr(cJSON) check = listing_check(job, job->entry);
+        g_autoptr(GError) failure = NULL;
+        sweep_apply(variants->pdata[i], check);
+        g_autoptr(Model) model = decide_load(job, check, &failure);
+        if (model) {
+            add_properties(job, model, plan);
+        } else if (variants->len == 1 || !g_error_matches(failure, FAULT, FAULT_SYNTAX)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return false;
+        }
+        if (variants->len == 1)
+            *lone = g_steal_pointer(&model);
+    }
+    return sweep_tests(job, plan, read_define, error);
 }

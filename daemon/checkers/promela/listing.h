@@ -4,7 +4,7 @@
 #include "checkers/checker.h"
 #include "checkers/promela/reading/model.h"
 
-/* What every check of this model starts as. */
-cJSON *listing_check(const Job *job, const char *path);
 bool listing_of_task(const Job *job, const char *path, Plan *plan, GError **error);
-void listing_of_model(const Job *job, const Model *model, Plan *plan);
+/* The job's entry is the model. Unless -D makes a sweep, it is left in *lone as all tests need it.
+ */
+bool listing_of_model(Job *job, Plan *plan, Model **lone, GError **error);

@@ -21,11 +21,7 @@ static bool list_tests(Job *job, Plan *plan, Model **model, GError **error)
     json_set_text(plan->info, "model", path);
     if (job->task)
         return listing_of_task(job, path, plan, error);
-    g_autoptr(cJSON) check = listing_check(job, path);
-    *model = decide_load(job, check, error);
-    if (*model)
-        listing_of_model(job, *model, plan);
-    return *model;
+    return listing_of_model(job, plan, model, error);
 }
 
 /* `loaded` is the bare model, or NULL. */

@@ -171,6 +171,32 @@ const TlaModule *tla_spec_module(const TlaSpec *spec, const char *name)
     return NULL;
 }
 
+GPtrArray *tla_spec_family(const TlaSpec *spec)
+{
+    GPtrArray *family = g_ptr_array_new();
+    g_ptr_array_add(family, tla_spec_root(spec));
+    for (guint i = 0; i < family->len; i++) {
+        const GArray *imports = ((const TlaModule *)family->pdata[i])->outline.imports;
+        for (guint j = 0; j < imports->len; j++) {
+            const TlaImport *import = &g_array_index(imports, TlaImport, j);
+            const TlaModule *module = import->extended ? tla_spec_module(spec, import->name) : NULL;
+            if (module && !g_ptr_array_find(family, module, NULL))
+                g_ptr_array_add(family, (void *)module);
+        }
+    }
+    return family;
+}
+
+GPtrArray *tla_spec_constants(const TlaSpec *spec)
+{
+    g_autoptr(GPtrArray) family = tla_spec_family(spec);
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < family->len; i++)
+        g_ptr_array_extend(names, ((const TlaModule *)family->pdata[i])->outline.constants, NULL,
+                           NULL);
+    return names;
+}
+
 unsigned tla_module_defines(const TlaModule *module, const char *name)
 {
     unsigned named = 0;

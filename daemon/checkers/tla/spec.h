@@ -28,6 +28,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlaSpec, tla_spec_free)
 TlaModule *tla_spec_root(const TlaSpec *spec);
 /* NULL for a module that is not the user's. */
 const TlaModule *tla_spec_module(const TlaSpec *spec, const char *name);
+/* Of TlaModule: the first one, and those that it extends. */
+GPtrArray *tla_spec_family(const TlaSpec *spec);
+/* The names that these declare as constants. */
+GPtrArray *tla_spec_constants(const TlaSpec *spec);
 /* The line that defines `name` without parameters, or 0. */
 unsigned tla_module_defines(const TlaModule *module, const char *name);
 /* The files under the names that TLC expects. */

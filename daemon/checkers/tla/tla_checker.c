@@ -1,6 +1,7 @@
 #include "checkers/tla/tla_checker.h"
 
 #include "checkers/task_file.h"
+#include "checkers/tla/constants.h"
 #include "checkers/tla/graded.h"
 #include "checkers/tla/judge.h"
 #include "checkers/tla/launch.h"
@@ -78,13 +79,15 @@ static bool list_configs(const Job *job, const char *model, Plan *plan, GError *
 
 static bool open_task(Job *job, Plan *plan, GError **error)
 {
-    static const char *const TASK_KEYS[] = {"model", NULL}, *const TEST_KEYS[] = {"config", NULL};
+    static const char *const TASK_KEYS[] = {"model", NULL}, *const TEST_KEYS[] = {"config",
+                                                                                  "defines", NULL};
     g_autofree char *model = task_model_path(job, error);
     if (!model)
         return false;
     json_set_text(plan->info, "model", model);
     if (!job->task)
-        return list_configs(job, model, plan, error);
+        return list_configs(job, model, plan, error) &&
+               sweep_tests(job, plan, tla_constant_text, error);
     if (!task_read_tests(job->entry, job->task, TASK_KEYS, TEST_KEYS, plan, error))
         return false;
     for (guint i = 0; i < plan->tests->len; i++) {
@@ -93,7 +96,7 @@ static bool open_task(Job *job, Plan *plan, GError **error)
             return false;
         add_check(job, plan->tests->pdata[i], model, config);
     }
-    return true;
+    return sweep_tests(job, plan, tla_constant_text, error);
 }
 
 /* The files as TLC saw them, and how to check them again without spind. */
@@ -147,7 +150,8 @@ static bool check(Job *job, Verdict *verdict, GError **error)
     g_autoptr(TlaSpec) spec =
         tla_spec_gather(job, json_text(job->check, "model"), json_text(job->check, "config"),
                         json_flag(job->check, "graded"), error);
-    if (!spec || (spec->graded && !tla_graded_guard(spec, error)))
+    if (!spec || !tla_constants_set(spec, json_get(job->check, "defines"), error) ||
+        (spec->graded && !tla_graded_guard(spec, error)))
         return false;
     g_autoptr(TlcOutput) output = NULL;
     bool ran = tla_launch(job, spec, &output, error);
