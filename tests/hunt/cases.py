@@ -22,6 +22,7 @@ class Question:
     model: list
     check: str  # "safety", "progress", or "ltl" for the block `name`
     holds: bool
+    fair: bool = False
 
 
 def asserting(model, watched):
@@ -55,9 +56,12 @@ def questions(model, least=1, limit=600):
         raise Unfit("too small")
     exact = asserting(model, graph.watched) + sharp_formulas(graph, rng)
     asked = [Question("safety", exact, "safety", not graph.deadlocks())]
-    asked += [Question(n[1], exact, "ltl", graph.satisfies(n[2])) for n in exact if n[0] == "ltl"]
+    # Whether a process that waits for a timeout is able to move is not settled.
+    fair = len(graph.states) % 2 == 0 and not graph.rivals_for_timeout
+    asked += [Question(unit[1], exact, "ltl", graph.satisfies(unit[2], fair), fair)
+              for unit in exact if unit[0] == "ltl"]
     if any(node[0] == "label" and node[1].startswith("progress") for node in walk(model)):
-        asked.append(Question("progress", exact, "progress", graph.progresses()))
+        asked.append(Question("progress", exact, "progress", graph.progresses(fair), fair))
     small = [name for name, rows in graph.watched.items() if 0 < len(rows) <= MOST_ROWS]
     if small and asked[0].holds:
         name = max(small, key=lambda n: len(graph.watched[n]))

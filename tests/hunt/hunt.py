@@ -56,7 +56,8 @@ def hunt(judge, options):
         tally.update(models=1, questions=len(asked), refused=answers.count(REFUSED),
                      wrong=len(wrong))
         for question, answer in wrong[:1]:
-            print(f"/* seed {seed}, {question.name}: {question.holds}, not {answer} */", flush=True)
+            print(f"/* seed {seed}, {question.name}{' (fair)' * question.fair}: "
+                  f"{question.holds}, not {answer} */", flush=True)
             if options.shrink:
                 print(text(smallest(judge, model, change, wrong[0]).model), flush=True)
     print(dict(tally))

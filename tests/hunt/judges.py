@@ -35,9 +35,9 @@ def by_pan(question, spin_flags, pan_defines):
     defines, flags = PAN_FLAGS[question.check]
     output = shell(f"""spin -P/bin/cat {spin_flags} -a m.pml || exec echo {REFUSED}
         sed -i 's/strcmp(T0->tp, "(1)") == 0/0/' pan.t
-        {QUICK_CC} -w -DXUSAFE {defines} {pan_defines} -o pan pan.c &&
-        timeout 10 ./pan -n -b -w12 {flags}""", alone(question))
-    if REFUSED in output:
+        {QUICK_CC} -w -DNFAIR=3 {defines} {pan_defines} -o pan pan.c &&
+        timeout 10 ./pan -n -b -w12 {flags} {"-f" * question.fair}""", alone(question))
+    if re.search(f"{REFUSED}|x[rs] (assertion|chan)|not compatible", output):
         return REFUSED
     fault = re.search("pan:1: (.*)", output)
     if not fault:
@@ -57,7 +57,8 @@ def by_spind(daemon, questions):
     with tempfile.TemporaryDirectory() as folder:
         for i, question in enumerate(questions):
             test = {"ltl": question.name} if question.check == "ltl" else {"check": question.check}
-            write_task(Path(folder), text(question.model), test, name=f"m{i}")
+            write_task(Path(folder), text(question.model), {**test, "fair": question.fair},
+                       name=f"m{i}")
         results = {r["task"]: r for r in daemon.run(folder, "--timeout", 10)["results"]}
 
     def answer(question, result):

@@ -3,6 +3,7 @@
 A state is a dict without its zeros. Its keys are (owner, name, index, field, index...) for
 variables, where the owner is a pid or None, and (pid, "@at"), (pid, "@priority"), (pid, "@type")
 and (None, "@count") for processes. A channel's value is the key under which it keeps its messages.
+A step leaves who made it under "movers", and what its watches saw under "seen".
 """
 
 import operator
@@ -134,7 +135,7 @@ class Machine:
         self.symbols = {name: len(n[2]) - i for n in model if n[0] == "mtype"
                         for i, name in enumerate(n[2])}
         self.processes = {n[1]: n for n in model if n[0] == "proctype"}
-        self.timeout = False
+        self.timeout = self.timed_out = False
         self.heads, self.starts = {}, {}
         sizes = {name: n[3] for name, n in self.declared.items()}
         for name, (*_, body) in self.processes.items():
@@ -365,6 +366,7 @@ class Machine:
             stays = False
             if node.statement != END:
                 after[pid, "@at"], stays = landing(node.after, node.atomic)
+            after["movers"] = (*after.get("movers", ()), pid)
             if "offer" in after:
                 steps += [step for other in range(state[COUNT]) if other != pid
                           for step in self.steps_of(after, other)]
@@ -380,8 +382,8 @@ class Machine:
         for start in (*at.escapes, at):
             nodes = offered(start)
             fallback = [node for node in nodes if node.statement == ("else",)]
-            if len(fallback) > 1:
-                raise Unfit("two else in one place")
+            if len(fallback) > 1 or any(node.escapes != start.escapes for node in nodes):
+                raise Unfit("two else in one place, or an unless that opens an option")
             for group in [node for node in nodes if node not in fallback], fallback:
                 if steps := [step for node in group for step in self.steps_by(state, pid, node)]:
                     return steps
@@ -397,7 +399,7 @@ class Machine:
                 return moves[holder], False
             if top:
                 break
-        self.timeout = False
+        self.timed_out, self.timeout = self.timeout, False
         return [step for steps in moves.values() for step in steps], True
 
     def scalars(self):

@@ -24,6 +24,8 @@ def cuts(tree):
         yield from (part for part in tree[1:] if not isinstance(part, str))
     elif isinstance(tree, tuple) and tree[0] == "set":
         yield ("set", tree[1], 1)
+    elif isinstance(tree, tuple) and tree[0] == "temporal":
+        return
     for i, part in enumerate(tree if isinstance(tree, (list, tuple)) else ()):
         for smaller in cuts(part):
             yield type(tree)([*tree[:i], smaller, *tree[i + 1:]])

@@ -12,10 +12,15 @@ class Graph:
         self.machine = Machine(model)
         self.budget = limit
         self.watched = defaultdict(set)
-        self.states, self.next, self.numbers = [], [], {}
+        self.states, self.edges, self.able, self.numbers = [], [], [], {}
+        self.rivals_for_timeout = False
         self.number(self.machine.initial())
         for state in self.states:
-            self.next.append(self.successors(self.machine.steps(state, None)[0], 0))
+            steps = self.machine.steps(state, None)[0]
+            self.able.append({after["movers"][0] for after, _ in steps})
+            self.rivals_for_timeout |= self.machine.timed_out and len(self.able[-1]) > 1
+            self.edges.append(self.successors(steps, frozenset(), 0))
+        self.next = [{target for target, _ in edges} for edges in self.edges]
         self.all = set(range(len(self.states)))
 
     def number(self, state):
@@ -24,7 +29,7 @@ class Graph:
             self.states.append(state)
         return number
 
-    def successors(self, steps, depth):
+    def successors(self, steps, moved, depth):
         self.budget -= 1
         if self.budget < 0 or depth > 60:
             raise Unfit("too large, or endless inside atomic")
@@ -32,8 +37,10 @@ class Graph:
         for state, holder in steps:
             for name, values in state.pop("seen", ()):
                 self.watched[name].add(values)
+            movers = moved.union(state.pop("movers"))
             inner, seen = ([], True) if holder is None else self.machine.steps(state, holder)
-            found |= {self.number(state)} if seen else self.successors(inner, depth + 1)
+            found |= ({(self.number(state), movers)} if seen
+                      else self.successors(inner, movers, depth + 1))
         return found
 
     def where(self, condition):
@@ -46,40 +53,45 @@ class Graph:
         return any(node.statement != END and not any(n.startswith("end") for n in node.labels)
                    for i in self.all if not self.next[i] for node in self.places(i))
 
-    def before(self, targets, stutter=True):
+    def before(self, targets):
         """The states with a step into `targets`. A run that stops repeats its last state."""
-        return {i for i in self.all if (self.next[i] or ({i} if stutter else set())) & targets}
-
-    def staying(self, inside, stutter=True):
-        """The states from which a run stays in `inside` for ever."""
-        while (kept := inside & self.before(inside, stutter)) != inside:
-            inside = kept
-        return inside
+        return {i for i in self.all if (self.next[i] or {i}) & targets}
 
     def reaching(self, targets, through):
         while (more := targets | (through & self.before(targets))) != targets:
             targets = more
         return targets
 
-    def recurring(self, targets):
-        while (kept := targets & self.before(self.reaching(targets, self.all))) != targets:
-            targets = kept
-        return targets
+    def served(self, pid, inside):
+        """Where the process cannot move, or can and stay inside."""
+        return {i for i in inside if pid not in self.able[i] or any(
+            pid in movers and target in inside for target, movers in self.edges[i])}
 
-    def progresses(self):
-        idle = {i for i in self.all if not any(
+    def staying(self, inside, fair, recurring=None):
+        """Where a run starts that stays `inside` for ever, and keeps meeting `recurring`."""
+        while True:
+            goals = [inside if recurring is None else inside & recurring]
+            goals += [self.served(pid, inside) for pid in set().union(*self.able) if fair]
+            kept = inside.intersection(*(self.before(self.reaching(g, inside)) for g in goals))
+            if kept == inside:
+                return inside
+            inside = kept
+
+    def progresses(self, fair):
+        idle = {i for i in self.all if self.next[i] and not any(
             label.startswith("progress") for node in self.places(i) for label in node.labels)}
-        return not self.staying(idle, stutter=False)
+        return not self.staying(idle, fair)
 
-    def satisfies(self, formula):
+    def satisfies(self, formula, fair):
         _, pattern, conditions = formula
         first = self.where(conditions[0])
         outside = self.all - self.where(conditions[-1])
+        never = self.staying(outside, fair)
         return not {
             "[] {}": lambda: outside,
-            "<> {}": lambda: 0 in self.staying(outside),
-            "[] <> {}": lambda: self.staying(outside),
-            "<> [] {}": lambda: self.recurring(outside),
-            "[] ({} -> <> {})": lambda: first & self.staying(outside),
-            "{} U {}": lambda: 0 in self.staying(outside) | self.reaching(outside - first, outside),
+            "<> {}": lambda: 0 in never,
+            "[] <> {}": lambda: never,
+            "<> [] {}": lambda: self.staying(self.all, fair, outside),
+            "[] ({} -> <> {})": lambda: first & never,
+            "{} U {}": lambda: 0 in never | self.reaching(outside - first, outside),
         }[pattern]()
