@@ -41,6 +41,7 @@ static const Setting SETTINGS[] = {
     {"quick_cc", TEXT, NO_FIELD, true, 0},
     {"java", TEXT, NO_FIELD, false, 0},
     {"tla2tools", TEXT, NO_FIELD, true, 0},
+    {"tla_libraries", TEXTS, NO_FIELD, false, 0},
     {"bwrap", TEXT, NO_FIELD, false, 0},
     {"jobs", COUNT, FIELD(jobs), true, 0},
     {"staff_group", TEXT, FIELD(staff_group), true, 0},
@@ -205,8 +206,9 @@ Config *config_load(const char *path, GError **error)
     g_autoptr(cJSON) settings = read_settings(path, error);
     if (!settings)
         return NULL;
+    const char *jar = g_getenv("TLA2TOOLS_JAR");
     if (!json_get(settings, "tla2tools") || cJSON_IsNull(json_get(settings, "tla2tools")))
-        json_set_text(settings, "tla2tools", g_getenv("TLA2TOOLS_JAR"));
+        json_set_text(settings, "tla2tools", jar && *jar ? jar : NULL);
     Config *config = config_from_json(settings, error);
     if (!config)
         g_prefix_error(error, "%s: ", path);

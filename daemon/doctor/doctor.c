@@ -1,6 +1,7 @@
 #include "doctor/doctor.h"
 
 #include "checkers/perform.h"
+#include "checkers/tla/faults.h"
 #include "spind/fault.h"
 #include "worker/stage.h"
 
@@ -39,6 +40,8 @@ static void examine_tools(const Site *site, cJSON *findings)
         bool vital = strcmp(name, "java") != 0 && strcmp(name, "tla2tools") != 0 &&
                      (site->config->sandbox || strcmp(name, "bwrap") != 0);
         g_autofree char *found = path && version ? g_strdup_printf("%s: %s", path, version) : NULL;
+        if (json_get(tool, "paths"))
+            continue;
         if (missing)
             add_finding(findings, name, vital ? "problem" : "warning", missing);
         else if (strcmp(name, "quick_cc") == 0 &&
@@ -108,6 +111,47 @@ static void add_outcome(cJSON *findings, const char *name, const char *success, 
     add_finding(findings, name, error ? "problem" : "ok", error ? error->message : success);
 }
 
+static void examine_libraries(const Site *site, const TlaKit *kit, cJSON *findings)
+{
+    g_autofree char *unreadable = tla_kit_fact(kit, "unreadable");
+    g_autoptr(GString) detail = g_string_new(NULL);
+    json_each (path, tools_libraries(site->toolset))
+        g_string_append_printf(detail, "%s%s", detail->len ? ", " : "", path->valuestring);
+    if (unreadable)
+        g_string_printf(detail, "%s is no jar or folder that can be read", unreadable);
+    add_finding(findings, "modules", unreadable ? "problem" : "ok",
+                detail->len ? detail->str
+                            : "only the standard ones; for more, put CommunityModules-deps.jar or "
+                              "TLAPS.tla beside tla2tools.jar");
+}
+
+static void examine_tlc(const Site *site, cJSON *findings)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Message) request = message_new("job");
+    g_autoptr(Job) job = job_new(site, request, &error);
+    g_auto(TlaKit) kit = {0};
+    g_auto(TlcHealth) health = {0};
+    if (!tla_kit_get(job, &kit, &error) || !tla_faults_examine(job, &kit, &health, &error)) {
+        add_outcome(findings, "tlc", NULL, error);
+        return;
+    }
+    g_autoptr(GString) detail = g_string_new(NULL);
+    g_string_printf(detail, "TLC %s", health.version);
+    if (health.remaining->len)
+        g_string_append_printf(detail,
+                               ". Specs that could meet these faults are refused until you install "
+                               "a newer jar: it %s",
+                               health.remaining->str);
+    if (health.corrected->len)
+        g_string_append_printf(detail, ". Faults that spind corrects: it %s",
+                               health.corrected->str);
+    else if (!health.remaining->len)
+        g_string_append(detail, ", with none of the known faults");
+    add_finding(findings, "tlc", health.remaining->len ? "warning" : "ok", detail->str);
+    examine_libraries(site, &kit, findings);
+}
+
 static void examine_sandbox(const Config *config, cJSON *findings)
 {
     if (!config->sandbox)
@@ -128,13 +172,16 @@ Message *doctor_examine(const Site *site)
     try_compiler(site, &compiler_error);
     add_outcome(findings, "compiler", "cc built a program that runs", compiler_error);
     for (const Trial *trial = TRIALS; trial < TRIALS + G_N_ELEMENTS(TRIALS); trial++) {
-        if (trial->needs_jar && !json_text(site->config->json, "tla2tools"))
+        if (trial->needs_jar && !json_text(site->config->json, "tla2tools") &&
+            !tools_path(site->toolset, TOOL_TLA2TOOLS, NULL))
             continue;
         g_autoptr(GError) error = NULL;
         run_trial(site, trial, &error);
         add_outcome(findings, trial->name, trial->success, error);
         if (strcmp(trial->name, "promela") == 0)
             examine_sandbox(site->config, findings);
+        if (trial->needs_jar && !error)
+            examine_tlc(site, findings);
     }
     return reply;
 }

@@ -63,6 +63,9 @@ static void show_tools(GStrvBuilder *argv, const Site *site)
         if (path && tool == TOOL_JAVA)
             show_java_home(argv, path);
     }
+    json_each (library, tools_libraries(site->toolset))
+        if (tools_library_is_jar(library->valuestring))
+            show(argv, library->valuestring);
 }
 
 /* A state folder below a visible one, such as /usr/local, is covered up. */

@@ -25,7 +25,7 @@ static bool publish(Job *job, const char *name, const char *path, GError **error
 }
 
 char *tool_cache_get(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
-                     GError **error)
+                     const void *data, GError **error)
 {
     const char *cache = job->site->cache;
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, recipe, -1);
@@ -42,8 +42,8 @@ char *tool_cache_get(Job *job, const char *name, const char *recipe, ToolCacheBu
         return NULL;
     }
     flock(lock, LOCK_EX);
-    bool ready = access(path, F_OK) == 0 ||
-                 (job_folder(job, error) && build(job, error) && publish(job, name, path, error));
+    bool ready = access(path, F_OK) == 0 || (job_folder(job, error) && build(job, data, error) &&
+                                             publish(job, name, path, error));
     close(lock);
     return ready ? g_steal_pointer(&path) : NULL;
 }

@@ -5,13 +5,13 @@
 #include "worker/job.h"
 
 /* Leaves a file called `name` in the job's folder. */
-typedef bool ToolCacheBuild(Job *job, GError **error);
+typedef bool ToolCacheBuild(Job *job, const void *data, GError **error);
 
 /* The path of the file `name`, built first if need be. `recipe` is any text that changes when the
  * build does, such as its source. Inside the sandbox nothing can be built: call this from a
  * checker's `prepare` first. */
 char *tool_cache_get(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
-                     GError **error);
+                     const void *data, GError **error);
 
 /* The cache folder of a toolset below `state`. Folders of toolsets long gone are removed. */
 char *tool_cache_open(const char *state, const cJSON *toolset);

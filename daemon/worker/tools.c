@@ -2,8 +2,10 @@
 
 #include "spind/blob.h"
 #include "spind/fault.h"
+#include "spind/files.h"
 #include "spind/text.h"
 #include "worker/process.h"
+#include "worker/tla_files.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -24,13 +26,15 @@ static const struct {
     [TOOL_JAVA] = {"java", "--full-version", "install the package default-jre-headless"},
     [TOOL_TLA2TOOLS] = {"tla2tools", NULL,
                         "download tla2tools.jar from https://github.com/tlaplus/tlaplus/releases "
-                        "and start spind with TLA2TOOLS_JAR naming it"},
+                        "into /opt/tla or ~/.local/share/tla"},
     [TOOL_BWRAP] = {"bwrap", "--version", "install the package bubblewrap"},
 };
 
 static char *find(const Config *config, Tool tool)
 {
     const char *wanted = json_text(config->json, TOOLS[tool].name);
+    if (!wanted && tool == TOOL_TLA2TOOLS)
+        return tla_files_find_jar();
     char *path = !wanted                    ? NULL
                  : TOOLS[tool].version_flag ? g_find_program_in_path(wanted)
                                             : g_strdup(wanted);
@@ -80,12 +84,21 @@ static void describe(const Config *config, Tool tool, cJSON *entry)
     json_set_text(entry, "missing", cure);
 }
 
+static cJSON *find_libraries(const Config *config)
+{
+    g_autofree char *jar = find(config, TOOL_TLA2TOOLS);
+    return tla_files_libraries(config, jar);
+}
+
 cJSON *tools_probe(const Config *config)
 {
     cJSON *toolset = cJSON_CreateObject();
     json_set_text(json_set_object(toolset, "spind"), "version", SPIND_VERSION);
     for (Tool tool = 0; tool < TOOL_KINDS; tool++)
         describe(config, tool, json_set_object(toolset, TOOLS[tool].name));
+    cJSON *libraries = find_libraries(config);
+    if (libraries)
+        json_set(toolset, "tla_libraries", libraries);
     return toolset;
 }
 
@@ -97,7 +110,8 @@ bool tools_changed(const Config *config, const cJSON *toolset)
         if (!json_is(json_get(toolset, TOOLS[tool].name), "stamp", stamp))
             return true;
     }
-    return false;
+    g_autoptr(cJSON) libraries = find_libraries(config);
+    return !json_is(json_get(toolset, "tla_libraries"), "stamp", json_text(libraries, "stamp"));
 }
 
 const char *tools_path(const cJSON *toolset, Tool tool, GError **error)
@@ -107,4 +121,14 @@ const char *tools_path(const cJSON *toolset, Tool tool, GError **error)
     if (!path)
         fault(error, FAULT_INTERNAL, "%s", json_text(entry, "missing"));
     return path;
+}
+
+const cJSON *tools_libraries(const cJSON *toolset)
+{
+    return json_get(json_get(toolset, "tla_libraries"), "paths");
+}
+
+bool tools_library_is_jar(const char *path)
+{
+    return path_has_extension(path, ".jar");
 }

@@ -25,3 +25,6 @@ cJSON *tools_probe(const Config *config);
 bool tools_changed(const Config *config, const cJSON *toolset);
 /* The absolute path, or NULL and an error that names the cure. */
 const char *tools_path(const cJSON *toolset, Tool tool, GError **error);
+/* The paths of the libraries of TLA+ modules, or NULL. Each is a jar or a folder. */
+const cJSON *tools_libraries(const cJSON *toolset);
+bool tools_library_is_jar(const char *path);

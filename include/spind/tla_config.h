@@ -6,10 +6,11 @@
 typedef enum {
     TLA_BEHAVIOUR,  /* after SPECIFICATION, INIT or NEXT */
     TLA_PROPERTY,   /* after INVARIANT or PROPERTY */
-    TLA_CONSTRAINT, /* after CONSTRAINT, ACTION_CONSTRAINT or VIEW */
-    TLA_HELPER,     /* after SYMMETRY, ALIAS, POSTCONDITION or <- */
-    TLA_CONSTANT,   /* before = or <- */
-    TLA_DEADLOCK,   /* the TRUE or FALSE after CHECK_DEADLOCK */
+    TLA_CONSTRAINT, /* after CONSTRAINT or ACTION_CONSTRAINT */
+    TLA_VIEW,
+    TLA_HELPER,   /* after SYMMETRY, ALIAS, POSTCONDITION or <- */
+    TLA_CONSTANT, /* before = or <- */
+    TLA_DEADLOCK, /* the TRUE or FALSE after CHECK_DEADLOCK */
 } TlaRole;
 
 typedef struct {

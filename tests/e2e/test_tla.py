@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from programs import SAMPLES, write_json
-from tla_specs import (DATA, INIT_NEXT, PAYMENT, check, counter, module, needs_tlc, notes,
+from tla_specs import (DATA, INIT_NEXT, JAR, PAYMENT, check, counter, module, needs_tlc, notes,
                        write_spec)
 
 pytestmark = needs_tlc
@@ -196,7 +196,7 @@ def test_an_export_can_be_checked_again_by_hand(daemon, tmp_path):
     assert "Deadlock reached" in (folder / "log.txt").read_text()
     assert "Crash" in (folder / "trace.txt").read_text()
     offline = ["bwrap", "--dev-bind", "/", "/", "--unshare-net"]
-    environment = {**os.environ, "TLA2TOOLS_JAR": os.path.abspath(os.environ["TLA2TOOLS_JAR"])}
+    environment = {**os.environ, "TLA2TOOLS_JAR": JAR}
     again = subprocess.run([*offline, "sh", "commands.txt"], cwd=folder, env=environment,
                            capture_output=True, text=True)
     assert again.returncode == 11, again.stdout

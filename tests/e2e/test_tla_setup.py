@@ -1,5 +1,6 @@
 """TLA+ tasks that cannot reach TLC. Most of these tests need neither Java nor the jar."""
 
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from programs import trace_task, write_json
-from tla_specs import JAR, PAYMENT, check, counter, needs_tlc, write_spec
+from tla_specs import JAR, PAYMENT, check, counter, needs_tlc, tools_of, write_spec
 
 
 @pytest.mark.parametrize("key, cure", [("tla2tools", "github.com/tlaplus/tlaplus/releases"),
@@ -38,10 +39,29 @@ def test_a_damaged_jar_names_the_cure(start_daemon, short_dir, damage):
     assert "is not a working tla2tools.jar" in result["detail"] and "download" in result["detail"]
 
 
-def test_a_spec_without_a_configuration(daemon, tmp_path):
-    (result,) = daemon.run(write_spec(tmp_path, "Count", counter(), None))["results"]
-    assert result["kind"] == "input"
-    assert "needs a .cfg file" in result["detail"] and "Count.cfg" in result["detail"]
+@pytest.mark.parametrize("body, config", [
+    (counter(), "INIT Init NEXT Next"),
+    (counter(rest="CONSTANT N\nSpec == Init /\\ [][Next]_x\nSmall == x < N\nEnds == <>(x = N)\n"
+                  "THEOREM Spec => []Small"),
+     "SPECIFICATION Spec CONSTANT N = ... INVARIANT Small PROPERTY Ends"),
+    ("(* --algorithm A { variable x = 0; define { Zero == x = 0 } { x := 1 } } *)",
+     "SPECIFICATION Spec INVARIANT Zero")])
+def test_a_spec_without_a_configuration_is_shown_one(daemon, tmp_path, body, config):
+    (result,) = daemon.run(write_spec(tmp_path, "Count", body, None))["results"]
+    assert result["kind"] == "input" and "needs a .cfg file" in result["detail"]
+    assert result["detail"].endswith(f"write Count.cfg, such as: {config}")
+
+
+def test_jars_are_found_in_conventional_places(start_daemon, short_dir):
+    folder = short_dir / ".local" / "share" / "tla"
+    (folder / "tlaps").mkdir(parents=True)
+    for name in ("tla2tools.jar", "CommunityModules-deps.jar", "tlaps/TLAPS.tla"):
+        (folder / name).touch()
+    daemon = start_daemon(env={**os.environ, "HOME": str(short_dir), "TLA2TOOLS_JAR": ""})
+    tools = tools_of(daemon)
+    assert tools["tla2tools"]["path"] == str(folder / "tla2tools.jar")
+    assert tools["tla_libraries"]["paths"] == [str(folder / "CommunityModules-deps.jar"),
+                                               str(folder / "tlaps")]
 
 
 @pytest.mark.parametrize("keys, cause", [

@@ -1,19 +1,37 @@
 """What the tests of TLA+ share."""
 
-import os
+import json
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 
-from programs import ROOT
+from programs import ROOT, Daemon, trace_task, write_json
 
-JAR = os.environ.get("TLA2TOOLS_JAR")
+
+def tools_of(daemon):
+    daemon.run(write_json(daemon.socket.with_name("task.json"), trace_task()), "--direct")
+    return json.loads(daemon.sql("SELECT tools FROM toolsets")[0][0])
+
+
+def installed_jar():
+    """The one that a daemon finds by itself, or None."""
+    with tempfile.TemporaryDirectory(prefix="spind-") as folder:
+        daemon = Daemon(Path(folder)).start()
+        try:
+            return tools_of(daemon)["tla2tools"].get("path")
+        finally:
+            daemon.stop()
+
+
+JAR = installed_jar()
 DATA = ROOT / "tests" / "data" / "tla"
 PAYMENT = ROOT / "tasks" / "tla"
 INIT_NEXT = "INIT Init\nNEXT Next\n"
 
 needs_tlc = pytest.mark.skipif(not JAR or not shutil.which("java"),
-                               reason="needs Java, and TLA2TOOLS_JAR naming tla2tools.jar")
+                               reason="needs Java, and tla2tools.jar (docs/tla.md)")
 
 
 def module(name, body):

@@ -98,7 +98,8 @@ void fuzz_trail(GBytes *input)
 
 static void judge(Files *files, const char *printed)
 {
-    g_autoptr(TlaSpec) spec = tla_spec_gather(&(Job){.files = files}, "M.tla", "M.cfg", true, NULL);
+    g_autoptr(TlaSpec) spec =
+        tla_spec_gather(&(Job){.files = files}, "M.tla", "M.cfg", NULL, true, NULL);
     if (!spec)
         return;
     tla_graded_guard(spec, NULL);

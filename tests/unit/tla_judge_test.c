@@ -23,7 +23,7 @@ static TlaSpec *gather(const char *name)
     }
     g_autofree char *model = g_strconcat(name, ".tla", NULL);
     g_autofree char *config = g_strconcat(name, ".cfg", NULL);
-    return tla_spec_gather(&(Job){.files = files}, model, config, false, NULL);
+    return tla_spec_gather(&(Job){.files = files}, model, config, NULL, false, NULL);
 }
 
 static Verdict judge_text(const char *name, const char *text, int depth)

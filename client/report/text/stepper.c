@@ -69,6 +69,12 @@ static void add_step(Page *page, const Stepper *stepper)
     if (source && json_int(step, "line", 0) > 0)
         add_source(page, source, json_int(step, "line", 0));
     steps_text_effects(page, steps, step, INDENT);
+    json_each (part, json_get(step, "parts")) {
+        g_autofree char *value =
+            terminal_fit(cJSON_IsString(part) ? part->valuestring : "", G_MAXINT);
+        if (part->string)
+            page_line(page, DIM, INDENT "sets %s = %s", part->string, value);
+    }
     add_state(page, steps, stepper->at);
     if (stepper->at == stepper->last)
         steps_text_ending(page, steps, "");

@@ -5,6 +5,7 @@
 
 #define WIDEST_COLUMN 32
 #define NARROWEST_TEXT 20
+#define BRIEF_LINES 8 /* of one value */
 
 typedef struct {
     Page *page;
@@ -44,12 +45,20 @@ static void add_text(const List *list, Style style, const char *text, int used)
     page_line(list->page, style, "%s", fitted);
 }
 
+/* A long value goes on in the next lines, since its end may be what changed. */
 static void add_assignments(const List *list, GString *line)
 {
-    if (!line->len)
-        return;
-    page_add(list->page, PLAIN, "%s", list->hanging);
-    add_text(list, CYAN, line->str, strlen(list->hanging));
+    size_t room = MAX(list->page->width - (int)strlen(list->hanging), NARROWEST_TEXT);
+    const char *rest = line->str;
+    for (int lines = 1; *rest; lines++) {
+        const char *space = !list->whole && lines < BRIEF_LINES && strnlen(rest, room + 1) > room
+                                ? memrchr(rest, ' ', room + 1)
+                                : NULL;
+        g_autofree char *piece = g_strndup(rest, space ? (size_t)(space - rest) : strlen(rest));
+        page_add(list->page, PLAIN, "%s", list->hanging);
+        add_text(list, CYAN, piece, strlen(list->hanging));
+        rest += strlen(piece) + (space != NULL);
+    }
     g_string_truncate(line, 0);
 }
 
@@ -115,7 +124,7 @@ static void add_step(const List *list, gint64 index)
              (int)strlen(list->indent) + list->digits + 2 + list->process_width +
                  list->place_width);
     steps_text_effects(list->page, list->steps, step, list->hanging);
-    add_changes(list, json_get(step, "changes"));
+    add_changes(list, json_get(step, json_get(step, "parts") ? "parts" : "changes"));
 }
 
 void steps_text_ending(Page *page, const Steps *steps, const char *indent)

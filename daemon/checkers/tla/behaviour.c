@@ -1,5 +1,6 @@
 #include "checkers/tla/behaviour.h"
 
+#include "checkers/tla/parts.h"
 #include "spind/text.h"
 
 #include <stdlib.h>
@@ -39,18 +40,43 @@ static cJSON *state_in(const char *body)
     return read_state(newline ? newline + 1 : "");
 }
 
+static bool is_same(const cJSON *one, const cJSON *other)
+{
+    return strcmp(one->string, other->string) == 0 &&
+           strcmp(one->valuestring, other->valuestring) == 0;
+}
+
 static void add_changes(cJSON *into, const cJSON *before, const cJSON *after)
 {
     /* TLC keeps the variables in one order, which spares a search for each. */
     const cJSON *old = json_first(before);
     json_each (value, after) {
-        if (!old || strcmp(old->string, value->string) != 0 ||
-            strcmp(old->valuestring, value->valuestring) != 0) {
+        if (!old || !is_same(old, value)) {
             g_autofree char *excerpt = text_excerpt(value->valuestring, LONGEST_VALUE);
             cJSON_AddStringToObject(into, value->string, excerpt);
         }
         old = old ? old->next : NULL;
     }
+}
+
+/* Unless each part is a whole variable, which `changes` already shows. */
+static void add_parts(cJSON *step, const cJSON *before, const cJSON *after)
+{
+    g_autoptr(cJSON) parts = cJSON_CreateObject();
+    const cJSON *old = json_first(before);
+    json_each (value, after) {
+        bool matched = old && strcmp(old->string, value->string) == 0;
+        tla_parts_changed(parts, value->string, matched ? old->valuestring : NULL,
+                          value->valuestring);
+        old = old ? old->next : NULL;
+    }
+    g_autoptr(cJSON) kept = cJSON_CreateObject();
+    add_changes(kept, NULL, parts);
+    const cJSON *part = json_first(kept), *change = json_first(json_get(step, "changes"));
+    for (; part && change && is_same(part, change); part = part->next)
+        change = change->next;
+    if (part)
+        json_set(step, "parts", g_steal_pointer(&kept));
 }
 
 /* `heading` starts like "3: <Vote(a) line 7, col 1 to line 9, col 4 of module Pay>". */
@@ -66,6 +92,7 @@ static void add_step(Behaviour *behaviour, const char *heading, const char *stat
     }
     json_set_text(step, "text", action ? action[1] : "Next");
     add_changes(json_set_object(step, "changes"), behaviour->values, values);
+    add_parts(step, behaviour->values, values);
     cJSON_Delete(behaviour->values);
     behaviour->values = values;
 }

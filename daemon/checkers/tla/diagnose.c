@@ -10,12 +10,17 @@
 #define PARSER_PLACE "^(line \\d+, col [^\\n]*|Unknown location|In module \\w+)\\n\\n"
 #define PARAGRAPH "(.*?)(?:\\n\\n|\\n\\*\\*\\*|\\z)"
 
-static bool refuse(const TlcRun *run, GError **error, Fault kind, TlaPlace place, const char *cause)
+typedef struct {
+    Fault kind;
+    TlaPlace place;
+    char *cause;
+} Diagnosis;
+
+static Diagnosis diagnosis(const TlcRun *run, Fault kind, TlaPlace place, const char *cause)
 {
-    g_autofree char *words = tla_places_rewrite(run, cause);
-    if (place.path)
-        return fault(error, kind, "%s:%u: %s", place.path, place.line, words);
-    return fault(error, kind, "%s: %s", tla_spec_root(run->spec)->path, words);
+    if (!place.path)
+        place = (TlaPlace){.path = tla_spec_root(run->spec)->path};
+    return (Diagnosis){kind, place, tla_places_rewrite(run, cause)};
 }
 
 /* The module that the translator or the parser last announced. */
@@ -26,21 +31,31 @@ static char *last_module(const TlcRun *run, const char *announcement)
     return g_strdup(file ? file[1] : tla_spec_root(run->spec)->outline.name);
 }
 
-static bool diagnose_algorithm(const TlcRun *run, GError **error)
+static Diagnosis diagnose_algorithm(const TlcRun *run)
 {
     g_autofree char *name = last_module(run, "Translating file ");
     const TlaModule *module = tla_spec_module(run->spec, name);
     g_auto(GStrv) cause = tlc_match("^ -- (.*?)\\.?\\s*\\z", run->output->plain->str);
     g_auto(GStrv) line = tlc_match("line (\\d+)", cause ? cause[1] : NULL);
     module = module ? module : tla_spec_root(run->spec);
-    TlaPlace place = {module->path,
-                      line ? strtoul(line[1], NULL, 10) : module->outline.algorithm_end};
-    return refuse(run, error, FAULT_SYNTAX, place,
-                  cause ? cause[1] : "the PlusCal translator cannot read the algorithm");
+    TlaPlace place = {.path = module->path,
+                      .line = line ? strtoul(line[1], NULL, 10) : module->outline.algorithm_end};
+    return diagnosis(run, FAULT_SYNTAX, place,
+                     cause ? cause[1] : "the PlusCal translator cannot read the algorithm");
 }
 
-static bool diagnose_missing(const TlcRun *run, const char *name, const char *importer,
-                             GError **error)
+static const char *library_cure(const char *name)
+{
+    if (g_regex_match_simple("^(TLAPS|\\w+(Theorems|Induction))$", name, 0, 0))
+        return "; it comes with TLAPS: copy the folder `library` of "
+               "https://github.com/tlaplus/tlapm "
+               "to a folder `tlaps` beside tla2tools.jar";
+    return "; if it is one of the CommunityModules, put CommunityModules-deps.jar from "
+           "https://github.com/tlaplus/CommunityModules/releases beside tla2tools.jar; name any "
+           "other library under \"tla_libraries\" in spind's configuration";
+}
+
+static Diagnosis diagnose_missing(const TlcRun *run, const char *name, const char *importer)
 {
     const TlaModule *module = tla_spec_module(run->spec, importer);
     module = module ? module : tla_spec_root(run->spec);
@@ -49,19 +64,20 @@ static bool diagnose_missing(const TlcRun *run, const char *name, const char *im
         const TlaImport *import = &g_array_index(module->outline.imports, TlaImport, i);
         line = strcmp(import->name, name) == 0 ? import->line : line;
     }
-    return fault(error, FAULT_INPUT,
-                 "%s:%u: %s is no standard module of this TLC, and there is no %s.tla in the same "
-                 "folder (letter case matters)",
-                 module->path, line, name, name);
+    g_autofree char *cause = g_strdup_printf(
+        "%s is no standard module of this TLC, and there is no %s.tla in the same folder (letter "
+        "case matters)%s",
+        name, name, library_cure(name));
+    return diagnosis(run, FAULT_INPUT, (TlaPlace){.path = module->path, .line = line}, cause);
 }
 
-static bool diagnose_grammar(const TlcRun *run, const char *complaint, GError **error)
+static Diagnosis diagnose_grammar(const TlcRun *run, const char *complaint)
 {
     g_autofree char *module = last_module(run, "Parsing file ");
     g_auto(GStrv) parts =
-        tlc_match("(.*?) ?(?:at|on) line (\\d+)(?:, col(?:umn)? \\d+)?(.*)", complaint);
+        tlc_match("(.*?) ?(?:at|on) line (\\d+)(?:, col(?:umn)? )?(\\d*)(.*)", complaint);
     if (!parts)
-        return refuse(run, error, FAULT_SYNTAX, (TlaPlace){0}, complaint);
+        return diagnosis(run, FAULT_SYNTAX, (TlaPlace){0}, complaint);
     g_auto(GStrv) foreign = tlc_match("^Lexical.*Encountered: \"\\\\u([0-9a-f]{4})", complaint);
     char character[8] = {0};
     gunichar code = foreign ? strtoul(foreign[1], NULL, 16) : 0;
@@ -70,28 +86,29 @@ static bool diagnose_grammar(const TlcRun *run, const char *complaint, GError **
         foreign ? g_strdup_printf("TLC does not accept the character %s (U+%04X) here; retype it "
                                   "in plain ASCII",
                                   character, code)
-                : g_strconcat(parts[1], parts[3], NULL);
-    TlaPlace place = tla_place_of(run, module, strtoul(parts[2], NULL, 10));
-    return refuse(run, error, FAULT_SYNTAX, place, cause);
+                : g_strconcat(parts[1], parts[4], NULL);
+    TlaPlace place =
+        tla_place_of(run, module, strtoul(parts[2], NULL, 10), strtoul(parts[3], NULL, 10));
+    return diagnosis(run, FAULT_SYNTAX, place, cause);
 }
 
-static bool diagnose_module(const TlcRun *run, GError **error)
+static Diagnosis diagnose_module(const TlcRun *run)
 {
     const char *plain = run->output->plain->str;
     g_auto(GStrv) missing =
         tlc_match("^Cannot find source file for module (\\w+) imported in module (\\w+)", plain);
     if (missing)
-        return diagnose_missing(run, missing[1], missing[2], error);
+        return diagnose_missing(run, missing[1], missing[2]);
     g_auto(GStrv) grammar =
         tlc_match("^(?:\\*\\*\\*Parse Error\\*\\*\\*\\s*|(?=Lexical error))" PARAGRAPH, plain);
     if (grammar)
-        return diagnose_grammar(run, grammar[1], error);
+        return diagnose_grammar(run, grammar[1]);
     g_auto(GStrv) meaning =
         tlc_match("^\\*\\*\\* (?:Errors|Abort messages).*?" PARSER_PLACE PARAGRAPH, plain);
     if (meaning)
-        return refuse(run, error, FAULT_SYNTAX, tla_place_first(run, meaning[1]), meaning[2]);
+        return diagnosis(run, FAULT_SYNTAX, tla_place_first(run, meaning[1]), meaning[2]);
     const TlcMessage *message = tlc_output_first_error(run->output);
-    return refuse(run, error, FAULT_SYNTAX, (TlaPlace){0}, message ? message->body->str : plain);
+    return diagnosis(run, FAULT_SYNTAX, (TlaPlace){0}, message ? message->body->str : plain);
 }
 
 char *tla_diagnose_clash(const TlcRun *run)
@@ -116,22 +133,21 @@ static unsigned config_line(const TlcRun *run, const char *cause)
     return 0;
 }
 
-static bool diagnose_config(const TlcRun *run, Fault kind, const char *cause, GError **error)
+static Diagnosis diagnose_config(const TlcRun *run, Fault kind, const char *cause)
 {
-    g_autofree char *words = tla_places_rewrite(run, cause);
-    unsigned line = config_line(run, cause);
-    if (line)
-        return fault(error, kind, "%s:%u: %s", run->spec->config_path, line, words);
-    return fault(error, kind, "%s: %s", run->spec->config_path, words);
+    TlaPlace place = {.path = run->spec->config_path,
+                      .line = run->spec->implied ? 0 : config_line(run, cause)};
+    return diagnosis(run, kind, place, cause);
 }
 
-static bool diagnose_unreadable(const TlcRun *run, GError **error)
+static Diagnosis diagnose_unreadable(const TlcRun *run)
 {
     g_auto(GStrv) line = tlc_match("^Unreadable at line (\\d+)", run->output->plain->str);
-    return fault(error, FAULT_SYNTAX,
-                 "%s:%s: TLC would stop reading here; retype any pasted sign in plain ASCII, close "
-                 "strings and comments, and start a comment with \\*",
-                 run->spec->config_path, line ? line[1] : "1");
+    TlaPlace place = {.path = run->spec->config_path,
+                      .line = line ? strtoul(line[1], NULL, 10) : 1};
+    return diagnosis(run, FAULT_SYNTAX, place,
+                     "TLC would stop reading here; retype any pasted sign in plain ASCII, close "
+                     "strings and comments, and start a comment with \\*");
 }
 
 static TlaPlace place_of_error(const TlcRun *run, const TlcMessage *message)
@@ -142,46 +158,51 @@ static TlaPlace place_of_error(const TlcRun *run, const TlcMessage *message)
     if (!place.path && message->code == TLC_INCOMPLETE_STATE)
         place = tla_place_first(run, tlc_output_last(run->output, TLC_STATE));
     g_auto(GStrv) property = tlc_match("\\AEvaluating [a-z ]+ (\\w+) failed", message->body->str);
-    for (guint i = 0; property && !place.path && i < run->spec->modules->len; i++) {
-        const TlaModule *module = run->spec->modules->pdata[i];
-        place.line = tla_module_defines(module, property[1]);
-        place.path = place.line ? module->path : NULL;
-    }
-    return place;
+    return property && !place.path ? tla_place_defining(run, property[1]) : place;
 }
 
-static bool diagnose_evaluation(const TlcRun *run, const TlcMessage *message, GError **error)
+static Diagnosis diagnose_evaluation(const TlcRun *run, const TlcMessage *message)
 {
     const char *body = message->body->str;
     g_auto(GStrv) thrown = tlc_match("^The exception was a ([\\w.$]+)\\s*:?(.*)", body);
     const char *exception = thrown ? thrown[1] : "", *cause = thrown ? thrown[2] : body;
     if (g_str_has_suffix(exception, "ConfigFileException"))
-        return diagnose_config(run, FAULT_SYNTAX, cause, error);
+        return diagnose_config(run, FAULT_SYNTAX, cause);
     if (run->output->status == TLC_BAD_CONFIG)
-        return diagnose_config(run, FAULT_INPUT, cause, error);
+        return diagnose_config(run, FAULT_INPUT, cause);
     if (message->code == TLC_FALSE_ASSUMPTION)
         cause = "the assumption is false";
     if (message->code == TLC_STACK_OVERFLOW || g_str_has_suffix(exception, "StackOverflowError"))
-        return refuse(run, error, FAULT_LIMIT, (TlaPlace){0},
-                      "TLC's stack overflowed; does a recursive definition never end?");
+        return diagnosis(run, FAULT_LIMIT, (TlaPlace){0},
+                         "TLC's stack overflowed; does a recursive definition never end?");
     /* A place on a line of its own at the end would only repeat the one in front. */
     g_auto(GStrv) words = tlc_match("\\A(.*?)(\\nline \\d+, col [^\\n]*)?\\z", cause);
-    return refuse(run, error, FAULT_RUNTIME, place_of_error(run, message),
-                  words ? words[1] : cause);
+    return diagnosis(run, FAULT_RUNTIME, place_of_error(run, message), words ? words[1] : cause);
 }
 
-bool tla_diagnose(const TlcRun *run, GError **error)
+static Diagnosis diagnose(const TlcRun *run)
 {
     const TlcOutput *output = run->output;
     const TlcMessage *message = tlc_output_first_error(output);
     if (output->status == LAUNCHER_BAD_ALGORITHM)
-        return diagnose_algorithm(run, error);
+        return diagnose_algorithm(run);
     if (output->status == LAUNCHER_UNREADABLE_CONFIG)
-        return diagnose_unreadable(run, error);
+        return diagnose_unreadable(run);
     if (output->status == TLC_BAD_MODULE)
-        return diagnose_module(run, error);
+        return diagnose_module(run);
     if (message && output->status != TLC_UNFINISHED)
-        return diagnose_evaluation(run, message, error);
+        return diagnose_evaluation(run, message);
     g_autofree char *words = text_excerpt(output->plain->str, 500);
-    return fault(error, FAULT_INTERNAL, "TLC ended without a verdict: %s", words);
+    g_autofree char *cause = g_strconcat("TLC ended without a verdict: ", words, NULL);
+    return diagnosis(run, FAULT_INTERNAL, (TlaPlace){0}, cause);
+}
+
+bool tla_diagnose(const TlcRun *run, Verdict *verdict, GError **error)
+{
+    Diagnosis found = diagnose(run);
+    g_autofree char *cause = found.cause;
+    verdict_place(verdict, found.place.path, found.place.line, found.place.column);
+    if (found.place.line)
+        return fault(error, found.kind, "%s:%u: %s", found.place.path, found.place.line, cause);
+    return fault(error, found.kind, "%s: %s", found.place.path, cause);
 }

@@ -92,7 +92,7 @@ static void review_module(const TlaModule *module, Verdict *verdict)
         !g_match_info_fetch_pos(match, 0, &start, NULL))
         return;
     g_autofree char *name = g_match_info_fetch(match, 0);
-    suspect(verdict, (TlaPlace){module->path, text_line_at(module->text, start)}, name,
+    suspect(verdict, (TlaPlace){module->path, text_line_at(module->text, start), 0}, name,
             "can stop or skew the search");
 }
 
@@ -111,6 +111,6 @@ void tla_graded_review(const TlcRun *run, Verdict *verdict)
     }
     const TlaModule *last = spec->modules->pdata[spec->modules->len - 1];
     if (verdict->outcome == VERDICT_HOLDS && run->output->depth == 0)
-        suspect(verdict, (TlaPlace){last->path, last->outline.line}, "no step",
+        suspect(verdict, (TlaPlace){last->path, last->outline.line, 0}, "no step",
                 "leads beyond the initial states");
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MOST_WARNINGS 20
+#define FULL_NOTE 300
 
 static void note_warnings(const TlcRun *run, Verdict *verdict)
 {
@@ -19,9 +20,54 @@ static void note_warnings(const TlcRun *run, Verdict *verdict)
     }
 }
 
+static void note_translations(const TlcRun *run, Verdict *verdict)
+{
+    tlc_each (message, run->output) {
+        g_auto(GStrv) parts = message->code == LAUNCHER_OWN_TRANSLATION
+                                  ? tlc_match("(\\w+) (\\d+) (\\w+)", message->body->str)
+                                  : NULL;
+        const TlaModule *module = parts ? tla_spec_module(run->spec, parts[1]) : NULL;
+        if (!module)
+            continue;
+        const char *words =
+            strcmp(parts[3], "kept") == 0
+                ? "this translation was edited by hand, so it was checked and the algorithm was not"
+            : strcmp(parts[3], "edited") == 0
+                ? "this translation was edited by hand, but was replaced by that of the algorithm, "
+                  "without the edits"
+                : "this translation differs from that of the algorithm, and was replaced by it";
+        verdict_note(verdict, "%s:%s: %s", module->path, parts[2], words);
+    }
+}
+
+static void note_never_enabled(const TlcRun *run, Verdict *verdict)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    tlc_each (message, run->output) {
+        if (message->code != LAUNCHER_NEVER_ENABLED)
+            continue;
+        const char *body = message->body->str;
+        TlaPlace place = tla_place_first(run, body);
+        if (list->len > FULL_NOTE) {
+            verdict_note(verdict, "never enabled: %s", list->str);
+            g_string_truncate(list, 0);
+        }
+        g_string_append_printf(list, "%s%.*s", list->len ? ", " : "", (int)strcspn(body, "\n"),
+                               body);
+        if (place.path)
+            g_string_append_printf(list, " (%s:%u)", place.path, place.line);
+    }
+    if (list->len)
+        verdict_note(verdict, "never enabled: %s", list->str);
+}
+
 static void note_scope(const TlaSpec *spec, Verdict *verdict)
 {
-    if (spec->properties->len == 0)
+    if (spec->implied)
+        verdict_note(verdict,
+                     "there is no .cfg, so this checks only assertions, deadlock and, if the "
+                     "algorithm is fair and can end, Termination");
+    else if (spec->properties->len == 0)
         verdict_note(verdict, "%s names no INVARIANT and no PROPERTY, so none was checked",
                      spec->config_path);
     for (guint i = 0; i < spec->constraints->len; i++)
@@ -34,6 +80,10 @@ static bool judge_success(const TlcRun *run, Verdict *verdict, GError **error)
 {
     const TlcOutput *output = run->output;
     const TlaSpec *spec = run->spec;
+    if (tla_spec_is_assumptions(spec)) {
+        verdict_holds(verdict, "every assumption is true; there is no behaviour to search");
+        return true;
+    }
     if (output->states == 0)
         return fault(error, FAULT_INPUT,
                      "%s: there are no states, so nothing was checked: give a SPECIFICATION, or "
@@ -47,6 +97,7 @@ static bool judge_success(const TlcRun *run, Verdict *verdict, GError **error)
                      "the property without it",
                      spec->config_path);
     note_scope(spec, verdict);
+    note_never_enabled(run, verdict);
     verdict_holds(verdict, "no violation in %" G_GINT64_FORMAT " state%s%s", output->states,
                   output->states == 1 ? "" : "s",
                   spec->constraints->len ? " within the configuration's constraints" : "");
@@ -56,6 +107,7 @@ static bool judge_success(const TlcRun *run, Verdict *verdict, GError **error)
 static void judge_assertion(const TlcRun *run, const char *body, Verdict *verdict)
 {
     TlaPlace place = tla_place_evaluating(run);
+    verdict_place(verdict, place.path, place.line, place.column);
     /* The message that PlusCal generates only repeats the place. */
     g_auto(GStrv) own = tlc_match("argument was:\\n(?!\"Failure of assertion at line)(.*)", body);
     g_autofree char *message = own ? tla_join_lines(own[1]) : NULL;
@@ -71,8 +123,13 @@ static void judge_violation(const TlcRun *run, const TlcMessage *message, Verdic
     g_auto(GStrv) sentence = tlc_match("\\A(.*?)[.:]?$", body);
     g_autofree char *claim = tla_places_rewrite(run, sentence[1]);
     *claim = g_ascii_tolower(*claim);
+    g_auto(GStrv) name = tlc_match("\\A(?:Invariant|[\\w ]*?[Pp]roperty) (\\w+) (?:is|was)", body);
+    TlaPlace place = name ? tla_place_defining(run, name[1]) : tla_place_first(run, body);
+    verdict_place(verdict, place.path, place.line, place.column);
     if (run->output->status == TLC_DEADLOCK)
         verdict_violated(verdict, "deadlock", "deadlock: no step is possible");
+    else if (message->code == TLC_FALSE_ASSUMPTION)
+        verdict_violated(verdict, "assertion", "%s", claim);
     else if (run->output->status == TLC_ASSERTION)
         judge_assertion(run, body, verdict);
     else if (run->output->status == TLC_INVARIANT)
@@ -100,6 +157,7 @@ bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error
     g_autofree char *clash = tla_diagnose_clash(run);
     if (clash)
         return fault(error, FAULT_SYNTAX, "%s", clash);
+    note_translations(run, verdict);
     note_warnings(run, verdict);
     if (is_too_deep(output, message, depth))
         return fault(error, FAULT_LIMIT,
@@ -110,8 +168,11 @@ bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error
     cJSON *counterexample = tla_behaviour(run);
     if (counterexample)
         json_set(verdict_evidence(verdict), "counterexample", counterexample);
-    if (!message || output->status < TLC_DEADLOCK || output->status > TLC_ASSERTION)
-        return tla_diagnose(run, error);
+    /* Elsewhere a false assumption only says that the constants are wrong. */
+    bool refuted =
+        message && message->code == TLC_FALSE_ASSUMPTION && tla_spec_is_assumptions(run->spec);
+    if (!refuted && (!message || output->status < TLC_DEADLOCK || output->status > TLC_ASSERTION))
+        return tla_diagnose(run, verdict, error);
     judge_violation(run, message, verdict);
     return true;
 }

@@ -22,11 +22,14 @@ typedef enum {
     TLC_PROGRESS = 2200,
     TLC_STATE = 2217,
     TLC_STUTTERING = 2218,
+    TLC_VERSION = 2262,
     TLC_LIVENESS_WITH_SYMMETRY = 2279,
-    LAUNCHER_TRANSLATED = 9001, /* CPU time and time of day, in ms */
-    LAUNCHER_PROGRESS = 9002,   /* distinct states so far */
-    LAUNCHER_LINES = 9003,      /* a module, then the user's line for each of its lines */
-    LAUNCHER_ASSUMED = 9004,    /* the place of a conjunct of the spec that is no fairness */
+    LAUNCHER_TRANSLATED = 9001,      /* CPU time and time of day, in ms */
+    LAUNCHER_PROGRESS = 9002,        /* distinct states so far */
+    LAUNCHER_LINES = 9003,           /* a module, then the user's line for each of its lines */
+    LAUNCHER_ASSUMED = 9004,         /* the place of a conjunct of the spec that is no fairness */
+    LAUNCHER_OWN_TRANSLATION = 9006, /* a module, the marker's line, and kept, edited or differs */
+    LAUNCHER_NEVER_ENABLED = 9007,   /* an action, and its place on the next line */
 } TlcCode;
 
 typedef enum { TLC_INFO, TLC_ERROR, TLC_BUG, TLC_WARNING } TlcSeverity;

@@ -4,18 +4,20 @@
 #include <string.h>
 
 #define PLACE                                                                                      \
-    "[Ll]ine (\\d+), col(?:umn)? \\d+ to line \\d+, col(?:umn)? \\d+ (?:of module|in) (\\w+)"
+    "[Ll]ine (\\d+), col(?:umn)? (\\d+) to line \\d+, col(?:umn)? \\d+ (?:of module|in) (\\w+)"
 
-TlaPlace tla_place_of(const TlcRun *run, const char *module, unsigned line)
+TlaPlace tla_place_of(const TlcRun *run, const char *module, unsigned line, unsigned column)
 {
     const TlaModule *own = tla_spec_module(run->spec, module);
-    return (TlaPlace){own ? own->path : NULL, tlc_output_line(run->output, module, line)};
+    /* A column of generated text says nothing of the algorithm's. */
+    return (TlaPlace){own ? own->path : NULL, tlc_output_line(run->output, module, line),
+                      own && !own->outline.algorithm_end ? column : 0};
 }
 
 static TlaPlace place_matched(const TlcRun *run, const GMatchInfo *match)
 {
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
-    return tla_place_of(run, groups[2], strtoul(groups[1], NULL, 10));
+    return tla_place_of(run, groups[3], strtoul(groups[1], NULL, 10), strtoul(groups[2], NULL, 10));
 }
 
 /* Raw, since matching as UTF-8 validates the whole text again for each match. */
@@ -47,10 +49,21 @@ TlaPlace tla_place_evaluating(const TlcRun *run)
     return find_place(run, tlc_output_last(run->output, TLC_CALL_STACK), true);
 }
 
+TlaPlace tla_place_defining(const TlcRun *run, const char *name)
+{
+    for (guint i = 0; i < run->spec->modules->len; i++) {
+        const TlaModule *module = run->spec->modules->pdata[i];
+        unsigned line = tla_module_defines(module, name);
+        if (line)
+            return (TlaPlace){.path = module->path, .line = line};
+    }
+    return (TlaPlace){0};
+}
+
 static gboolean write_place(const GMatchInfo *match, GString *text, void *run)
 {
     TlaPlace place = place_matched(run, match);
-    g_autofree char *module = g_match_info_fetch(match, 2);
+    g_autofree char *module = g_match_info_fetch(match, 3);
     if (place.path)
         g_string_append_printf(text, "%s:%u", place.path, place.line);
     else

@@ -1,5 +1,7 @@
 #include "checkers/tla/spec.h"
 
+#include "checkers/tla/constants.h"
+#include "checkers/tla/implied.h"
 #include "spind/fault.h"
 #include "spind/text.h"
 #include "spind/tla_config.h"
@@ -93,10 +95,26 @@ static bool add_imports(TlaSpec *spec, const Job *job, const TlaModule *module, 
 static void read_config(TlaSpec *spec)
 {
     g_autoptr(GArray) settings = tla_config_read(spec->config);
+    spec->has_behaviour = tla_config_find(settings, TLA_BEHAVIOUR, NULL);
+    spec->has_view = tla_config_find(settings, TLA_VIEW, NULL);
     tla_config_each (setting, settings)
-        if (setting->role == TLA_PROPERTY || setting->role == TLA_CONSTRAINT)
+        if (setting->role == TLA_PROPERTY || setting->role == TLA_CONSTRAINT ||
+            setting->role == TLA_VIEW)
             g_ptr_array_add(setting->role == TLA_PROPERTY ? spec->properties : spec->constraints,
                             g_strdup(setting->name));
+}
+
+/* The Toolbox keeps this setting out of the .cfg, and passes it on TLC's command line. */
+static void follow_toolbox(TlaSpec *spec, const Job *job)
+{
+    g_autofree char *name = tla_toolbox_settings(spec->config_path);
+    g_autofree char *path = name ? path_resolve(spec->config_path, name) : NULL;
+    GBytes *settings = path ? files_get(job->files, path) : NULL;
+    if (settings && strstr(g_bytes_get_data(settings, NULL),
+                           "\"modelCorrectnessCheckDeadlock\" value=\"false\"")) {
+        g_autofree char *written = spec->config;
+        spec->config = g_strconcat("CHECK_DEADLOCK FALSE ", written, NULL);
+    }
 }
 
 /* TLC recognises a state by a fingerprint that takes only the low byte of each UTF-16 unit of a
@@ -122,27 +140,34 @@ static bool check_strings(const char *path, const char *text, GHashTable *seen, 
     return true;
 }
 
-TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config, bool graded,
-                         GError **error)
+TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config,
+                         const cJSON *defines, bool graded, GError **error)
 {
     g_autoptr(TlaSpec) spec = g_new(TlaSpec, 1);
     *spec = (TlaSpec){.modules = g_ptr_array_new_with_free_func(module_free),
-                      .config_path = g_strdup(config),
-                      .config = read_clean(job, config, error),
+                      .config_path = g_strdup(config ? config : model),
                       .properties = g_ptr_array_new_with_free_func(g_free),
                       .constraints = g_ptr_array_new_with_free_func(g_free),
+                      .implied = !config,
                       .graded = graded};
     g_autoptr(GHashTable) strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    if (!spec->config || !check_strings(config, spec->config, strings, error) ||
-        !add_module(spec, job, model, NULL, error))
+    if (config && !((spec->config = read_clean(job, config, error)) &&
+                    check_strings(config, spec->config, strings, error)))
         return NULL;
-    read_config(spec);
+    if (!add_module(spec, job, model, NULL, error))
+        return NULL;
     for (guint i = 0; i < spec->modules->len; i++) {
         const TlaModule *module = spec->modules->pdata[i];
         if (!add_imports(spec, job, module, error) ||
             !check_strings(module->path, module->text, strings, error))
             return NULL;
     }
+    if (!config && !(spec->config = tla_implied_config(spec, defines, error)))
+        return NULL;
+    if (defines && !tla_constants_set(spec, defines, error))
+        return NULL;
+    follow_toolbox(spec, job);
+    read_config(spec);
     return g_steal_pointer(&spec);
 }
 
@@ -195,6 +220,26 @@ GPtrArray *tla_spec_constants(const TlaSpec *spec)
         g_ptr_array_extend(names, ((const TlaModule *)family->pdata[i])->outline.constants, NULL,
                            NULL);
     return names;
+}
+
+bool tla_spec_has_variables(const TlaSpec *spec)
+{
+    g_autoptr(GPtrArray) family = tla_spec_family(spec);
+    for (guint i = 0; i < family->len; i++) {
+        const TlaOutline *outline = &((const TlaModule *)family->pdata[i])->outline;
+        if (outline->has_variables || outline->algorithm_end)
+            return true;
+    }
+    return false;
+}
+
+bool tla_spec_is_assumptions(const TlaSpec *spec)
+{
+    bool any = false;
+    for (guint i = 0; i < spec->modules->len; i++)
+        any = any || ((const TlaModule *)spec->modules->pdata[i])->outline.has_assumptions;
+    return any && !spec->has_behaviour && spec->properties->len == 0 &&
+           !tla_spec_has_variables(spec);
 }
 
 unsigned tla_module_defines(const TlaModule *module, const char *name)

@@ -16,12 +16,15 @@ typedef struct {
     char *config_path, *config;
     GPtrArray *properties;  /* the names after INVARIANT and PROPERTY */
     GPtrArray *constraints; /* the names after CONSTRAINT, ACTION_CONSTRAINT and VIEW */
-    bool graded;            /* the first module is the teacher's, and the others a student's */
+    bool has_behaviour, has_view;
+    bool implied; /* there is no .cfg; see implied.h */
+    bool graded;  /* the first module is the teacher's, and the others a student's */
 } TlaSpec;
 
-/* An import that is not among the job's files is left to TLC, which has the standard modules. */
-TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config, bool graded,
-                         GError **error);
+/* An import that is not among the job's files is left to TLC, which has the standard modules.
+ * `config` is NULL if there is none; `defines` is as for tla_constants_set, or NULL. */
+TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config,
+                         const cJSON *defines, bool graded, GError **error);
 void tla_spec_free(TlaSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlaSpec, tla_spec_free)
 
@@ -32,6 +35,9 @@ const TlaModule *tla_spec_module(const TlaSpec *spec, const char *name);
 GPtrArray *tla_spec_family(const TlaSpec *spec);
 /* The names that these declare as constants. */
 GPtrArray *tla_spec_constants(const TlaSpec *spec);
+bool tla_spec_has_variables(const TlaSpec *spec);
+/* Whether its ASSUMEs are all that there is to check. */
+bool tla_spec_is_assumptions(const TlaSpec *spec);
 /* The line that defines `name` without parameters, or 0. */
 unsigned tla_module_defines(const TlaModule *module, const char *name);
 /* The files under the names that TLC expects. */

@@ -3,6 +3,7 @@
 #include "checkers/task_file.h"
 #include "checkers/tla/constants.h"
 #include "checkers/tla/graded.h"
+#include "checkers/tla/java.h"
 #include "checkers/tla/judge.h"
 #include "checkers/tla/launch.h"
 #include "spind/fault.h"
@@ -18,38 +19,36 @@ static bool accepts(const Job *job)
     return task_model_is(job, LANGUAGE_TLA);
 }
 
-static char *default_config(const Job *job, const char *model, GError **error)
+/* NULL if there is none. */
+static char *own_config(const Job *job, const char *model)
 {
-    g_autofree char *stem = path_without_extension(model);
-    g_autofree char *config = g_strconcat(stem, ".cfg", NULL);
-    if (job_file(job, config, error))
-        return g_steal_pointer(&config);
-    g_prefix_error(error,
-                   "%s: TLC needs a .cfg file that says what to check, such as \"SPECIFICATION "
-                   "Spec\": ",
-                   model);
-    return NULL;
+    g_autofree char *stem = path_without_extension(model), *path = g_strconcat(stem, ".cfg", NULL);
+    return files_get(job->files, path) || json_get(json_get(job->spec, "refused"), path)
+               ? g_steal_pointer(&path)
+               : NULL;
 }
 
-static char *find_config(const Job *job, const char *model, const Test *test, guint index,
-                         GError **error)
+static bool find_config(const Job *job, const char *model, const Test *test, guint index,
+                        char **config, GError **error)
 {
-    if (!json_get(test->source, "config"))
-        return default_config(job, model, error);
     const char *name = json_text(test->source, "config");
     g_autofree char *where = g_strdup_printf("tests[%u].config", index);
-    if (name && !path_has_extension(name, ".cfg")) {
-        task_refuse(job->entry, where, error, "must be the path of a .cfg file");
-        return NULL;
+    if (!json_get(test->source, "config")) {
+        *config = own_config(job, model);
+        return true;
     }
-    return task_named_file(job, where, name, error);
+    if (name && !path_has_extension(name, ".cfg"))
+        return task_refuse(job->entry, where, error, "must be the path of a .cfg file");
+    *config = task_named_file(job, where, name, error);
+    return *config;
 }
 
 static Test *add_check(const Job *job, Test *test, const char *model, const char *config)
 {
     test->check = cJSON_CreateObject();
     json_set_text(test->check, "model", model);
-    json_set_text(test->check, "config", config);
+    if (config)
+        json_set_text(test->check, "config", config);
     json_set_flag(test->check, "graded", json_flag(job->spec, "graded"));
     json_set_flag(test->check, "long", true);
     return test;
@@ -71,13 +70,13 @@ static bool list_configs(const Job *job, const char *model, Plan *plan, GError *
         const char *name = is_own ? "check" : g_hash_table_contains(taken, stem) ? file : stem;
         g_hash_table_add(taken, add_check(job, plan_add_test(plan, name, true), model, path)->name);
     }
-    if (plan->tests->len > 0)
-        return true;
-    g_autofree char *config = default_config(job, model, error);
-    return config && add_check(job, plan_add_test(plan, "check", true), model, config);
+    g_autofree char *config = own_config(job, model);
+    if (plan->tests->len == 0)
+        add_check(job, plan_add_test(plan, "check", true), model, config);
+    return true;
 }
 
-static bool open_task(Job *job, Plan *plan, GError **error)
+static bool list_tests(Job *job, Plan *plan, GError **error)
 {
     static const char *const TASK_KEYS[] = {"model", NULL}, *const TEST_KEYS[] = {"config",
                                                                                   "defines", NULL};
@@ -91,12 +90,33 @@ static bool open_task(Job *job, Plan *plan, GError **error)
     if (!task_read_tests(job->entry, job->task, TASK_KEYS, TEST_KEYS, plan, error))
         return false;
     for (guint i = 0; i < plan->tests->len; i++) {
-        g_autofree char *config = find_config(job, model, plan->tests->pdata[i], i, error);
-        if (!config)
+        g_autofree char *config = NULL;
+        if (!find_config(job, model, plan->tests->pdata[i], i, &config, error))
             return false;
         add_check(job, plan->tests->pdata[i], model, config);
     }
     return sweep_tests(job, plan, tla_constant_text, error);
+}
+
+static TlaSpec *gather(const Job *job, const cJSON *check, GError **error)
+{
+    return tla_spec_gather(job, json_text(check, "model"), json_text(check, "config"),
+                           json_get(check, "defines"), json_flag(check, "graded"), error);
+}
+
+/* A .cfg that is needed and missing is one ERROR for the file, and needs no Java. */
+static bool open_task(Job *job, Plan *plan, GError **error)
+{
+    if (!list_tests(job, plan, error))
+        return false;
+    for (guint i = 0; i < plan->tests->len; i++) {
+        const cJSON *check = ((const Test *)plan->tests->pdata[i])->check;
+        if (!json_get(check, "config")) {
+            g_autoptr(TlaSpec) spec = gather(job, check, error);
+            return spec;
+        }
+    }
+    return true;
 }
 
 /* The files as TLC saw them, and how to check them again without spind. */
@@ -107,17 +127,10 @@ static void keep_files(Job *job, const TlaSpec *spec)
         g_autoptr(GBytes) translated = job_read(job, file_path(file), NULL);
         files_put(job->artifacts, file_path(file), translated ? translated : file_content(file));
     }
-    g_autoptr(GString) commands = g_string_new(NULL);
-    for (guint i = 0; i < spec->modules->len; i++) {
-        const TlaOutline *outline = &((const TlaModule *)spec->modules->pdata[i])->outline;
-        if (outline->algorithm_end)
-            g_string_append_printf(
-                commands, "java -cp \"$TLA2TOOLS_JAR\" pcal.trans -nocfg %s.tla\n", outline->name);
-    }
-    g_string_append_printf(commands,
-                           "java -XX:+UseParallelGC -cp \"$TLA2TOOLS_JAR\" tlc2.TLC %s.tla\n",
-                           tla_spec_root(spec)->outline.name);
-    files_put_text(job->artifacts, "commands.txt", commands->str);
+    g_autofree char *command =
+        g_strdup_printf("java -XX:+UseParallelGC -cp \"$TLA2TOOLS_JAR\" tlc2.TLC %s.tla\n",
+                        tla_spec_root(spec)->outline.name);
+    files_put_text(job->artifacts, "commands.txt", command);
 }
 
 static void keep_printed(Job *job, Verdict *verdict)
@@ -147,11 +160,8 @@ static void add_states_reached(const TlcOutput *output, GError **error)
 
 static bool check(Job *job, Verdict *verdict, GError **error)
 {
-    g_autoptr(TlaSpec) spec =
-        tla_spec_gather(job, json_text(job->check, "model"), json_text(job->check, "config"),
-                        json_flag(job->check, "graded"), error);
-    if (!spec || !tla_constants_set(spec, json_get(job->check, "defines"), error) ||
-        (spec->graded && !tla_graded_guard(spec, error)))
+    g_autoptr(TlaSpec) spec = gather(job, job->check, error);
+    if (!spec || (spec->graded && !tla_graded_guard(spec, error)))
         return false;
     g_autoptr(TlcOutput) output = NULL;
     bool ran = tla_launch(job, spec, &output, error);
@@ -160,6 +170,11 @@ static bool check(Job *job, Verdict *verdict, GError **error)
 
     TlcRun run = {spec, output};
     bool decided = ran && tla_judge(&run, json_int(job->options, "depth", 0), verdict, error);
+    if (output->states > 0) {
+        verdict->search = "tlc";
+        verdict->states = output->states;
+        verdict->depth = output->depth;
+    }
     if (!decided)
         add_states_reached(output, error);
     if (spec->graded)

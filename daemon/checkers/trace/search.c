@@ -146,7 +146,7 @@ static bool try_out(Job *job, GError **error)
            fault(error, FAULT_INTERNAL, "it gave a wrong answer to a known question");
 }
 
-static bool build_verifier(Job *job, GError **error)
+static bool build_verifier(Job *job, G_GNUC_UNUSED const void *data, GError **error)
 {
     if (verifier_generate(job, asset_trace_verifier_pml, NULL, error) &&
         verifier_compile(job, VERIFIER_QUICK, COMPILE_FLAGS, error) && try_out(job, error))
@@ -164,7 +164,7 @@ bool trace_search_all(Job *job, TraceBatch *batch, GError **error)
 {
     g_autofree char *flags = g_strjoinv(" ", (char **)COMPILE_FLAGS);
     g_autofree char *recipe = g_strconcat(flags, asset_trace_verifier_pml, NULL);
-    g_autofree char *program = tool_cache_get(job, "pan", recipe, build_verifier, error);
+    g_autofree char *program = tool_cache_get(job, "pan", recipe, build_verifier, NULL, error);
     gint64 cap = json_int(job->options, "depth", 0);
     Searcher searcher = {job, program, batch, cap > 0 ? MIN(cap, MOST_DEPTH) : MOST_DEPTH};
     return program && search_batch(&searcher, error);

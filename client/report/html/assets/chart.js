@@ -109,7 +109,7 @@ function chartRow({ index, layout, current }, row, y) {
   const room = layout.width - layout.text - 8;
   const statement = fitted(step.text ?? '', room);
   const own = `${index.names[index.laneOf.get(step.process)]}:`;
-  const changes = Object.entries(step.changes ?? {}).map(
+  const changes = Object.entries(step.parts ?? step.changes ?? {}).map(
     ([name, value]) => `${name.replace(own, '')}=${value}`,
   );
   const spare = room - (statement.length + 2) * CHARACTER;

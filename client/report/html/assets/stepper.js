@@ -99,6 +99,7 @@ function stepCaption(index, position) {
   );
   const remarks = [
     ...messages,
+    ...Object.entries(step.parts ?? {}).map(([name, value]) => `${name} = ${value}`),
     step.output && `prints ${step.output}`,
     position >= index.cycle && '↻ in the cycle',
   ];

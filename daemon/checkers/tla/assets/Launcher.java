@@ -2,8 +2,6 @@ package spind;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -13,10 +11,6 @@ import java.rmi.server.RMISocketFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import pcal.PCalLocation;
-import pcal.PcalParams;
-import pcal.Region;
-import pcal.TLAtoPCalMapping;
 import tla2sany.parser.SimpleCharStream;
 import tla2sany.parser.TLAplusParserConstants;
 import tla2sany.parser.TLAplusParserTokenManager;
@@ -32,23 +26,18 @@ import tlc2.tool.Action;
 import util.SimpleFilenameToStream;
 
 /**
- * Translates PlusCal and runs TLC in one virtual machine. The arguments are TLC's; the properties
- * spind.translate, spind.translateMilliseconds and spind.depth are ours. It adds messages of its own to
- * TLC's, and the last one holds TLC's exit status or one of ours: output.h lists them.
+ * Translates PlusCal and runs TLC in one virtual machine. The arguments are TLC's, and the
+ * properties that start with "spind." are ours. It adds messages of its own to TLC's, and the last
+ * one holds TLC's exit status or one of ours: output.h lists them.
  */
 final class Launcher {
-    private static final int TRANSLATED = 9001, PROGRESS = 9002, LINES = 9003, ASSUMED = 9004;
-    private static final int STATUS = 9005;
-    private static final int BAD_ALGORITHM = 20, SLOW_TRANSLATION = 21, TOO_DEEP = 22;
-    private static final int UNREADABLE_CONFIG = 23;
-    private static final String BEGIN = "\\* BEGIN TRANSLATION", END = "\\* END TRANSLATION";
+    static final int TRANSLATED = 9001, PROGRESS = 9002, LINES = 9003, ASSUMED = 9004;
+    static final int STATUS = 9005, OWN_TRANSLATION = 9006, NEVER_ENABLED = 9007;
+    static final int BAD_ALGORITHM = 20, SLOW_TRANSLATION = 21, TOO_DEEP = 22;
+    static final int UNREADABLE_CONFIG = 23;
     private static final long POLL_NANOSECONDS = 50_000_000;
 
     private static volatile boolean translating = true;
-
-    /** One translated module. Lines count from 0; `first` is where the generated ones start. */
-    private record Translation(String module, TLAtoPCalMapping mapping, List<String> text,
-                               int first, int generated, int growth) {}
 
     public static void main(String[] arguments) throws Exception {
         Thread.setDefaultUncaughtExceptionHandler(new Crash());
@@ -58,21 +47,28 @@ final class Launcher {
         for (String entry : System.getProperty("spind.translate").split(",")) {
             String[] parts = entry.split(":");
             if (parts.length == 2)
-                translations.add(translate(parts[0], Integer.parseInt(parts[1])));
+                translations.add(new Translation(parts[0], Integer.parseInt(parts[1])));
         }
         translating = false;
         report(TRANSLATED, cpuMilliseconds() + " " + System.currentTimeMillis());
 
-        checkConfiguration(Path.of(arguments[arguments.length - 1] + ".cfg"));
+        Path configuration = Path.of(arguments[arguments.length - 1] + ".cfg");
+        // The translator leaves Termination out where no process can end.
+        if (Boolean.getBoolean("spind.implied") && !translations.get(0).defines("Termination"))
+            Files.writeString(configuration,
+                              Files.readString(configuration).replace("PROPERTY Termination", ""));
+        checkConfiguration(configuration);
         TLC tlc = new TLC();
         if (!tlc.handleParameters(arguments))
             exit(1);
         tlc.setResolver(new SimpleFilenameToStream());
         int status = EC.ExitStatus.errorConstantToExitStatus(tlc.process());
-        if (status == 0)
+        if (status == 0 && TLCGlobals.mainChecker != null) {
             reportAssumedLiveness();
+            Search.reportNeverEnabled();
+        }
         for (Translation translation : translations)
-            reportLines(translation);
+            translation.reportLines();
         exit(status);
     }
 
@@ -90,7 +86,7 @@ final class Launcher {
         }
     }
 
-    private static void exit(int status) {
+    static void exit(int status) {
         synchronized (System.out) {
             report(STATUS, Integer.toString(status));
             System.out.flush();
@@ -98,7 +94,7 @@ final class Launcher {
         }
     }
 
-    private static void report(int code, String body) {
+    static void report(int code, String body) {
         System.out.println("@!@!@STARTMSG " + code + ":0 @!@!@\n" + body + "\n@!@!@ENDMSG " + code
                            + " @!@!@");
     }
@@ -107,74 +103,6 @@ final class Launcher {
         String stat = Files.readString(Path.of("/proc/self/stat"));
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");
         return 10 * (Long.parseLong(fields[11]) + Long.parseLong(fields[12]));
-    }
-
-    /** Rewrites the module. `commentEnd` is the line, from 1, that ends the algorithm's comment. */
-    @SuppressWarnings("unchecked")
-    private static Translation translate(String module, int commentEnd) throws Exception {
-        Path file = Path.of(module + ".tla");
-        System.out.println("Translating file " + file);
-        List<String> source = new ArrayList<>(Files.readAllLines(file));
-        int length = source.size();
-        // A marker without checksums spares computing them, and a second parse to compare them.
-        int begin = findMarker(source, 0, "BEGIN");
-        if (begin >= 0)
-            source.set(begin, source.get(begin).replaceFirst("(TRANSLATION).*?(\\*\\)|$)", "$1 $2"));
-        else
-            source.addAll(Math.min(commentEnd, length), List.of(BEGIN, END));
-
-        PcalParams.resetParams();
-        Method perform = Class.forName("pcal.trans").getMethod("performTranslation", List.class);
-        perform.setAccessible(true);
-        List<String> text = null;
-        try {
-            text = (List<String>)perform.invoke(null, source);
-        } catch (InvocationTargetException crash) {
-            System.out.println("The translator failed: " + crash.getCause());
-        }
-        if (text == null)
-            exit(BAD_ALGORITHM);
-        Files.write(file, text);
-        TLAtoPCalMapping mapping = PcalParams.tlaPcalMapping;
-        int first = mapping.tlaStartLine, generated = findMarker(text, first, "END") - first;
-        return new Translation(module, mapping, text, first, generated, text.size() - length);
-    }
-
-    private static int findMarker(List<String> lines, int from, String word) {
-        for (int i = from; i < lines.size(); i++)
-            if (lines.get(i).contains(word) && lines.get(i).matches(".*" + word + " +TRANSLATION.*"))
-                return i;
-        return -1;
-    }
-
-    /** For each line of the translated module, the user's line that it comes from, from 1. */
-    private static void reportLines(Translation translation) {
-        StringBuilder body = new StringBuilder(translation.module);
-        int first = translation.first, end = first + translation.generated;
-        for (int line = 0; line < translation.text.size(); line++) {
-            int origin = line < first ? line
-                       : line >= end  ? line - translation.growth
-                                      : originOf(translation, line);
-            body.append(' ').append(origin + 1);
-        }
-        report(LINES, body.toString());
-    }
-
-    /** What stems from no single statement, such as Next, counts as the algorithm's first line. */
-    private static int originOf(Translation translation, int line) {
-        TLAtoPCalMapping mapping = translation.mapping;
-        String text = translation.text.get(line);
-        int row = line - translation.first, end = text.length();
-        int start = end - text.replaceFirst("^[ /\\\\]*", "").length();
-        // The translator counts lines with the old translation taken out.
-        int removed = mapping.algLine < translation.first
-                          ? 0 : translation.generated - translation.growth;
-        try {
-            Region region = new Region(new PCalLocation(row, start), new PCalLocation(row, end));
-            return TLAtoPCalMapping.ApplyMapping(mapping, region).getBegin().getLine() + removed;
-        } catch (RuntimeException unmapped) {
-            return mapping.algLine + removed;
-        }
     }
 
     /** TLC takes whatever the specification asserts of infinite behaviours for granted. */

@@ -1,0 +1,52 @@
+package spind;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import tla2sany.semantic.SemanticNode;
+import tlc2.TLCGlobals;
+import tlc2.tool.Action;
+import tlc2.tool.TLCState;
+import tlc2.tool.Worker;
+import tlc2.tool.management.TLCStandardMBean;
+
+/** Hooks (see Packer) that watch TLC's search, and spare it work that nobody would see. */
+public final class Search {
+    private static final Map<Action, Action> taken = new ConcurrentHashMap<>();
+
+    /** TLC's own -coverage tells this too, but slows a search down. */
+    public static TLCState beforeAddElement(Worker self, TLCState from, Action action, TLCState to) {
+        if (!taken.containsKey(action))
+            taken.put(action, action);
+        return to;
+    }
+
+    /** TLC makes an action of each disjunct, and of each value of its constant parameters. */
+    static void reportNeverEnabled() {
+        Map<SemanticNode, Action> idle = new LinkedHashMap<>();
+        Set<String> names = new HashSet<>();
+        for (Action action : TLCGlobals.mainChecker.tool.getActions())
+            idle.put(action.pred, action);
+        for (Action action : taken.keySet()) {
+            idle.remove(action.pred);
+            names.add(action.getName().toString());
+        }
+        for (Action action : idle.values()) {
+            String name = action.isDeclared() ? action.getName().toString() : "Next";
+            Launcher.report(Launcher.NEVER_ENABLED,
+                            (names.contains(name) || !action.isDeclared() ? "a branch of " : "") +
+                                name + "\n" + action.pred.getLocation());
+        }
+    }
+
+    /** Starting Java's management server costs more than a small search. */
+    public static boolean insteadRegisterMBean(TLCStandardMBean self, String name) {
+        return true;
+    }
+
+    public static boolean insteadUnregister(TLCStandardMBean self) {
+        return true;
+    }
+}

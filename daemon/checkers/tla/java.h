@@ -1,0 +1,31 @@
+/* Runs Java as a stage. Starting it costs more than a small search, so one machine both translates
+ * and checks (assets/Launcher.java). */
+#pragma once
+
+#include "checkers/tla/output.h"
+#include "worker/stage.h"
+
+/* Where the spec's Print and PrintT go, in the job's folder. */
+#define TLA_PRINTED "printed.txt"
+/* See kit.h. */
+#define JAVA_JAR "launcher.jar"
+
+/* The program, with the flags of every machine. */
+GStrvBuilder *java_command(const Job *job, StageKind kind);
+void java_add(GStrvBuilder *argv, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+typedef struct {
+    const char *jar;        /* in the tool cache */
+    const char *module;     /* its files are in the job's folder */
+    const char *algorithms; /* "MODULE:LINE,..." */
+    bool with_libraries;
+    int workers;
+} JavaCheck;
+
+/* Ends the command with the launcher and TLC's arguments, and readies the job's folder for them. */
+bool java_add_check(GStrvBuilder *argv, Job *job, const JavaCheck *check, GError **error);
+
+/* As stage_run. */
+bool java_run(Job *job, StageKind kind, GStrvBuilder *argv, ProcessResult *result, GError **error);
+/* The error for a jar that fails at what any working one does. Returns false. */
+bool java_unusable(const Job *job, const ProcessResult *result, GError **error);

@@ -1,0 +1,154 @@
+#include "checkers/tla/kit.h"
+
+#include "checkers/tla/java.h"
+#include "spind/tla_text.h"
+#include "worker/tool_cache.h"
+
+#include <string.h>
+
+#define FACTS "facts.txt"
+#define ARCHIVE "classes.jsa"
+
+extern const char asset_Launcher_java[], asset_Translation_java[], asset_Search_java[],
+    asset_Mends_java[], asset_Packer_java[], asset_WarmUp_tla[], asset_WarmUp_cfg[];
+
+static const char *const SOURCES[][2] = {
+    {"Launcher.java", asset_Launcher_java}, {"Translation.java", asset_Translation_java},
+    {"Search.java", asset_Search_java},     {"Mends.java", asset_Mends_java},
+    {"Packer.java", asset_Packer_java},
+};
+
+static char *recipe(void)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(SOURCES); i++)
+        g_string_append(text, SOURCES[i][1]);
+    return g_string_free(text, false);
+}
+
+static GStrvBuilder *brief_command(const Job *job)
+{
+    GStrvBuilder *argv = java_command(job, STAGE_COMPILE);
+    g_strv_builder_add(argv, "-XX:TieredStopAtLevel=1");
+    return argv;
+}
+
+static bool require(Job *job, GStrvBuilder *argv, GError **error)
+{
+    g_auto(ProcessResult) result = {0};
+    return java_run(job, STAGE_COMPILE, argv, &result, error) &&
+           (process_succeeded(&result) || java_unusable(job, &result, error));
+}
+
+/* Leaves both the jar and the facts in the job's folder. */
+static bool build_both(Job *job, G_GNUC_UNUSED const void *data, GError **error)
+{
+    const char *tools = tools_path(job->site->toolset, TOOL_TLA2TOOLS, NULL);
+    g_autoptr(GBytes) built = job_read(job, FACTS, NULL);
+    if (built)
+        return true;
+    g_autoptr(GStrvBuilder) compile = brief_command(job), pack = brief_command(job);
+    /* Inline concatenation spares the launcher a costly bootstrap at each start. */
+    g_strv_builder_add_many(compile, "-m", "jdk.compiler/com.sun.tools.javac.Main", "-proc:none",
+                            "-nowarn", "-XDstringConcat=inline", "-sourcepath", "", "-cp", tools,
+                            "-d", "classes", NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(SOURCES); i++) {
+        g_strv_builder_add(compile, SOURCES[i][0]);
+        if (!job_write(job, SOURCES[i][0], SOURCES[i][1], error))
+            return false;
+    }
+    g_strv_builder_add(pack, "-cp");
+    java_add(pack, "classes:%s", tools);
+    g_strv_builder_add_many(pack, "spind.Packer", tools, JAVA_JAR, "classes", FACTS, NULL);
+    json_each (library, tools_libraries(job->site->toolset))
+        g_strv_builder_add(pack, library->valuestring);
+    return require(job, compile, error) && require(job, pack, error);
+}
+
+static char *find_facts(Job *job, GError **error)
+{
+    g_autofree char *sources = recipe();
+    return tool_cache_get(job, FACTS, sources, build_both, NULL, error);
+}
+
+/* The facts are published first, so whoever finds the jar need not build them again. */
+static bool build_jar(Job *job, G_GNUC_UNUSED const void *data, GError **error)
+{
+    g_autofree char *facts = build_both(job, NULL, error) ? find_facts(job, error) : NULL;
+    return facts;
+}
+
+static char *find_jar(Job *job, GError **error)
+{
+    g_autofree char *sources = recipe();
+    return tool_cache_get(job, JAVA_JAR, sources, build_jar, NULL, error);
+}
+
+/* Its known verdict also shows that the jar works. */
+static bool build_archive(Job *job, G_GNUC_UNUSED const void *data, GError **error)
+{
+    g_auto(TlaOutline) outline = tla_outline(asset_WarmUp_tla);
+    g_autofree char *algorithm = g_strdup_printf("%s:%u", outline.name, outline.algorithm_end);
+    g_autofree char *jar = find_jar(job, error);
+    g_autoptr(GStrvBuilder) argv = brief_command(job);
+    g_strv_builder_add(argv, "-XX:ArchiveClassesAtExit=" ARCHIVE);
+    g_auto(ProcessResult) result = {0};
+    if (!jar ||
+        !java_add_check(argv, job, &(JavaCheck){jar, outline.name, algorithm, false, 1}, error) ||
+        !job_write(job, "WarmUp.tla", asset_WarmUp_tla, error) ||
+        !job_write(job, "WarmUp.cfg", asset_WarmUp_cfg, error) ||
+        !java_run(job, STAGE_COMPILE, argv, &result, error))
+        return false;
+    g_autoptr(TlcOutput) output = tlc_output_read(result.output->str);
+    return (process_succeeded(&result) && tlc_output_last(output, TLC_TEMPORAL_PROPERTY)) ||
+           java_unusable(job, &result, error);
+}
+
+bool tla_kit_get(Job *job, TlaKit *kit, GError **error)
+{
+    if (!tools_path(job->site->toolset, TOOL_JAVA, error) ||
+        !tools_path(job->site->toolset, TOOL_TLA2TOOLS, error) ||
+        !(kit->jar = find_jar(job, error)))
+        return false;
+    /* The archive is tied to the very file of the jar, which may be deleted and rebuilt. */
+    g_autofree char *stamp = tools_stamp(kit->jar);
+    g_autofree char *made_of =
+        g_strconcat(kit->jar + strlen(job->site->cache), asset_WarmUp_tla, stamp, NULL);
+    g_autofree char *facts = find_facts(job, error);
+    return facts && g_file_get_contents(facts, &kit->facts, NULL, error) &&
+           (kit->archive = tool_cache_get(job, ARCHIVE, made_of, build_archive, NULL, error));
+}
+
+void tla_kit_clear(TlaKit *kit)
+{
+    g_free(kit->jar);
+    g_free(kit->archive);
+    g_free(kit->facts);
+}
+
+/* The line's text after `start`, or NULL. */
+static const char *find_line(const TlaKit *kit, const char *start)
+{
+    for (const char *at = kit->facts; (at = strstr(at, start)); at++)
+        if (at == kit->facts || at[-1] == '\n')
+            return at + strlen(start);
+    return NULL;
+}
+
+char *tla_kit_fact(const TlaKit *kit, const char *kind)
+{
+    const char *rest = find_line(kit, kind);
+    return rest ? g_strndup(rest + 1, strcspn(rest + 1, "\n")) : NULL;
+}
+
+bool tla_kit_says(const TlaKit *kit, const char *kind, const char *what)
+{
+    g_autofree char *line = g_strconcat(kind, " ", what, "\n", NULL);
+    return find_line(kit, line);
+}
+
+bool tla_kit_built_since(const TlaKit *kit, const char *date)
+{
+    g_autofree char *built = tla_kit_fact(kit, "built");
+    return g_strcmp0(built, date) >= 0;
+}
