@@ -1,0 +1,28 @@
+/* A plain model means what the user's means, and holds only Promela that SPIN reads rightly.
+ * docs/promela.md lists each misreading and what is written in its place. */
+#pragma once
+
+#include "promela/tree.h"
+
+/* What the search is for. */
+typedef struct {
+    const PmlProcess *claim; /* or NULL */
+    bool keeps_trace;
+    bool keeps_assertions;   /* the model's; those of the claim always count */
+    bool keeps_accept;       /* the model's `accept` labels */
+    bool keeps_claim_accept; /* and the claim's */
+    bool keeps_progress;
+    bool keeps_exclusive; /* xr and xs */
+    bool every_step;      /* SPIN will neither merge nor reduce, and steps are counted */
+} PmlPurpose;
+
+typedef struct {
+    const PmlModel *model;
+    PML_LIST(PmlUnit) units;        /* the claim comes last */
+    PML_LIST(PmlProcess) processes; /* their variables of our own have no token */
+} PmlPlain;
+
+/* It lives in the model's memory. Fails, as the functions of read.h do, only for what has no plain
+ * form. */
+PmlPlain *pml_make_plain(PmlModel *model, const PmlPurpose *purpose, const LtlBudget *budget,
+                         GPtrArray *report, GError **error);

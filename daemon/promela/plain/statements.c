@@ -1,0 +1,227 @@
+/* Copies statements, and spells out those that SPIN would misread. */
+#include "promela/plain/rewriter.h"
+
+#include "promela/analysis/effects.h"
+#include "promela/analysis/values.h"
+
+PmlStmt *pml_made(Rewriter *rewriter, const PmlStmt *origin, PmlStmtKind kind, const char *op, ...)
+{
+    PmlStmt *stmt = pml_new(rewriter->source, PmlStmt, .kind = kind, .op = op,
+                            .first = origin->first, .last = origin->last);
+    va_list operands;
+    va_start(operands, op);
+    for (PmlExpr *operand; (operand = va_arg(operands, PmlExpr *));)
+        pml_push(rewriter->source, stmt->operands, operand);
+    va_end(operands);
+    return stmt;
+}
+
+PmlStmt *pml_made_skip(Rewriter *rewriter, const PmlStmt *origin)
+{
+    PmlStmt *skip = pml_made(rewriter, origin, PML_CONDITION, NULL,
+                             pml_number_new(rewriter->source, 1, origin->first), NULL);
+    skip->aside = true;
+    return skip;
+}
+
+PmlSequence *pml_made_branch(Rewriter *rewriter, PmlStmt *stmt)
+{
+    PmlSequence *branch = pml_new(rewriter->source, PmlSequence, 0);
+    pml_push(rewriter->source, stmt->branches, branch);
+    return branch;
+}
+
+PmlExpr *pml_made_binary(Rewriter *rewriter, PmlExpr *left, const char *op, PmlExpr *right)
+{
+    return pml_expr_new(rewriter->source, PML_BINARY, op, left->first, left->last, left, right,
+                        NULL);
+}
+
+PmlExpr *pml_as_bit(Rewriter *rewriter, PmlExpr *value)
+{
+    return pml_range_covers((PmlRange){0, 1}, pml_range(value))
+               ? value
+               : pml_made_binary(rewriter, value, "&",
+                                 pml_number_new(rewriter->source, 1, value->first));
+}
+
+PmlVariable *pml_own_variable(Rewriter *rewriter, const char *name, PmlType type)
+{
+    PmlVariable *variable = pml_new(rewriter->source, PmlVariable, .name = name, .type = type,
+                                    .owner = rewriter->process, .late = true, .written = true);
+    pml_push(rewriter->source, rewriter->process->variables, variable);
+    return variable;
+}
+
+PmlExpr *pml_temporary(Rewriter *rewriter, const PmlStmt *origin, unsigned number)
+{
+    while (rewriter->temporaries.count <= number)
+        pml_push(
+            rewriter->source, rewriter->temporaries,
+            pml_own_variable(rewriter, "temporary", (PmlType){PML_INT, "int", 32, NULL, NULL}));
+    return pml_reference_new(rewriter->source, rewriter->temporaries.at[number], origin->first);
+}
+
+PmlSequence *pml_emit_step(Rewriter *rewriter, const PmlStmt *origin, PmlStmtKind kind,
+                           PmlSequence *into)
+{
+    PmlStmt *step = pml_made(rewriter, origin, kind, NULL, NULL);
+    pml_push(rewriter->source, *into, step);
+    return pml_made_branch(rewriter, step);
+}
+
+void pml_emit_part(Rewriter *rewriter, const PmlStmt *origin, PmlExpr *target, PmlExpr *value,
+                   PmlSequence *into)
+{
+    PmlStmt *stmt = pml_made(rewriter, origin, PML_ASSIGN, "=", target, value, NULL);
+    stmt->aside = into->count > 0;
+    pml_emit(rewriter, stmt, into);
+}
+
+/* pan keeps an array of bits in bytes. */
+static void cut_to_bit(Rewriter *rewriter, PmlStmt *stmt)
+{
+    PmlExpr *target = pml_operand(stmt, 0);
+    if (!pml_is_reference(target) || target->variable->type.base != PML_BIT ||
+        !target->variable->length)
+        return;
+    PmlExpr *value = *stmt->op == '='
+                         ? pml_operand(stmt, 1)
+                         : pml_made_binary(rewriter, target, "+",
+                                           pml_number_new(rewriter->source, 1, stmt->first));
+    stmt->op = "=";
+    stmt->operands =
+        pml_made(rewriter, stmt, PML_ASSIGN, "=", target, pml_as_bit(rewriter, value), NULL)
+            ->operands;
+}
+
+/* pan -A would also silence the claim's assertions and the check of array bounds. */
+static void silence(Rewriter *rewriter, PmlStmt *stmt)
+{
+    PmlExpr *condition = pml_operand(stmt, 0),
+            *one = pml_number_new(rewriter->source, 1, stmt->first);
+    bool starts_process = pml_find_expr(condition, pml_is_run, NULL);
+    condition = starts_process ? pml_made_binary(rewriter, condition, "||", one)
+                               : pml_made_binary(rewriter, one, "||", condition);
+    stmt->operands = pml_made(rewriter, stmt, PML_ASSERT, NULL, condition, NULL)->operands;
+}
+
+static bool looks_global(const PmlExpr *expr)
+{
+    if (pml_is_reference(expr))
+        return !pml_root(expr)->owner;
+    for (unsigned i = 0; expr->kind != PML_RUN && i < expr->operands.count; i++)
+        if (looks_global(pml_operand(expr, i)))
+            return true;
+    return false;
+}
+
+static bool passes_for_local(const PmlStmt *stmt)
+{
+    bool hides = false;
+    pml_each (operand, stmt->operands) {
+        if (looks_global(operand))
+            return false;
+        hides |= pml_hides_shared(operand);
+    }
+    return hides;
+}
+
+/* SPIN merges and reduces no atomic sequence that touches a global. */
+static void emit_as_global(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
+{
+    PmlSource *source = rewriter->source;
+    if (!rewriter->shared)
+        rewriter->shared = pml_new(source, PmlVariable, .name = "shared_step",
+                                   .type = {PML_BYTE, "byte", 8, NULL, NULL});
+    PmlSequence *body = pml_emit_step(rewriter, stmt, PML_ATOMIC, into);
+    pml_push(source, *body, stmt);
+    pml_emit_part(rewriter, stmt, pml_reference_new(source, rewriter->shared, stmt->first),
+                  pml_number_new(source, 0, stmt->first), body);
+}
+
+/* To undo an assignment, pan works out its index again. It undoes a d_step from a copy. */
+static bool changes_own_index(const PmlStmt *stmt)
+{
+    const PmlExpr *target = stmt->kind == PML_ASSIGN ? pml_operand(stmt, 0) : NULL;
+    return target && pml_is_reference(target) &&
+           pml_find_in_indices(target, pml_may_overlap, (void *)target) &&
+           !pml_find_among(&stmt->operands, pml_is_run, NULL);
+}
+
+void pml_emit(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
+{
+    const PmlPurpose *purpose = rewriter->purpose;
+    bool in_model = rewriter->process->kind < PML_NEVER;
+    if (stmt->kind == PML_ASSIGN)
+        cut_to_bit(rewriter, stmt);
+    if (stmt->kind == PML_ASSERT && in_model && !purpose->keeps_assertions)
+        silence(rewriter, stmt);
+    /* SPIN drops the second of two skips. */
+    if (stmt->kind == PML_CONDITION && in_model && purpose->every_step &&
+        pml_operand(stmt, 0)->kind == PML_CONSTANT && pml_operand(stmt, 0)->value == 1)
+        stmt->operands =
+            pml_made(rewriter, stmt, PML_CONDITION, NULL,
+                     pml_made_binary(rewriter, pml_operand(stmt, 0), "||", pml_operand(stmt, 0)),
+                     NULL)
+                ->operands;
+    if (changes_own_index(stmt))
+        into = pml_emit_step(rewriter, stmt, PML_D_STEP, into);
+    if (in_model && stmt->kind == PML_SEND)
+        pml_emit_send(rewriter, stmt, into);
+    else if (in_model && stmt->kind == PML_RECEIVE)
+        pml_emit_receive(rewriter, stmt, into);
+    else if (in_model && !purpose->every_step && passes_for_local(stmt))
+        emit_as_global(rewriter, stmt, into);
+    else
+        pml_push(rewriter->source, *into, stmt);
+}
+
+static void copy_compound(Rewriter *rewriter, const PmlStmt *stmt, PmlSequence *into)
+{
+    PmlStmt *copy = pml_made(rewriter, stmt, stmt->kind, NULL, NULL);
+    pml_each (branch, stmt->branches) {
+        bool braced = stmt->kind == PML_UNLESS && branch->at[0]->kind == PML_BLOCK &&
+                      !branch->at[0]->labels.count;
+        pml_copy_sequence(rewriter, braced ? pml_branch(branch->at[0], 0) : branch,
+                          pml_made_branch(rewriter, copy));
+    }
+    /* To SPIN a `{` is a place of its own, which a loop just inside it does not come back to. */
+    const PmlSequence *body = pml_branch(copy, 0);
+    if (stmt->kind == PML_BLOCK && (stmt->labels.count || body->at[0]->labels.count))
+        pml_each (inner, *body)
+            pml_push(rewriter->source, *into, inner);
+    else
+        pml_push(rewriter->source, *into, copy);
+}
+
+static void copy_statement(Rewriter *rewriter, const PmlStmt *stmt, PmlSequence *into)
+{
+    if (stmt->kind == PML_FOR || stmt->kind == PML_FOR_CHANNEL) {
+        pml_emit_for(rewriter, stmt, into);
+        return;
+    }
+    unsigned start = into->count;
+    if (stmt->kind == PML_SELECT) {
+        pml_emit_select(rewriter, stmt, into);
+    } else if (stmt->kind == PML_DECLARE) {
+        pml_emit_declaration(rewriter, stmt, into);
+    } else if (pml_is_compound(stmt)) {
+        copy_compound(rewriter, stmt, into);
+    } else {
+        PmlStmt *copy = pml_made(rewriter, stmt, stmt->kind, stmt->op, NULL);
+        copy->operands = stmt->operands;
+        if (stmt->kind == PML_GOTO)
+            copy->target = pml_copy_label(rewriter, stmt->target);
+        pml_emit(rewriter, copy, into);
+    }
+    pml_each (label, stmt->labels)
+        pml_push(rewriter->source, into->at[start]->labels, pml_copy_label(rewriter, label));
+}
+
+void pml_copy_sequence(Rewriter *rewriter, const PmlSequence *from, PmlSequence *into)
+{
+    pml_each (stmt, *from)
+        if (!rewriter->source->halted || !into->count)
+            copy_statement(rewriter, stmt, into);
+}
