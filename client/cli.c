@@ -3,8 +3,21 @@
 #include <stdio.h>
 #include <string.h>
 
+/* GLib does not take -DN=3, which is how compilers and SPIN are used. */
+static void split_defines(Cli *cli)
+{
+    for (char **word = cli->argv; *word && strcmp(*word, "--") != 0; word++)
+        if (g_str_has_prefix(*word, "-D") && (*word)[2]) {
+            g_autofree char *joined = *word;
+            *word = g_strconcat("--define=", joined + 2, NULL);
+        }
+}
+
 bool cli_parse(Cli *cli, const GOptionEntry *options, int least, int most, GError **error)
 {
+    for (const GOptionEntry *option = options; option && option->long_name; option++)
+        if (option->short_name == 'D')
+            split_defines(cli);
     const Command *command = cli->command;
     const GOptionEntry common[] = {
         {"json", 0, 0, G_OPTION_ARG_NONE, &cli->json, "Print JSON", NULL},

@@ -19,9 +19,11 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(${name} PROPERTIES LABELS unit)
 endforeach()
 
-add_executable(ltl_tool EXCLUDE_FROM_ALL tools/ltl_tool.c)
-target_link_libraries(ltl_tool PRIVATE daemon)
-add_dependencies(unit_tests ltl_tool)
+foreach(tool ltl_tool promela_tool)
+  add_executable(${tool} EXCLUDE_FROM_ALL tools/${tool}.c)
+  target_link_libraries(${tool} PRIVATE daemon)
+  add_dependencies(unit_tests ${tool})
+endforeach()
 
 # With SPIND_FUZZ, libFuzzer drives the fuzz targets; otherwise they only replay given inputs.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)

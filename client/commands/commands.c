@@ -1,6 +1,6 @@
 #include "commands/commands.h"
 
-extern const Command command_run, command_submit, command_wait, command_show;
+extern const Command command_run, command_submit, command_lint, command_wait, command_show;
 extern const Command command_export, command_replay, command_report;
 extern const Command command_runs, command_results, command_diff, command_rerun;
 extern const Command command_backup, command_prune;
@@ -13,6 +13,7 @@ const Command *const COMMANDS[] = {
     &command_run,
     &command_submit,
     &command_wait,
+    &command_lint,
     &command_show,
     &command_replay,
     &command_export,

@@ -30,16 +30,6 @@ static void options_clear(Options *options)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-/* GLib does not take -DN=3, which is how compilers and SPIN are used. */
-static void split_defines(Cli *cli)
-{
-    for (char **word = cli->argv; *word && strcmp(*word, "--") != 0; word++)
-        if (g_str_has_prefix(*word, "-D") && (*word)[2]) {
-            g_autofree char *joined = *word;
-            *word = g_strconcat("--define=", joined + 2, NULL);
-        }
-}
-
 static bool parse(Cli *cli, Options *options, GError **error)
 {
     const GOptionEntry entries[] = {
@@ -57,7 +47,6 @@ static bool parse(Cli *cli, Options *options, GError **error)
          "Check nothing; replay a test folder from `export`", "DIR"},
         G_OPTION_ENTRY_NULL,
     };
-    split_defines(cli);
     return cli_parse(cli, entries, 0, CLI_ANY_NUMBER, error);
 }
 

@@ -19,7 +19,8 @@ cJSON *run_json_result(const RunView *view, const cJSON *result, bool detailed)
               false);
     copy_keys(json, info, KEYS("reading", "direct"), true);
     copy_keys(json, json_get(result, "evidence"),
-              KEYS("reading", "notes", "file", "line", "column", "states", "depth", "search"),
+              KEYS("reading", "notes", "diagnostics", "file", "line", "column", "states", "depth",
+                   "search"),
               true);
     if (detailed) {
         copy_keys(json, info, KEYS("title", "formula"), true);

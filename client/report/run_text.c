@@ -1,5 +1,6 @@
 #include "report/run_text.h"
 
+#include "report/diagnostics_text.h"
 #include "report/evidence_text.h"
 #include "spind/text.h"
 
@@ -56,6 +57,17 @@ static const char *property_text(const cJSON *info, const cJSON *evidence, const
     return json_text(evidence, key) ? json_text(evidence, key) : json_text(info, key);
 }
 
+/* The detail is the headline of the first. Warnings are among the notes. */
+static void add_errors(Page *page, const cJSON *evidence)
+{
+    bool first = true;
+    json_each (diagnostic, json_get(evidence, "diagnostics"))
+        if (json_is(diagnostic, "severity", "error")) {
+            diagnostic_text(page, diagnostic, INDENT, !first);
+            first = false;
+        }
+}
+
 static void add_verdict(Page *page, const cJSON *info, const cJSON *result)
 {
     const cJSON *evidence = json_get(result, "evidence");
@@ -70,6 +82,7 @@ static void add_verdict(Page *page, const cJSON *info, const cJSON *result)
                   json_flag(result, "actual") ? "true" : "false", kind ? " (" : "",
                   kind ? kind : "", kind ? ")" : "");
     page_line(page, PLAIN, INDENT "%s", json_text(result, "detail"));
+    add_errors(page, evidence);
     add_field(page, "formula", property_text(info, evidence, "formula"));
     add_field(page, "read as", property_text(info, evidence, "reading"));
     add_field(page, "note", json_text(result, "note"));

@@ -88,9 +88,6 @@ char *format_promela_plain(const char *typed)
             continue;
         rest = pass_piece(at);
         g_string_append_len(text, at, rest - at);
-        /* To the preprocessor `0..N` is one number, in which it would not replace N. */
-        if (g_ascii_isdigit(*at) && rest[0] == '.' && rest[1] == '.' && !g_ascii_isdigit(rest[2]))
-            g_string_append_c(text, ' ');
     }
     return g_string_free(text, false);
 }

@@ -49,6 +49,12 @@ cJSON *verdict_evidence(Verdict *verdict)
     return verdict->evidence;
 }
 
+cJSON *verdict_add_diagnostic(Verdict *verdict)
+{
+    cJSON *known = json_get(verdict_evidence(verdict), "diagnostics");
+    return json_append_object(known ? known : json_set_array(verdict->evidence, "diagnostics"));
+}
+
 void verdict_note(Verdict *verdict, const char *format, ...)
 {
     va_list args;

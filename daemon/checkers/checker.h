@@ -25,6 +25,8 @@ void verdict_error(Verdict *verdict, const GError *error);
 void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned column);
 /* The evidence, made on first use. */
 cJSON *verdict_evidence(Verdict *verdict);
+/* Adds an empty entry to the evidence's diagnostics. */
+cJSON *verdict_add_diagnostic(Verdict *verdict);
 /* Adds a line to the evidence's notes. */
 void verdict_note(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void verdict_clear(Verdict *verdict);
@@ -53,7 +55,7 @@ Test *plan_add_test(Plan *plan, const char *name, bool expected);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
-typedef enum { JOB_OPEN = 1, JOB_CHECK = 2, JOB_EXPORT = 4 } JobType;
+typedef enum { JOB_OPEN = 1, JOB_CHECK = 2, JOB_EXPORT = 4, JOB_LINT = 8 } JobType;
 
 typedef struct {
     const char *name;
@@ -68,6 +70,8 @@ typedef struct {
     bool (*open)(Job *job, Plan *plan, GError **error);
     /* Decides job->check. Failure is that test's ERROR, and keeps any evidence in the verdict. */
     bool (*check)(Job *job, Verdict *verdict, GError **error);
+    /* Optional. As `open`, but it searches nothing, and the verdicts only hold diagnostics. */
+    bool (*lint)(Job *job, Plan *plan, GError **error);
     /* Optional. job->artifacts starts as those stored with the test's check, if it had one, and
      * becomes the exported folder. Files that cost time or room are made here, on demand. */
     bool (*export)(Job *job, const char *test, GError **error);

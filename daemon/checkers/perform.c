@@ -1,6 +1,7 @@
 #include "checkers/perform.h"
 
 #include "checkers/checker.h"
+#include "checkers/lint.h"
 #include "spind/fault.h"
 #include "spind/text.h"
 #include "worker/sandbox.h"
@@ -100,6 +101,8 @@ static bool export_test(Job *job, const Checker *checker, GError **error)
 
 static JobType type_of(const Job *job)
 {
+    if (json_is(job->request->head, "type", "lint"))
+        return JOB_LINT;
     return json_is(job->request->head, "type", "export") ? JOB_EXPORT
            : job->check                                  ? JOB_CHECK
                                                          : JOB_OPEN;
@@ -135,6 +138,9 @@ static Message *perform_here(Job *job, const Checker *checker, GError **error)
         break;
     case JOB_CHECK:
         check_test(job, checker, reply->head, evidence, error);
+        break;
+    case JOB_LINT:
+        lint_task(job, checker, reply->head, error);
         break;
     case JOB_EXPORT:
         export_test(job, checker, error);

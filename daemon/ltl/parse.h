@@ -14,6 +14,10 @@
  * *SURPRISING (may be NULL) tells that the grouping could surprise, as in `a -> b -> c`: show the
  * user ltl_print_grouped() then. */
 const Ltl *ltl_parse(LtlPool *pool, const char *text, bool *surprising, GError **error);
+/* For a formula within a larger text. A syntax error names no place, and sets *FAULT_AT to its
+ * offset in bytes. */
+const Ltl *ltl_parse_part(LtlPool *pool, const char *text, bool *surprising, size_t *fault_at,
+                          GError **error);
 
 /* Whether NAME can be a predicate: letters of any script, digits, `_` and `$`, no digit first. */
 bool ltl_is_name(const char *name);

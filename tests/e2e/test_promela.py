@@ -36,14 +36,14 @@ def test_a_bare_model_lists_its_tests_and_one_bad_block_spoils_only_itself(daemo
         ("safety", "holds"), ("ltl-safety", "holds"), ("broken", "error syntax"),
         ("unknown", "error syntax"), ("ltl_0", "holds"), ("twice", "error input"),
         ("never_0", "never"), ("acceptance", "acceptance"), ("progress", "holds")]
-    assert run.by_name()["m/unknown"]["detail"].startswith("m.pml:5: undeclared variable: nobody")
+    assert run.by_name()["m/unknown"]["detail"].startswith("m.pml:5:26: `nobody` is not declared")
 
 
 @pytest.mark.parametrize("blocks", ["", "ltl a { true } ltl b { true }"])
 def test_a_bad_bare_model_gives_one_error(daemon, tmp_path, blocks):
     run = run_bare(daemon, tmp_path, "init {\nif fi }\n" + blocks)
     assert outcomes(run) == {None: "error syntax"}
-    assert run["results"][0]["detail"].startswith("m.pml:2: ")
+    assert run["results"][0]["detail"].startswith("m.pml:2:4: ")
 
 
 def test_a_missing_block_spoils_only_its_test(daemon, tmp_path):
@@ -82,9 +82,9 @@ def test_defines_replace_the_models_own(daemon, tmp_path):
     assert outcomes(run) == {"t0": "holds", "t1": "assertion", "t2": "holds"}
 
 
-def test_a_definition_that_cannot_be_replaced_is_not_ignored(daemon, tmp_path):
+def test_a_definition_is_replaced_however_it_is_spelt(daemon, tmp_path):
     model = "#define /* */ N 2\ninit { assert(N == 2) }"
-    assert outcome(check(daemon, tmp_path, model, {**SAFETY, "defines": {"N": 3}})) == "error input"
+    assert outcome(check(daemon, tmp_path, model, {**SAFETY, "defines": {"N": 3}})) == "assertion"
 
 
 @pytest.mark.parametrize("formula", [
@@ -114,7 +114,7 @@ def test_includes_keep_the_users_names_and_lines(daemon, tmp_path):
 def test_a_missing_include_is_named(daemon, tmp_path):
     result = check(daemon, tmp_path, 'init { skip }\n#include "sizes.h"')
     assert outcome(result) == "error input"
-    assert result["detail"].startswith("m.pml:2: ") and "sizes.h" in result["detail"]
+    assert result["detail"].startswith("m.pml:2:10: ") and "sizes.h" in result["detail"]
 
 
 def test_only_a_real_include_keeps_a_model_from_being_a_task(daemon, tmp_path):
@@ -132,7 +132,7 @@ CLEAN = "#define N 2\nbyte x /* é */\ninit {\n  x = N\n  assert(x < N)\n}\n"
     CLEAN.replace("\n", "\r"), CLEAN.replace(" ", "\u00a0"), CLEAN + "\x1a"])
 def test_a_model_as_editors_save_it(daemon, tmp_path, text):
     result = run_bare(daemon, tmp_path, text)["results"][0]
-    assert result["detail"] == "assertion violated at m.pml:5: (x<2)"
+    assert result["detail"] == "assertion violated at m.pml:5: (x < N)"
 
 
 FAKE_OUTPUT = ("\\npan:1: invalid end state (at depth 1)\\nerror: max search depth too small\\n"
@@ -172,7 +172,7 @@ def test_a_counterexample_has_changes_and_messages(daemon, tmp_path):
     send, _, receive, store, last = counterexample["steps"]
     assert send["messages"] == [{"sent": True, "channel": "link", "value": "ping,3"}]
     assert receive == {
-        "process": 1, "file": "m.pml", "line": 4, "text": "in?ping,got",
+        "process": 1, "file": "m.pml", "line": 4, "text": "in?ping, got",
         "changes": {"link": "[]", "listener(1):got": "3"},
         "messages": [{"sent": False, "channel": "link", "value": "ping,3", "from": 0}]}
     assert store["changes"] == {"pair.a[1]": "3"} and last["line"] == 6
@@ -205,7 +205,7 @@ def test_a_shortened_deadlock_has_only_real_steps(daemon, tmp_path):
     model = "byte n; init { do :: n < 99 -> n++ :: n == 2 || n == 99 -> break od; n == 7 }"
     steps = check(daemon, tmp_path, model)["evidence"]["counterexample"]["steps"]
     assert len(steps) == 5
-    assert [step["text"] for step in steps[-2:]] == ["n = (n+1)", "((n==2)||(n==99))"]
+    assert [step["text"] for step in steps[-2:]] == ["n++", "n == 2 || n == 99"]
 
 
 def test_a_huge_counterexample_keeps_its_end(daemon, tmp_path):

@@ -29,7 +29,7 @@ def test_a_counterexample_passes_the_wait_for_other_processes(daemon, tmp_path, 
     result = check(daemon, tmp_path, JOIN, test)
     steps = [step["text"] for step in result["evidence"]["counterexample"]["steps"]]
     assert outcome(result) == kind and "_nr_pr" in notes(result)
-    assert steps.index("(_nr_pr==1)") < steps.index("x = 7")
+    assert steps.index("_nr_pr == 1") < steps.index("x = 7")
 
 
 @pytest.mark.parametrize("fair", [False, True])
@@ -75,9 +75,9 @@ def test_a_pid_that_nobody_has_is_noted(daemon, tmp_path):
 
 
 @pytest.mark.parametrize("opening", ["", "atomic", "d_step"])
-def test_an_array_filled_inside_braces_is_refused(daemon, tmp_path, opening):
+def test_an_array_is_filled_inside_braces(daemon, tmp_path, opening):
     model = f"init {{ {opening} {{ byte a[3] = 7; assert(a[2] == 7) }} }}"
-    assert outcomes(daemon, tmp_path, model, SAFETY) == ["error syntax"]
+    assert outcomes(daemon, tmp_path, model, SAFETY) == ["holds"]
 
 
 def test_a_macro_may_follow_the_dots_of_a_range(daemon, tmp_path):
@@ -101,7 +101,7 @@ def test_signs_pasted_from_slides_are_read_as_they_show(daemon, tmp_path):
                printf(“a – b // %d\\n”, x); printf("“≤”"); assert(x ≠ 1) }"""
     result = check(daemon, tmp_path, model)
     steps = result["evidence"]["counterexample"]["steps"]
-    assert result["detail"] == "assertion violated at m.pml:4: (x!=1)"
+    assert result["detail"] == "assertion violated at m.pml:4: (x != 1)"
     assert "".join(step.get("output", "") for step in steps) == "a – b // 1\n“≤”"
     assert outcomes(daemon, tmp_path, model, "[] (x ≤ N – 1)") == ["holds"]
 
@@ -124,7 +124,7 @@ def test_a_label_that_opens_one_of_several_options_is_refused(daemon, tmp_path):
         :: cs: x = 1 od }
         active proctype q() { cs: skip }"""
     result = check(daemon, tmp_path, model, {"formula": "[] !p@cs"})
-    assert outcome(result) == "error syntax" and result["detail"].startswith("m.pml:2: ")
+    assert outcome(result) == "error syntax" and result["detail"].startswith("m.pml:2:12: ")
     assert outcomes(daemon, tmp_path, model, "[] !q@cs", SAFETY) == ["ltl", "holds"]
 
 

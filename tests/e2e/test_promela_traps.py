@@ -161,16 +161,12 @@ def test_verdict(daemon, tmp_path, name):
 
 
 REFUSALS = {
-    "late_array": ("init {\nskip;\nbyte a[3] = 7; assert(a[2] == 7) }", "m.pml:3", "at the top"),
-    "array_in_an_inline": ("inline f() {\nbyte a[2] = 1 }\ninit { f() }", "m.pml:2", "at the top"),
-    "for_over_a_field": ("typedef T { byte f[5] }; T s[2];\ninit { byte i; for (i in s[0].f) "
-                         "{ skip } }", "m.pml:2", "i : 0 .. N - 1"),
     "dollar_string": ('init {\nprintf($"); puts("$) }', "m.pml:2", "$"),
     "accented_name": ("byte größe;\ninit { skip }", "m.pml:1", "ASCII"),
     "typographic_sign": ("byte x;\ninit { x–\n(x > 0) }", "m.pml:2", "U+2013"),
     "unknown_size": ("bit b;\nbyte a[N]; init { skip }", "m.pml:2", "#define N"),
-    "undeclared": ("init {\n\nspeed = 1 }", "m.pml:3", "undeclared variable: speed"),
-    "open_block": ("init { skip }\nltl a { [] true", "m.pml:2", "closing }"),
+    "undeclared": ("init {\n\nspeed = 1 }", "m.pml:3", "`speed` is not declared"),
+    "open_block": ("init { skip }\nltl a { [] true", "m.pml:2", "closing `}`"),
 }
 
 
@@ -179,7 +175,7 @@ def test_refusal_names_the_line_and_the_cure(daemon, tmp_path, name):
     model, place, words = REFUSALS[name]
     result = check(daemon, tmp_path, model)
     assert outcome(result) == "error syntax"
-    assert result["detail"].startswith(f"{place}: ") and words in result["detail"]
+    assert result["detail"].startswith(f"{place}:") and words in result["detail"]
 
 
 def test_a_label_of_several_instances_never_holds_by_the_first_alone(daemon, tmp_path):

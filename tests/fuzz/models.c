@@ -1,10 +1,8 @@
 /* Promela and TLA+, and what their tools print. */
 #include "targets.h"
 
+#include "checkers/promela/decide.h"
 #include "checkers/promela/evidence/replay.h"
-#include "checkers/promela/evidence/transcript.h"
-#include "checkers/promela/formula.h"
-#include "checkers/promela/listing.h"
 #include "checkers/promela/wording.h"
 #include "checkers/spin/pan_report.h"
 #include "checkers/tla/graded.h"
@@ -13,55 +11,69 @@
 
 #define TRAIL_MODEL "byte x; init { printf(\"x is %d, %c\\n\", x, x); printf(\"%e\", x) }"
 
-/* The text stands for the preprocessor's output too. */
-static Model *read_model(const Job *job)
+static Job job_of(Files *files)
 {
-    g_autoptr(cJSON) defines = cJSON_Parse("{\"N\": \"3\"}");
-    g_autoptr(GPtrArray) sources = sources_gather(job, job->entry, defines, NULL);
-    const char *text = ((Source *)sources->pdata[0])->text;
-    g_free(preprocess_shield(text));
-    return model_read(sources, &(ModelRequest){job->entry, defines, "", false}, text, NULL);
+    static Config config = {.embedded_c = true};
+    static const Site SITE = {.config = &config, .cancel_fd = -1};
+    config.stages[STAGE_GENERATE] = (StageLimits){.seconds = 5, .memory_mb = 256};
+    return (Job){.site = &SITE,
+                 .entry = "m.pml",
+                 .files = files,
+                 .memory_mb = 256,
+                 .stages = cJSON_CreateArray()};
 }
 
-static Subject *subject_of(Model *model, Property property)
+static void read_property(Job *job, PmlModel *model, const char *key, const char *value)
 {
-    return subject_new(&(Job){.site = &(Site){.config = &(Config){.embedded_c = true}}}, model,
-                       &property, NULL);
+    g_autoptr(cJSON) check = cJSON_CreateObject();
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(GError) error = NULL;
+    json_set_text(check, key, value);
+    g_assert_true(decide_nothing(job, model, check, &verdict, &error) == !error);
 }
 
-static void write_subject(Model *model, Property property)
+/* What we write for SPIN must be Promela, and mean no error that the user's text did not. */
+static void print_and_read_again(Job *job, PmlModel *model, Goal goal)
 {
-    g_autoptr(Subject) subject = subject_of(model, property);
-    if (subject) {
-        g_free(wording_for_tools(subject));
-        g_free(wording_for_people(subject, ""));
-    }
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Subject) subject =
+        subject_new(job, model, &(Property){.goal = goal}, &verdict, &error);
+    if (!subject)
+        return;
+    for (guint line = 1; line <= MIN(subject->listing->lines->len, 200); line++)
+        if (subject_statement(subject, line) && subject_is_private(subject, line))
+            g_free(wording_statement(subject, subject_statement(subject, line)));
+    g_autoptr(PmlListing) listing = pml_print(subject->plain, PML_FOR_PEOPLE, false);
+    g_autoptr(cJSON) check = cJSON_Parse("{\"model\": \"plain.pml\"}");
+    files_put_text(job->files, "plain.pml", listing->text->str);
+    g_autoptr(PmlModel) again = reading_load(job, check, &verdict, &error);
+    if (!model->has_c && g_error_matches(error, FAULT, FAULT_SYNTAX))
+        g_error("%s\n%s", error->message, listing->text->str);
 }
 
+/* The model, a file that it may include, and a test's formula. */
 void fuzz_promela(GBytes *input)
 {
     g_autoptr(Files) files = fuzz_files(input, (const char *[]){"m.pml", "m.h", NULL});
     fuzz_gather(files, "m.pml");
-    Job job = {.entry = "m.pml", .files = files};
-    g_autoptr(Model) model = read_model(&job);
+    Job job = job_of(files);
+    g_autoptr(cJSON) stages = job.stages,
+                     check = cJSON_Parse("{\"model\": \"m.pml\", \"graded\": true}");
+    json_set_text(check, "formula", fuzz_part(input, 2));
+    if (strstr(fuzz_part(input, 0), "define N"))
+        json_set_text(json_set_object(check, "defines"), "N", "3");
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(PmlModel) model = reading_load(&job, check, &verdict, &error);
+    g_assert_true(!model == !!error);
     if (!model)
         return;
-    g_autoptr(Plan) plan = plan_new();
-    listing_of_model(&job, model, plan);
-    g_auto(Formula) given = {0};
-    formula_read(model, NULL, &given, NULL);
-    const Block *never = NULL;
-    model_each_block (block, model) {
-        g_auto(Formula) formula = {0};
-        if (block->kind == BLOCK_LTL)
-            formula_read(model, block, &formula, NULL);
-        never = block->kind == BLOCK_NEVER ? block : never;
-    }
-    write_subject(model, (Property){.goal = GOAL_SAFETY});
-    write_subject(model, (Property){.goal = GOAL_PROGRESS});
-    write_subject(model, (Property){.goal = GOAL_LTL, .claim = "never { accept: p@there }"});
-    if (never)
-        write_subject(model, (Property){.goal = GOAL_NEVER, .never = never});
+    read_property(&job, model, "formula", "");
+    pml_each (block, model->blocks)
+        read_property(&job, model, "ltl", block->name);
+    print_and_read_again(&job, model, GOAL_SAFETY);
+    print_and_read_again(&job, model, GOAL_PROGRESS);
 }
 
 void fuzz_pan(GBytes *input)
@@ -81,15 +93,19 @@ void fuzz_trail(GBytes *input)
 {
     g_autoptr(Files) files = files_new();
     files_put_text(files, "m.pml", TRAIL_MODEL);
-    g_autoptr(Model) model = read_model(&(Job){.entry = "m.pml", .files = files});
-    g_autoptr(Subject) subject = subject_of(model, (Property){.goal = GOAL_PROGRESS});
+    Job job = job_of(files);
+    g_autoptr(cJSON) stages = job.stages, check = cJSON_Parse("{\"model\": \"m.pml\"}");
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(GError) error = NULL;
+    g_autoptr(PmlModel) model = reading_load(&job, check, &verdict, &error);
+    g_autoptr(Subject) subject =
+        subject_new(&job, model, &(Property){.goal = GOAL_PROGRESS}, &verdict, &error);
     g_autofree char *state = g_strdup(fuzz_part(input, 0)), *steps = g_strdup(fuzz_part(input, 1));
     bool variant = g_bytes_get_size(input) % 2;
     Transcript *transcript = transcript_new(subject);
     transcript_read_state(transcript, state, 0);
     transcript_read_steps(transcript, steps, variant);
-    g_free(transcript_last_place(transcript));
-    cJSON_Delete(transcript_finish(transcript, variant, !variant));
+    g_auto(Replay) replay = transcript_finish(transcript, variant, !variant);
 
     const char *text = fuzz_part(input, 2);
     g_autoptr(GBytes) trail = g_bytes_new_static(text, strlen(text));

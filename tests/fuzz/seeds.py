@@ -61,13 +61,13 @@ def searches(scratch):
 
     shutil.copy(TASKS / "promela" / "token.h", scratch)
     for name in ("token_stale", "philosophers"):
-        shutil.copy(TASKS / "promela" / f"{name}.pml", scratch / "file.0")
-        run("spin", "-a", "file.0")
+        shutil.copy(TASKS / "promela" / f"{name}.pml", scratch / "model.pml")
+        run("spin", "-a", "model.pml")
         run("tcc" if shutil.which("tcc") else "gcc", "-o", "pan", "pan.c")
         report, replay = run("./pan", "-a", "-m60"), ("spin", "-t", "-T", "-g", "-l")
         trail = [path.read_text() for path in scratch.glob("*.trail")]
-        steps = run(*replay, "-p", "-s", "-r", "-u12", "file.0")
-        yield report, "\0".join([run(*replay, "-u1", "file.0"), steps, *trail])
+        steps = run(*replay, "-p", "-s", "-r", "-u12", "model.pml")
+        yield report, "\0".join([run(*replay, "-u1", "model.pml"), steps, *trail])
 
 
 def results(scratch):
@@ -96,7 +96,7 @@ def make_seeds(scratch):
                    f"{(COURSE / 'rubric' / path.name).read_text('latin-1')}"
                    for path in sorted(COURSE.rglob("*.json"))],
         "frame": frames(),
-        "promela": [f'{text}\n# 1 "formula" 1\n; [] x ;' for text in texts("*.pml")],
+        "promela": [f"{text}\0\0[] x" for text in texts("*.pml")],
         "pan": [*reports, *(f"test 0 errors 0 depth 5\ntest 1 errors 0 depth 7\n\n{report}"
                             for report in reports)],
         "trail": replays,

@@ -1,4 +1,4 @@
-/* A teacher's test on a student's model, with the real preprocessor, spin and pan. */
+/* A teacher's test on a student's model, with the real spin and pan. */
 #include "checkers/promela/decide.h"
 
 #include <string.h>
@@ -16,8 +16,6 @@ static const Case CASES[] = {
     {"next", "#define X true ||\n" MODEL, "formula", "X (x == 5)", false, NULL},
     {"words", "#define always true ||\n#define U ||\n#define G !\n" MODEL, "formula",
      "always (x == 5) || (true U x == 5) || G x", false, NULL},
-    {"shield", "#define spind_operator_X true ||\n" MODEL, "formula", "X (x == 5)", false,
-     "spind_operator_X"},
     {"constant", MODEL "#define false true\n", "formula", "false", false, "keyword false"},
     {"macro", MODEL "#define bad 0\n", "formula", "[] !bad", true, "#define bad 0"},
     {"letter", MODEL "#define R 3\n", "formula", "[] (x <= R)", true, "[] (x <= 3)"},
@@ -36,9 +34,9 @@ static void assert_verdict(Job *job, const Case *test)
     g_autoptr(cJSON) check = cJSON_Parse("{\"model\": \"m.pml\", \"graded\": true}");
     json_set_text(check, test->key, test->value);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Model) model = decide_load(job, check, &error);
-    g_assert_no_error(error);
     g_auto(Verdict) verdict = {0};
+    g_autoptr(PmlModel) model = reading_load(job, check, &verdict, &error);
+    g_assert_no_error(error);
     decide(job, model, check, &verdict, &error);
     g_assert_no_error(error);
 

@@ -2,22 +2,12 @@
 
 #include "checkers/promela/evidence/gaps.h"
 #include "checkers/promela/evidence/instances.h"
-#include "checkers/promela/evidence/replay.h"
+#include "checkers/promela/finding.h"
 #include "checkers/promela/search/search.h"
 #include "checkers/promela/search/shorten.h"
 #include "checkers/promela/wording.h"
 
-#include <string.h>
-
 #define COMMANDS_FILE "commands.txt"
-
-typedef struct {
-    Pan *pan;
-    Verdict *verdict;
-    GBytes *trail; /* or NULL */
-    char *at;      /* " at FILE:LINE" of the last step, or "" */
-    char *words;   /* pan's */
-} Finding;
 
 static void judge_holds(const Pan *pan, Verdict *verdict)
 {
@@ -37,117 +27,8 @@ static void judge_holds(const Pan *pan, Verdict *verdict)
                   pan->report.states == 1 ? "" : "s", unreached ? gaps : "");
 }
 
-static void judge_claim(const Finding *finding)
-{
-    const cJSON *counterexample = json_get(finding->verdict->evidence, "counterexample");
-    const char *how = json_flag(counterexample, "stutter") ? " by a run that ends or deadlocks"
-                      : json_get(counterexample, "cycle")  ? " by a run that repeats for ever"
-                      : *finding->at                       ? " after the step"
-                                                           : "";
-    const char *at = g_str_has_suffix(how, "step") ? finding->at : "";
-    if (finding->pan->subject->goal == GOAL_LTL)
-        verdict_violated(finding->verdict, "ltl", "the formula is violated%s%s", how, at);
-    else if (finding->pan->subject->goal == GOAL_NEVER)
-        verdict_violated(finding->verdict, "never", "the never claim is matched%s%s", how, at);
-    else
-        verdict_violated(finding->verdict, "acceptance", "an accept label is passed for ever%s",
-                         how);
-}
-
-static void judge_deadlock(const Finding *finding)
-{
-    g_autoptr(GString) who = g_string_new(NULL);
-    json_each (line, json_get(json_get(finding->verdict->evidence, "counterexample"), "ending"))
-        if (strstr(line->valuestring, ") waits at "))
-            g_string_append_printf(who, "%s%s", who->len ? ", " : ": ", line->valuestring);
-    verdict_violated(finding->verdict, "deadlock", "deadlock%s", who->str);
-}
-
-static bool judge_assertion(const Finding *finding, GError **error)
-{
-    Goal goal = finding->pan->subject->goal;
-    const char *condition = finding->words + strlen("assertion violated");
-    if (goal == GOAL_SAFETY)
-        verdict_violated(finding->verdict, "assertion", "assertion violated%s:%s", finding->at,
-                         condition);
-    else if (goal == GOAL_LTL || (finding->trail && replay_ends_in_claim(finding->trail)))
-        judge_claim(finding);
-    else
-        return fault(error, FAULT_RUNTIME,
-                     "an assertion that the claim shares with the model ended the search%s:%s",
-                     finding->at, condition);
-    return true;
-}
-
-static bool judge_finding(const Finding *finding, GError **error)
-{
-    const Subject *subject = finding->pan->subject;
-    Verdict *verdict = finding->verdict;
-    const char *model = subject->model->files->pdata[0];
-    bool in_claim =
-        finding->trail && subject->goal != GOAL_SAFETY && replay_ends_in_claim(finding->trail);
-    const char *at = in_claim ? " in the claim" : finding->at;
-    switch (finding->pan->report.outcome) {
-    case PAN_ASSERTION:
-        return judge_assertion(finding, error);
-    case PAN_BAD_INDEX:
-        if (subject->goal != GOAL_SAFETY)
-            return fault(error, FAULT_RUNTIME, "an array index is out of bounds%s", at);
-        verdict_violated(verdict, "index", "an array index is out of bounds%s", at);
-        return true;
-    case PAN_DEADLOCK:
-        judge_deadlock(finding);
-        return true;
-    case PAN_ACCEPTANCE_CYCLE:
-    case PAN_CLAIM_ENDED:
-        judge_claim(finding);
-        return true;
-    case PAN_NON_PROGRESS:
-        verdict_violated(verdict, "non-progress", "a cycle passes no progress label");
-        return true;
-    case PAN_TRACE:
-        verdict_violated(verdict, "trace", "the trace assertion is violated%s", at);
-        return true;
-    case PAN_TOO_MANY:
-        return fault(error, FAULT_LIMIT,
-                     "no verdict: %s%s after %" G_GINT64_FORMAT
-                     " states; SPIN allows 255, so bound how many are started",
-                     finding->words, at, finding->pan->report.states);
-    case PAN_CRASHED:
-        return fault(error, subject->model->has_c ? FAULT_RUNTIME : FAULT_INTERNAL,
-                     "%s: pan crashed: %s", model, finding->words);
-    case PAN_DIVISION:
-        return fault(error, FAULT_RUNTIME, "%s: %s", model, finding->words);
-    default:
-        return fault(error, FAULT_RUNTIME, "%s: the model cannot run on: %s%s", model,
-                     finding->words, at);
-    }
-}
-
-/* The verdict stands even if its trail cannot be shown. */
-static void add_counterexample(Finding *finding)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *place = NULL;
-    cJSON *counterexample =
-        finding->trail ? replay_trail(finding->pan, finding->trail, &place, &error) : NULL;
-    if (counterexample)
-        json_set(verdict_evidence(finding->verdict), "counterexample", counterexample);
-    else if (error)
-        verdict_note(finding->verdict, "the counterexample cannot be shown: %s", error->message);
-    if (counterexample && finding->pan->subject->model->has_c)
-        verdict_note(finding->verdict,
-                     "values are left out: SPIN's replay does not run embedded C");
-    finding->at = g_strconcat(place ? " at " : "", place, NULL);
-}
-
 static bool judge(Pan *pan, Verdict *verdict, GError **error)
 {
-    if (pan->misdeclared)
-        verdict_note(verdict, "an xr or xs line is untrue, so the search ran without reduction");
-    if (pan->subject->discounts_claim)
-        verdict_note(verdict,
-                     "_nr_pr counts the model's processes; plain SPIN would add 1 for the claim");
     if (!instances_judge(pan, verdict, error))
         return false;
     if (pan->report.outcome == PAN_HOLDS) {
@@ -157,19 +38,50 @@ static bool judge(Pan *pan, Verdict *verdict, GError **error)
     g_autoptr(GBytes) trail = strstr(pan->output, "\npan: wrote ") ? shorten_trail(pan) : NULL;
     if (trail)
         files_put(pan->job->artifacts, VERIFIER_TRAIL, trail);
-    g_autofree char *words = wording_restore(pan->subject, pan->report.message);
-    Finding finding = {.pan = pan, .verdict = verdict, .trail = trail, .words = words};
-    add_counterexample(&finding);
-    bool violated = judge_finding(&finding, error);
-    g_free(finding.at);
-    return violated;
+    return finding_judge(pan, trail, verdict, error);
+}
+
+/* A run-time error ends pan's search, and which of the two it meets first must not decide between
+ * that and a violation. So the error stands only if no run without one is a violation. */
+static bool look_past_error(Pan *pan, Verdict *verdict, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    bool searched = pan_pass_over_errors(pan, &failure) && search_decide(pan, &failure);
+    if (failure && (pan->job->postponed || pan->job->hungry)) {
+        g_clear_error(error);
+        g_propagate_error(error, g_steal_pointer(&failure));
+    }
+    PanOutcome outcome = pan->report.outcome;
+    if (!searched || !pan_is_violation(outcome) ||
+        (outcome == PAN_BAD_INDEX && pan->subject->goal != GOAL_SAFETY))
+        return false;
+    verdict_note(verdict, "another run ends in an error: %s", (*error)->message);
+    cJSON_DeleteItemFromObject(verdict->evidence, "counterexample");
+    g_clear_pointer(&verdict->file, g_free);
+    g_clear_error(error);
+    return judge(pan, verdict, error);
+}
+
+static void note_search(const Pan *pan, Verdict *verdict)
+{
+    if (pan->output) {
+        verdict->search = "pan";
+        verdict->states = pan->report.states;
+        verdict->depth = pan->report.depth;
+    }
+    if (pan->misdeclared)
+        verdict_note(verdict, "an xr or xs line is untrue, so the search ran without reduction");
+    if (pan->subject->discounts_claim)
+        verdict_note(verdict,
+                     "_nr_pr counts the model's processes; plain SPIN would add 1 for the claim");
 }
 
 static void keep_artifacts(Job *job, const Subject *subject, const Pan *pan)
 {
-    g_autofree char *text = wording_for_people(subject, pan->header ? pan->header : "");
+    g_autoptr(PmlListing) listing =
+        pml_print(subject->plain, PML_FOR_PEOPLE, subject->discounts_claim);
     g_autofree char *commands = pan_commands(pan, files_get(job->artifacts, VERIFIER_TRAIL));
-    files_put_text(job->artifacts, VERIFIER_MODEL, text);
+    files_put_text(job->artifacts, VERIFIER_MODEL, listing->text->str);
     files_put_text(job->artifacts, COMMANDS_FILE, commands);
     GBytes *log = files_get(job->artifacts, VERIFIER_LOG);
     if (log) {
@@ -179,40 +91,18 @@ static void keep_artifacts(Job *job, const Subject *subject, const Pan *pan)
     }
 }
 
-/* Errors of spin and of the compiler speak of the text that they were given. */
-static void restore_error(const Subject *subject, const Pan *pan, GError *error)
+bool conclude(Job *job, const Subject *subject, Verdict *verdict, GError **error)
 {
-    if (error->domain != FAULT || (error->code != FAULT_SYNTAX && error->code != FAULT_RUNTIME &&
-                                   error->code != FAULT_INTERNAL))
-        return;
-    g_autofree char *raw = error->message, *restored = wording_restore(subject, raw);
-    bool placed = error->code == FAULT_INTERNAL || g_str_has_prefix(raw, SOURCE_PREFIX);
-    error->message =
-        placed ? g_steal_pointer(&restored)
-               : g_strdup_printf("%s: %s%s", (char *)subject->model->files->pdata[0],
-                                 pan->header ? "SPIN's verifier does not compile: " : "", restored);
-}
-
-bool conclude(Job *job, Model *model, const Property *property, Verdict *verdict, GError **error)
-{
-    g_autoptr(Subject) subject = subject_new(job, model, property, error);
-    if (!subject)
-        return false;
     g_auto(Pan) pan = {0};
     bool searched = pan_generate(&pan, job, subject, error) && search_decide(&pan, error);
     if (!searched)
-        restore_error(subject, &pan, *error);
+        wording_explain_refusal(subject, *error, verdict);
     bool decided = searched && judge(&pan, verdict, error);
+    if (searched && g_error_matches(*error, FAULT, FAULT_RUNTIME) &&
+        files_get(job->artifacts, VERIFIER_TRAIL) && !subject->model->has_c)
+        decided = look_past_error(&pan, verdict, error);
+    note_search(&pan, verdict);
     keep_artifacts(job, subject, &pan);
     /* A verdict whose replay was cut short must not be kept. */
     return decided && (!job_is_cancelled(job) || fault(error, FAULT_CANCELLED, "cancelled"));
-}
-
-bool conclude_syntax(Job *job, Model *model, GError **error)
-{
-    g_autoptr(Subject) subject = subject_new(job, model, &(Property){.goal = GOAL_SAFETY}, error);
-    g_auto(Pan) pan = {0};
-    if (subject && !pan_generate(&pan, job, subject, error))
-        restore_error(subject, &pan, *error);
-    return !*error;
 }

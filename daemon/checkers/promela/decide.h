@@ -2,9 +2,10 @@
  * perhaps "fair", "defines" (name -> text) and "graded". */
 #pragma once
 
-#include "checkers/checker.h"
-#include "checkers/promela/reading/model.h"
+#include "checkers/promela/reading.h"
 
-Model *decide_load(Job *job, const cJSON *check, GError **error);
-/* `model` is what decide_load gives for this check. */
-bool decide(Job *job, Model *model, const cJSON *check, Verdict *verdict, GError **error);
+/* `model` is what reading_load gives for this check. */
+bool decide(Job *job, PmlModel *model, const cJSON *check, Verdict *verdict, GError **error);
+/* Finds the errors and warnings of its property, and searches nothing. */
+bool decide_nothing(Job *job, PmlModel *model, const cJSON *check, Verdict *verdict,
+                    GError **error);

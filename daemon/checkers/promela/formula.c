@@ -4,54 +4,87 @@
 #include "ltl/claim.h"
 #include "ltl/parse.h"
 #include "ltl/print.h"
-
-#include <string.h>
+#include "promela/text/place.h"
 
 #define LABEL_PREFIX "claim_state_"
 
 static bool is_declared(const char *name, void *model)
 {
-    return g_hash_table_contains(((const Model *)model)->names, name);
+    return pml_declares(model, name);
+}
+
+char *formula_text(PmlTokens tokens, GArray *starts)
+{
+    GString *text = g_string_new(NULL);
+    for (const PmlToken *token = tokens.first; token < tokens.end; token++) {
+        pml_append_token(text, token);
+        size_t start = text->len - strlen(token->text);
+        if (starts)
+            g_array_append_val(starts, start);
+    }
+    return g_string_free(text, false);
 }
 
 /* Conditions are copied into the claim, where these would end it or start C. */
-static bool check_tokens(const Token *first, const Token *end, GError **error)
+static void check_tokens(PmlSource *source, PmlTokens tokens)
 {
-    for (const Token *token = first; token < end; token++) {
-        if (token_among(token, " c_code c_decl c_expr c_state c_track "))
-            return fault(error, FAULT_EMBEDDED_C, "a formula cannot hold embedded C");
-        if (token->kind == TOKEN_STRING || token_among(token, " { } ; :: # $ \" ' run "))
-            return fault(error, FAULT_SYNTAX, "a formula cannot hold %s", token->text);
-    }
-    return true;
+    for (const PmlToken *token = tokens.first; token < tokens.end && !source->errors; token++)
+        if (pml_among(token->text, " c_code c_decl c_expr c_state c_track "))
+            pml_fault(source, FAULT_EMBEDDED_C, token, "a formula cannot hold embedded C");
+        else if (*token->text == '"' || pml_among(token->text, " { } ; :: # $ ' run "))
+            pml_error(source, token, "a formula cannot hold %.40s", token->text);
 }
 
-static bool parse(const Model *model, const Block *block, Formula *formula, GError **error)
+static void parse(Formula *formula)
 {
-    const Token *open = block ? block->open : &g_array_index(model->formula, Token, 0);
-    const Token *close = block ? block->close : open + MAX(model->formula->len, 2) - 2;
-    if (!block && (close == open || !token_is(close, ";")))
-        return fault(error, FAULT_SYNTAX, "a comment or a macro's arguments are not closed");
-    while (close - 1 > open && token_is(close - 1, ";"))
-        close--;
-    formula->text = tokens_text(open + 1, close);
-    if (!check_tokens(open + 1, close, error))
-        return false;
+    PmlSource *source = formula->model->source;
+    g_autoptr(GArray) starts = g_array_new(false, false, sizeof(size_t));
+    g_autoptr(GError) error = NULL;
+    formula->text = formula_text(formula->tokens, starts);
     bool surprising = false;
-    formula->pool = ltl_pool_new_promela(is_declared, (void *)model);
-    formula->ltl = ltl_parse(formula->pool, formula->text, &surprising, error);
+    size_t offset = 0;
+    formula->pool = ltl_pool_new_promela(is_declared, formula->model);
+    formula->ltl = ltl_parse_part(formula->pool, formula->text, &surprising, &offset, &error);
     if (formula->ltl && surprising)
         formula->reading = ltl_print_grouped(formula->ltl);
-    return formula->ltl;
+    guint culprit = offset < strlen(formula->text) ? 0 : starts->len;
+    while (culprit + 1 < starts->len && g_array_index(starts, size_t, culprit + 1) <= offset)
+        culprit++;
+    if (error)
+        pml_fault(source, error->code, formula->tokens.first + culprit, "%s", error->message);
+    else if (!formula->ltl->temporal)
+        pml_warn(source, formula->tokens.first,
+                 "without a temporal operator this formula speaks of the first state only; for all "
+                 "states write `[] (%.80s)`",
+                 formula->text);
 }
 
-bool formula_read(const Model *model, const Block *block, Formula *formula, GError **error)
+static const PmlProcess *read_conditions(const Formula *formula, Pass *pass, GError **error)
 {
-    formula->place = block ? model_place(model, block->first) : g_strdup("formula");
-    if (parse(model, block, formula, error))
-        return true;
-    g_prefix_error(error, "%s: ", formula->place);
-    return false;
+    g_autoptr(GString) text = g_string_new("never { true");
+    for (unsigned i = 0; i < ltl_atom_count(formula->pool); i++)
+        g_string_append_printf(text, "; (%s)", ltl_atom_text(formula->pool, i));
+    g_string_append(text, " }");
+    return pml_read_made_claim(formula->model, text->str, formula->tokens, &pass->budget,
+                               pass->report, error);
+}
+
+bool formula_read(Job *job, PmlModel *model, const PmlBlock *block, Formula *formula,
+                  Verdict *verdict, GError **error)
+{
+    Pass pass;
+    pass_start(&pass, job);
+    pml_source_begin(model->source, &pass.budget, pass.report);
+    formula->model = model;
+    formula->tokens = block ? (PmlTokens){block->open + 1, block->close} : model->text.formula;
+    while (formula->tokens.end > formula->tokens.first && pml_is(formula->tokens.end - 1, ";"))
+        formula->tokens.end--;
+    check_tokens(model->source, formula->tokens);
+    if (!model->source->errors)
+        parse(formula);
+    if (pml_report_check(pass.report, error))
+        formula->conditions = read_conditions(formula, &pass, error);
+    return pass_end(&pass, verdict, error);
 }
 
 /* A claim needs two more steps to reach its end, during which the model would move on. */
@@ -83,35 +116,36 @@ static char *await_timeout(const char *claim)
     return g_string_free(text, false);
 }
 
-bool formula_to_property(Job *job, Formula *formula, const Ltl *ltl, Property *property,
-                         GError **error)
+bool formula_to_property(Job *job, const Formula *formula, const Ltl *ltl, Property *property,
+                         Verdict *verdict, GError **error)
 {
     StageClock clock = stage_clock_start(job, STAGE_TRANSLATE, "ltl_translate");
     LtlBudget budget = ltl_budget_of(&clock);
     g_autoptr(LtlBuchi) buchi = ltl_translate(ltl_not(ltl), &budget, error);
-    g_free(formula->claim);
-    formula->claim =
+    g_autofree char *claim =
         buchi ? ltl_claim(buchi, &(LtlClaimStyle){.label_prefix = LABEL_PREFIX}, error) : NULL;
     if (!stage_clock_stop(&clock, error) || !buchi)
         return false;
-    bool times_out = source_mentions(formula->claim, "timeout");
+    bool times_out = pml_features(formula->conditions) & PML_USES_TIMEOUT;
     if (times_out) {
-        g_autofree char *hasty = formula->claim;
-        formula->claim = await_timeout(hasty);
+        g_autofree char *hasty = claim;
+        claim = await_timeout(hasty);
     }
     property->claim_cycles = false;
     for (unsigned i = 0; i < buchi->state_count; i++) {
         property->claim_cycles |= buchi->states[i].accepting && !buchi->states[i].sink;
         if (buchi->states[i].sink && !times_out) {
-            g_autofree char *slow = formula->claim;
-            formula->claim = fail_at_once(slow, i);
+            g_autofree char *slow = claim;
+            claim = fail_at_once(slow, i);
         }
     }
     property->goal = GOAL_LTL;
-    property->claim = formula->claim;
-    property->place = formula->place;
     property->counts_steps = ltl->has_next || times_out;
-    return true;
+    Pass pass;
+    pass_start(&pass, job);
+    property->claim = pml_read_made_claim(formula->model, claim, formula->tokens, &pass.budget,
+                                          pass.report, error);
+    return pass_end(&pass, verdict, error);
 }
 
 void formula_clear(Formula *formula)
@@ -119,6 +153,4 @@ void formula_clear(Formula *formula)
     g_clear_pointer(&formula->pool, ltl_pool_free);
     g_free(formula->text);
     g_free(formula->reading);
-    g_free(formula->place);
-    g_free(formula->claim);
 }

@@ -5,19 +5,24 @@
 #include "ltl/formula.h"
 
 typedef struct {
+    PmlModel *model;
+    PmlTokens tokens;
     LtlPool *pool;
     const Ltl *ltl;
     char *text;    /* after macros */
     char *reading; /* in full parentheses, if its grouping could surprise; otherwise NULL */
-    char *place;
-    char *claim; /* the last one made */
+    const PmlProcess *conditions; /* a claim that only lists its atoms */
 } Formula;
 
-/* `block` is NULL for the model's inline formula. */
-bool formula_read(const Model *model, const Block *block, Formula *formula, GError **error);
+/* `block` is NULL for the test's own formula. Diagnostics go to the verdict, here and below. */
+bool formula_read(Job *job, PmlModel *model, const PmlBlock *block, Formula *formula,
+                  Verdict *verdict, GError **error);
 /* Fills `property` with the claim that matches the runs which violate `ltl`, a formula of the same
- * pool. It is good until the next call. */
-bool formula_to_property(Job *job, Formula *formula, const Ltl *ltl, Property *property,
-                         GError **error);
+ * pool. */
+bool formula_to_property(Job *job, const Formula *formula, const Ltl *ltl, Property *property,
+                         Verdict *verdict, GError **error);
+/* The text of tokens after macros. If `starts` is given, it gets each token's offset, as a size_t.
+ */
+char *formula_text(PmlTokens tokens, GArray *starts);
 void formula_clear(Formula *formula);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Formula, formula_clear)

@@ -1,9 +1,8 @@
 #include "checkers/promela/listing.h"
 
-#include "checkers/promela/decide.h"
 #include "checkers/sweep.h"
 #include "checkers/task_file.h"
-#include "spind/fault.h"
+#include "promela/text/lexer.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,11 +22,6 @@ static cJSON *listing_check(const Job *job, const char *path)
     return check;
 }
 
-static bool is_name(const char *text)
-{
-    return token_scan(&text) == TOKEN_NAME && !*text;
-}
-
 /* Nothing that could end the #define, start a comment, or close a bracket of the model's. */
 static bool is_expression(const char *text)
 {
@@ -42,7 +36,7 @@ static bool is_expression(const char *text)
 static char *define_text(const cJSON *value)
 {
     if (cJSON_IsBool(value))
-        return g_strdup(cJSON_IsTrue(value) ? "1" : SOURCE_SWITCHED_OFF);
+        return g_strdup(cJSON_IsTrue(value) ? "1" : PML_SWITCHED_OFF);
     if (cJSON_IsString(value))
         return is_expression(value->valuestring) ? g_strdup(value->valuestring) : NULL;
     double number = cJSON_GetNumberValue(value);
@@ -53,7 +47,7 @@ static char *define_text(const cJSON *value)
 
 static char *read_define(const char *name, const cJSON *value, GError **error)
 {
-    if (!is_name(name) || word_is_reserved(name)) {
+    if (!pml_is_name(name) || pml_is_reserved(name)) {
         fault(error, FAULT_INPUT, "\"%s\" cannot be a macro's name", name);
         return NULL;
     }
@@ -91,7 +85,7 @@ static bool read_test(const Job *job, const char *where, const cJSON *source, cJ
     if (given != 1)
         return task_refuse(job->entry, where, error,
                            "a test needs exactly one of \"check\", \"ltl\" and \"formula\"");
-    if (kind && (!is_name(kind) || !word_among(kind, CHECKS)))
+    if (kind && (!pml_is_name(kind) || !pml_among(kind, CHECKS)))
         return task_refuse(job->entry, where, error,
                            "\"check\" must be safety, never, acceptance or progress");
     if (json_get(source, "fair") && !cJSON_IsBool(json_get(source, "fair")))
@@ -127,13 +121,13 @@ static void add_test(const Job *job, Plan *plan, const char *name, const char *k
     set_fairness(job, NULL, test->check);
 }
 
-static void add_properties(const Job *job, const Model *model, Plan *plan)
+static void add_properties(const Job *job, const PmlModel *model, Plan *plan)
 {
-    bool acceptance = labels_find(model->labels, "accept");
-    bool progress = labels_find(model->labels, "progress");
+    bool acceptance = reading_has_label(model, "accept");
+    bool progress = reading_has_label(model, "progress");
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    model_each_block (block, model) {
-        if (block->kind == BLOCK_TRACE || !g_hash_table_add(listed, (char *)block->name))
+    pml_each (block, model->blocks) {
+        if (!g_hash_table_add(listed, (char *)block->name))
             continue;
         bool clashes = strcmp(block->name, "safety") == 0 ||
                        (acceptance && strcmp(block->name, "acceptance") == 0) ||
@@ -149,7 +143,7 @@ static void add_properties(const Job *job, const Model *model, Plan *plan)
 
 /* The macros may decide which properties there are. In a sweep, a combination that does not load
  * spoils only its own tests. */
-bool listing_of_model(Job *job, Plan *plan, Model **lone, GError **error)
+bool listing_of_model(Job *job, Plan *plan, PmlModel **lone, GError **error)
 {
     g_autoptr(GPtrArray) variants = sweep_variants(job, "", NULL, read_define, error);
     if (!variants)
@@ -159,7 +153,8 @@ bool listing_of_model(Job *job, Plan *plan, Model **lone, GError **error)
         g_autoptr(cJSON) check = listing_check(job, job->entry);
         g_autoptr(GError) failure = NULL;
         sweep_apply(variants->pdata[i], check);
-        g_autoptr(Model) model = decide_load(job, check, &failure);
+        verdict_clear(&plan->failure);
+        g_autoptr(PmlModel) model = reading_load(job, check, &plan->failure, &failure);
         if (model) {
             add_properties(job, model, plan);
         } else if (variants->len == 1 || !g_error_matches(failure, FAULT, FAULT_SYNTAX)) {

@@ -1,6 +1,5 @@
 #include "checkers/promela/promela.h"
 
-#include "checkers/promela/conclude.h"
 #include "checkers/promela/decide.h"
 #include "checkers/promela/listing.h"
 #include "checkers/task_file.h"
@@ -13,7 +12,7 @@ static bool accepts(const Job *job)
 }
 
 /* A bare model is read to find its tests, and is then left in *model. */
-static bool list_tests(Job *job, Plan *plan, Model **model, GError **error)
+static bool list_tests(Job *job, Plan *plan, PmlModel **model, GError **error)
 {
     g_autofree char *path = task_model_path(job, error);
     if (!path)
@@ -25,45 +24,63 @@ static bool list_tests(Job *job, Plan *plan, Model **model, GError **error)
 }
 
 /* `loaded` is the bare model, or NULL. */
-static bool run_check(Job *job, Model *loaded, const cJSON *check, Verdict *verdict, GError **error)
+static bool run_check(Job *job, PmlModel *loaded, const cJSON *check, Verdict *verdict,
+                      GError **error)
 {
-    g_autoptr(Model) own = loaded ? NULL : decide_load(job, check, error);
+    g_autoptr(PmlModel) own = loaded ? NULL : reading_load(job, check, verdict, error);
     return (loaded || own) && decide(job, loaded ? loaded : own, check, verdict, error);
 }
 
 /* A job of its own would cost a lone test more than most searches do. What cannot be decided
  * quickly, or is an ERROR, stays a check. */
-static bool decide_at_once(Job *job, Model *model, Test *test, GError **error)
+static void decide_at_once(Job *job, PmlModel *model, Test *test)
 {
     g_autoptr(GError) failure = NULL;
     bool decided = run_check(job, model, test->check, &test->verdict, &failure);
     g_tree_remove_all(job->artifacts);
     if (decided) {
         g_clear_pointer(&test->check, cJSON_Delete);
-        return true;
+        return;
     }
     verdict_clear(&test->verdict);
     job->hungry = false;
     if (job->postponed) {
         json_set_flag(test->check, "long", true);
         json_set(test->check, "resume", g_steal_pointer(&job->postponed));
-    } else if (model && (g_error_matches(failure, FAULT, FAULT_SYNTAX) ||
-                         g_error_matches(failure, FAULT, FAULT_EMBEDDED_C))) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return false;
     }
-    return true;
 }
 
 static bool open_task(Job *job, Plan *plan, GError **error)
 {
-    g_autoptr(Model) model = NULL;
+    g_autoptr(PmlModel) model = NULL;
     if (!list_tests(job, plan, &model, error))
         return false;
     Test *first = plan->tests->pdata[0];
     if (plan->tests->len == 1 && job->quick && job_wants(job, first->name))
-        return decide_at_once(job, model, first, error);
-    return !model || conclude_syntax(job, model, error);
+        decide_at_once(job, model, first);
+    return true;
+}
+
+static bool lint_task(Job *job, Plan *plan, GError **error)
+{
+    g_autoptr(PmlModel) lone = NULL;
+    if (!list_tests(job, plan, &lone, error))
+        return false;
+    if (lone)
+        verdict_diagnose(&plan->failure, lone->warnings);
+    for (guint i = 0; i < plan->tests->len; i++) {
+        Test *test = plan->tests->pdata[i];
+        g_autoptr(GError) failure = NULL;
+        g_autoptr(PmlModel) own =
+            lone ? NULL : reading_load(job, test->check, &test->verdict, &failure);
+        if (own)
+            verdict_diagnose(&test->verdict, own->warnings);
+        if (!failure)
+            decide_nothing(job, lone ? lone : own, test->check, &test->verdict, &failure);
+        if (failure)
+            verdict_error(&test->verdict, failure);
+    }
+    return true;
 }
 
 static bool check_test(Job *job, Verdict *verdict, GError **error)
@@ -77,7 +94,7 @@ static bool export_test(Job *job, const char *name, GError **error)
     if (g_tree_nnodes(job->artifacts) > 0)
         return true;
     g_autoptr(Plan) plan = plan_new();
-    g_autoptr(Model) model = NULL;
+    g_autoptr(PmlModel) model = NULL;
     if (!list_tests(job, plan, &model, error))
         return false;
     for (guint i = 0; i < plan->tests->len; i++) {
@@ -93,8 +110,9 @@ static bool export_test(Job *job, const char *name, GError **error)
 const Checker PROMELA_CHECKER = {
     .name = "promela",
     .accepts = accepts,
-    .confined = JOB_OPEN | JOB_CHECK | JOB_EXPORT,
+    .confined = JOB_OPEN | JOB_CHECK | JOB_EXPORT | JOB_LINT,
     .open = open_task,
     .check = check_test,
+    .lint = lint_task,
     .export = export_test,
 };

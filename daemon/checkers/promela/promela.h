@@ -1,11 +1,11 @@
 /* Checks Promela models with SPIN: docs/promela.md.
  *
- *     reading/   files -> preprocessor -> tokens; refuses what SPIN misreads
+ *     reading    the submitted files -> the tree of promela/, or its diagnostics
  *     listing    the tests of a task or of a bare model
  *     decide     a check -> the property to search; formula makes our never claim
- *     subject    the model as that one search needs it; wording spells it for spin
+ *     subject    the plain model for that one search; wording turns the tools' words back
  *     search/    builds and runs pan until there is an answer
- *     conclude   the answer -> a verdict, with evidence/ and artifacts
+ *     conclude   the answer -> a verdict, with artifacts; finding words a violation, from evidence/
  */
 #pragma once
 

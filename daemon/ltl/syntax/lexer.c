@@ -75,13 +75,17 @@ char *lexer_place(const char *source, size_t offset)
     return g_strdup_printf("column %ld", column);
 }
 
-bool lexer_fault(GError **error, const char *source, size_t offset, const char *format, ...)
+bool lexer_fault(GError **error, Source source, size_t offset, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *place = lexer_place(source, offset);
+    if (source.fault_at) {
+        *source.fault_at = offset;
+        return fault(error, FAULT_SYNTAX, "%s", cause);
+    }
+    g_autofree char *place = lexer_place(source.text, offset);
     return fault(error, FAULT_SYNTAX, "%s: %s", place, cause);
 }
 
@@ -234,16 +238,16 @@ static size_t scan(const Lexer *lexer, Token *token)
     return length ? length : scan_sign(lexer, token);
 }
 
-bool lexer_split(Tokens *tokens, const char *source, GError **error)
+bool lexer_split(Tokens *tokens, Source source, GError **error)
 {
     *tokens = (Tokens){source, g_array_new(false, false, sizeof(Token)), g_string_chunk_new(256)};
     const char *invalid;
-    if (!g_utf8_validate(source, -1, &invalid))
-        return lexer_fault(error, source, invalid - source, "the text is not UTF-8");
+    if (!g_utf8_validate(source.text, -1, &invalid))
+        return lexer_fault(error, source, invalid - source.text, "the text is not UTF-8");
     g_autoptr(GString) clean = g_string_new(NULL);
     g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(size_t));
     Lexer lexer = {.tokens = tokens, .clean = clean, .offsets = offsets, .error = error};
-    clean_source(&lexer, source);
+    clean_source(&lexer, source.text);
     for (;;) {
         const char *before = lexer.at;
         if (!skip_blanks(&lexer))

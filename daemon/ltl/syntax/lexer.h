@@ -22,13 +22,18 @@ typedef struct {
 } Token;
 
 typedef struct {
-    const char *source;
+    const char *text;
+    size_t *fault_at; /* if set, it gets a fault's offset, and the message names no place */
+} Source;
+
+typedef struct {
+    Source source;
     GArray *list; /* Token; the last is TOKEN_END */
     GStringChunk *texts;
 } Tokens;
 
 /* Clear TOKENS even after a failure. */
-bool lexer_split(Tokens *tokens, const char *source, GError **error);
+bool lexer_split(Tokens *tokens, Source source, GError **error);
 void lexer_clear(Tokens *tokens);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tokens, lexer_clear)
 
@@ -36,5 +41,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tokens, lexer_clear)
 char *lexer_place(const char *source, size_t offset);
 
 /* Sets FAULT_SYNTAX with the place in front of the cause, and returns false. */
-bool lexer_fault(GError **error, const char *source, size_t offset, const char *format, ...)
+bool lexer_fault(GError **error, Source source, size_t offset, const char *format, ...)
     G_GNUC_PRINTF(4, 5);

@@ -53,9 +53,12 @@ bool parser_close(Parser *parser, const Token *opening)
     char closing = *opening->text == '(' ? ')' : ']';
     if (parser_accept(parser, closing))
         return true;
-    g_autofree char *place = lexer_place(parser->source, opening->offset);
-    g_autofree char *what = g_strdup_printf("an operator or the `%c` that closes the `%s` at %s",
-                                            closing, opening->text, place);
+    g_autofree char *place = lexer_place(parser->source.text, opening->offset);
+    g_autofree char *what =
+        parser->source.fault_at
+            ? g_strdup_printf("an operator or the closing `%c`", closing)
+            : g_strdup_printf("an operator or the `%c` that closes the `%s` at %s", closing,
+                              opening->text, place);
     return parser_expected(parser, what);
 }
 
@@ -338,18 +341,25 @@ static const Ltl *read_formula(Parser *parser)
 
 const Ltl *ltl_parse(LtlPool *pool, const char *text, bool *surprising, GError **error)
 {
+    return ltl_parse_part(pool, text, surprising, NULL, error);
+}
+
+const Ltl *ltl_parse_part(LtlPool *pool, const char *text, bool *surprising, size_t *fault_at,
+                          GError **error)
+{
+    Source source = {text, fault_at};
     if (strlen(text) > LTL_MAX_TEXT_BYTES) {
         fault(error, FAULT_LIMIT, "the formula is longer than %d bytes", LTL_MAX_TEXT_BYTES);
         return NULL;
     }
     g_auto(Tokens) tokens = {0};
-    if (!lexer_split(&tokens, text, error))
+    if (!lexer_split(&tokens, source, error))
         return NULL;
     g_autoptr(LtlPool) scratch =
         pool->promela ? ltl_pool_new_promela(pool->declared, pool->declared_data) : NULL;
     Parser parser = {
         .pool = scratch ? scratch : pool,
-        .source = text,
+        .source = source,
         .token = &g_array_index(tokens.list, Token, 0),
         .error = error,
     };

@@ -8,7 +8,7 @@ typedef struct {
     /* In Promela mode this is a scratch pool whose atoms are operands like `a[i]` or `len(q)`.
      * Whole conditions are made of them at the end. */
     LtlPool *pool;
-    const char *source;
+    Source source;
     const Token *token; /* the next one */
     unsigned depth;
     unsigned operators;

@@ -18,6 +18,9 @@ bool start_run(Db *db, Request *request, const Caller *owner, GError **error);
 InStore read_summary, read_tasks, read_results, read_stages, read_evidence, read_files, load_export;
 Then await_run;
 
+/* question.c */
+Then ask_about_task;
+
 /* past.c */
 InStore search_runs, search_results, store_rerun, read_backup;
 Then prune_runs;

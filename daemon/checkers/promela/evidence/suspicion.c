@@ -2,62 +2,55 @@
 
 #include "checkers/promela/search/search.h"
 #include "ltl/print.h"
-
-#include <string.h>
+#include "promela/text/place.h"
 
 static void flag(Verdict *verdict)
 {
     json_set_flag(verdict_evidence(verdict), "suspect", true);
 }
 
-static void suspect_formula(Verdict *verdict, const Model *model, const char *formula,
-                            GList *macros)
+static void suspect_formula(Verdict *verdict, const PmlModel *model)
 {
-    g_autofree char *shielded = preprocess_shield(formula);
-    bool any = false;
-    for (GList *name = macros; name; name = name->next)
-        if (source_mentions(shielded, name->data)) {
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    const PmlTokens *typed = &model->text.typed_formula;
+    for (const PmlToken *token = typed->first; token != typed->end; token++) {
+        const char *definition = g_hash_table_lookup(model->source->definitions, token->text);
+        if (definition && !token->painted && g_hash_table_add(named, (char *)token->text))
             verdict_note(verdict, "%s in the test's formula is a macro of the model: %s",
-                         (char *)name->data,
-                         (char *)g_hash_table_lookup(model->macros, name->data));
-            any = true;
-        }
-    if (!any || model->formula->len < 3)
+                         token->text, definition);
+    }
+    if (!g_hash_table_size(named))
         return;
-    const Token *first = &g_array_index(model->formula, Token, 0);
-    g_autofree char *expanded = tokens_text(first + 1, first + model->formula->len - 2);
+    g_autofree char *expanded = formula_text(model->text.formula, NULL);
     verdict_note(verdict, "with the model's macros the formula is: %s", expanded);
     flag(verdict);
 }
 
-void suspect_model(Verdict *verdict, const Model *model, const char *formula)
+void suspect_model(Verdict *verdict, const PmlModel *model)
 {
-    g_autoptr(GList) macros =
-        g_list_sort(g_hash_table_get_keys(model->macros), (GCompareFunc)strcmp);
-    for (GList *name = macros; name; name = name->next)
-        if (word_is_reserved(name->data)) {
-            verdict_note(verdict, "the model redefines the keyword %s: %s", (char *)name->data,
-                         (char *)g_hash_table_lookup(model->macros, name->data));
+    for (const char *const *keyword = PML_RESERVED; *keyword; keyword++) {
+        const char *definition = g_hash_table_lookup(model->source->definitions, *keyword);
+        if (definition) {
+            verdict_note(verdict, "the model redefines the keyword %s: %s", *keyword, definition);
             flag(verdict);
         }
+    }
     if (model->has_c) {
         verdict_note(verdict, "the model holds embedded C, which can change what pan reports");
         flag(verdict);
     }
-    if (formula)
-        suspect_formula(verdict, model, formula, macros);
+    suspect_formula(verdict, model);
 }
 
-void suspect_block(Verdict *verdict, const Model *model, const Block *block)
+void suspect_block(Verdict *verdict, const PmlModel *model, const PmlBlock *block)
 {
-    g_autofree char *place = model_place(model, block->first);
-    g_autofree char *text = tokens_text(block->first, block->close + 1);
+    g_autofree char *place = pml_where(model->source, block->first);
+    g_autofree char *text = formula_text((PmlTokens){block->first, block->close + 1}, NULL);
     verdict_note(verdict, "the test relies on the model's own claim at %s: %s", place, text);
     flag(verdict);
 }
 
-bool suspect_vacuity(Job *job, Model *model, Formula *formula, bool fair, Verdict *verdict,
-                     GError **error)
+bool suspect_vacuity(Job *job, const Formula *formula, bool fair, Verdict *verdict, GError **error)
 {
     const Ltl *ltl = formula->ltl;
     if (ltl->op != LTL_ALWAYS || ltl->left->op != LTL_IMPLIES)
@@ -65,9 +58,11 @@ bool suspect_vacuity(Job *job, Model *model, Formula *formula, bool fair, Verdic
     const Ltl *trigger = ltl->left->left;
     Property never = {.fair = fair};
     g_autoptr(GError) failure = NULL;
+    g_auto(Verdict) unused = {0};
     g_autoptr(Subject) subject =
-        formula_to_property(job, formula, ltl_unary(LTL_ALWAYS, ltl_not(trigger)), &never, &failure)
-            ? subject_new(job, model, &never, &failure)
+        formula_to_property(job, formula, ltl_unary(LTL_ALWAYS, ltl_not(trigger)), &never, &unused,
+                            &failure)
+            ? subject_new(job, formula->model, &never, &unused, &failure)
             : NULL;
     g_auto(Pan) pan = {0};
     if (subject && pan_generate(&pan, job, subject, &failure))

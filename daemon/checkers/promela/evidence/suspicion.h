@@ -6,9 +6,8 @@
 #include "checkers/promela/formula.h"
 
 /* Redefined keywords, embedded C, and macros of the model in `formula`, which may be NULL. */
-void suspect_model(Verdict *verdict, const Model *model, const char *formula);
+void suspect_model(Verdict *verdict, const PmlModel *model);
 /* The test relies on a claim that the student wrote. */
-void suspect_block(Verdict *verdict, const Model *model, const Block *block);
+void suspect_block(Verdict *verdict, const PmlModel *model, const PmlBlock *block);
 /* For `[] (trigger -> ...)` that holds: a brief search tells whether the trigger ever happens. */
-bool suspect_vacuity(Job *job, Model *model, Formula *formula, bool fair, Verdict *verdict,
-                     GError **error);
+bool suspect_vacuity(Job *job, const Formula *formula, bool fair, Verdict *verdict, GError **error);

@@ -1,8 +1,8 @@
 /* spin prints, for each step: what the model printed and sent, the step's own line, and then
  * variables and channels, changed or not. The last lines tell where each process is.
  *
- *       2:  proc  0 (p:1) file.0:4 Send A,3  -> queue 2 (q)
- *       2:  proc  0 (p:1) file.0:4 (state 1)  [q!A,x]
+ *       2:  proc  0 (p:1) model.pml:4 Send A,3  -> queue 2 (q)
+ *       2:  proc  0 (p:1) model.pml:4 (state 1)  [q!A,x]
  *               queue 2 (q): [A,3]
  *               p(0):x = 4
  */
@@ -10,11 +10,12 @@
 
 #include "checkers/promela/evidence/mail.h"
 #include "checkers/promela/wording.h"
-
-#include <stdio.h>
-#include <string.h>
+#include "checkers/spin/verifier.h"
+#include "promela/analysis/values.h"
+#include "promela/text/place.h"
 
 #define PROCESS_MARK ":\tproc "
+#define PLACE_MARK ") " VERIFIER_MODEL ":"
 #define MAX_PROCESSES 256
 
 struct Transcript {
@@ -23,7 +24,11 @@ struct Transcript {
     GHashTable *restored; /* spin's text -> the user's */
     GHashTable *values;   /* variable -> its last value */
     Mail *mail;
-    cJSON *initial, *steps, *ending;
+    GHashTable *quotes; /* statement -> its text */
+    Replay replay;
+    const PmlStmt *current; /* of the last line about a process or the claim */
+    int last_pid;           /* of the last step */
+    cJSON *initial, *steps;
     cJSON *changes;  /* where values go: of the last step, or a state; NULL to drop them */
     cJSON *skipped;  /* the changes of the steps that were left out */
     cJSON *messages; /* for the step whose line is still to come */
@@ -31,12 +36,15 @@ struct Transcript {
     GString *lanes[MAX_PROCESSES];
     char process[160]; /* "Name(pid)" of the last line about a process */
     gint64 count, omitted, cycle;
+    bool continues; /* the last step has more than one statement */
+    bool is_exact;  /* spin has worked out the current statement as pan does */
+    bool complained;
     bool at_end, failing, stopped;
 };
 
 typedef struct {
     int pid;
-    unsigned file, line;
+    guint64 line;
     const char *name, *rest;
 } ProcessLine;
 
@@ -53,6 +61,17 @@ static const char *restore(Transcript *transcript, const char *text)
     return known;
 }
 
+static void stand_clear(void *stand)
+{
+    g_free(((Stand *)stand)->process);
+}
+
+void replay_clear(Replay *replay)
+{
+    cJSON_Delete(replay->counterexample);
+    g_clear_pointer(&replay->stands, g_array_unref);
+}
+
 Transcript *transcript_new(const Subject *subject)
 {
     Transcript *transcript = g_new0(Transcript, 1);
@@ -62,7 +81,10 @@ Transcript *transcript_new(const Subject *subject)
     transcript->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     transcript->mail = mail_new();
     transcript->steps = cJSON_CreateArray();
-    transcript->ending = cJSON_CreateArray();
+    transcript->quotes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    transcript->replay.stands = g_array_new(false, false, sizeof(Stand));
+    g_array_set_clear_func(transcript->replay.stands, stand_clear);
+    transcript->last_pid = -1;
     transcript->output = g_string_new(NULL);
     transcript->cycle = -1;
     return transcript;
@@ -73,7 +95,10 @@ static void note_value(Transcript *transcript, const char *name, const char *val
     if (!transcript->changes || g_hash_table_lookup(transcript->values, name) == value)
         return;
     g_hash_table_insert(transcript->values, g_strdup(name), (char *)value);
-    cJSON_AddStringToObject(transcript->changes, name, value);
+    if (transcript->continues)
+        json_set_text(transcript->changes, name, value);
+    else
+        cJSON_AddStringToObject(transcript->changes, name, value);
 }
 
 /* "queue 2 (q): [A,3][B,1]". A channel is listed under each variable that holds it. */
@@ -92,6 +117,41 @@ static void read_queue(Transcript *transcript, char *line)
         note_value(transcript, own, content);
 }
 
+/* The variable or field that spin calls `path`, such as "p(1):s[2].f"; or NULL. */
+static const PmlVariable *variable_at(const Transcript *transcript, const char *path, bool *is_own)
+{
+    const char *local = strstr(path, "):"), *name = local ? local + 2 : path;
+    g_autofree char *key = g_strdup_printf("%.*s%s%.*s", local ? (int)strcspn(path, "(") : 0, path,
+                                           local ? ":" : "", (int)strcspn(name, "[."), name);
+    const PmlVariable *variable = g_hash_table_lookup(transcript->subject->listing->variables, key);
+    *is_own = variable && !variable->token;
+    while (variable && variable->type.record && (name = strchr(name, '.'))) {
+        g_autofree char *printed = g_strndup(name + 1, strcspn(name + 1, "[."));
+        const char *field_name = g_hash_table_lookup(transcript->subject->listing->names, printed);
+        const PmlRecord *record = variable->type.record;
+        variable = NULL;
+        pml_each (field, record->fields)
+            variable = field->name == field_name ? field : variable;
+        name++;
+    }
+    return variable;
+}
+
+/* spin shows a local of a named mtype as a number, or with a name of the plain mtype. */
+static const char *value_of(Transcript *transcript, const PmlVariable *variable,
+                            const char *printed)
+{
+    const char *text = restore(transcript, printed);
+    const PmlMtype *set =
+        variable && variable->type.set && variable->type.set->name ? variable->type.set : NULL;
+    if (!set)
+        return text;
+    const PmlConstant *constant = pml_find_constant(transcript->subject->model, text);
+    const char *name =
+        pml_mtype_name(set, constant ? constant->value : g_ascii_strtoll(text, NULL, 10));
+    return name ? name : text;
+}
+
 /* spin misnumbers the owner of a local structure, so owners are taken from the process's line. */
 static void read_variable(Transcript *transcript, char *line)
 {
@@ -101,24 +161,29 @@ static void read_variable(Transcript *transcript, char *line)
     if (!equals || transcript->subject->model->has_c)
         return;
     *equals = '\0';
+    bool is_own;
+    const PmlVariable *variable = variable_at(transcript, line, &is_own);
+    if (is_own)
+        return;
     const char *local = strstr(line, "):");
     g_autofree char *name = g_strconcat(local ? transcript->process : "",
                                         restore(transcript, local ? local + 1 : line), NULL);
-    note_value(transcript, name, restore(transcript, equals + 3));
+    note_value(transcript, name, value_of(transcript, variable, equals + 3));
 }
 
 /* False for a claim. */
 static bool read_process(Transcript *transcript, char *text, ProcessLine *line)
 {
-    char *rest, *place = strstr(text, ") " SOURCE_PREFIX);
-    line->pid = (int)g_ascii_strtoll(text, &rest, 10);
-    if (!place || rest == text || line->pid < 0 || line->pid >= MAX_PROCESSES || rest[1] != '(')
+    char *rest, *place = strstr(text, PLACE_MARK);
+    if (!place)
         return false;
-    line->file = g_ascii_strtoull(place + strlen(") " SOURCE_PREFIX), (char **)&line->rest, 10);
-    line->line = g_ascii_strtoull(line->rest + (*line->rest == ':'), (char **)&line->rest, 10);
+    line->line = g_ascii_strtoull(place + strlen(PLACE_MARK), (char **)&line->rest, 10);
+    transcript->current = subject_statement(transcript->subject, line->line);
+    line->pid = (int)g_ascii_strtoll(text, &rest, 10);
     *place = '\0';
     char *priority = strrchr(rest, ':');
-    if (!priority || line->file >= transcript->subject->claim_file)
+    if (rest == text || line->pid < 0 || line->pid >= MAX_PROCESSES || rest[1] != '(' ||
+        !priority || priority < rest + 2)
         return false;
     *priority = '\0';
     line->name = restore(transcript, rest + 2);
@@ -127,7 +192,7 @@ static bool read_process(Transcript *transcript, char *text, ProcessLine *line)
     /* A number is used again once its process has ended. */
     GString **lane = &transcript->lanes[line->pid];
     *lane = *lane ? *lane : g_string_new(" ");
-    if (!word_among(line->name, (*lane)->str))
+    if (!pml_among(line->name, (*lane)->str))
         g_string_append_printf(*lane, "%s ", line->name);
     return true;
 }
@@ -150,17 +215,13 @@ static void read_message(Transcript *transcript, const ProcessLine *line)
                 restore(transcript, fields), transcript->count);
 }
 
-/* spin puts a condition in parentheses, and shows our `1 ||` in a silenced assertion. */
-static char *statement_text(const Transcript *transcript, const char *text)
+static const char *quote(Transcript *transcript, const PmlStmt *stmt)
 {
-    if (transcript->subject->goal != GOAL_SAFETY && g_str_has_prefix(text, "assert((1||"))
-        return g_strdup_printf("assert(%.*s", (int)(strlen(text) - strlen("assert((1||") - 1),
-                               text + strlen("assert((1||"));
-    if (strcmp(text, "(1)") == 0)
-        return g_strdup("skip");
-    return g_str_has_prefix(text, "((") || g_str_has_prefix(text, "(run ")
-               ? g_strndup(text + 1, strlen(text) - 2)
-               : g_strdup(text);
+    char *text = g_hash_table_lookup(transcript->quotes, stmt);
+    if (!text)
+        g_hash_table_insert(transcript->quotes, (void *)stmt,
+                            text = wording_statement(transcript->subject, stmt));
+    return text;
 }
 
 /* Moves the changes of `from` that `into` lacks. */
@@ -184,15 +245,20 @@ static void drop_first_step(Transcript *transcript)
     transcript->omitted++;
 }
 
-static void add_step(Transcript *transcript, const ProcessLine *line, char *bracketed)
+static void add_step(Transcript *transcript, const ProcessLine *line, const PmlStmt *stmt)
 {
-    bracketed[strlen(bracketed) - 1] = '\0';
-    g_autofree char *text = statement_text(transcript, restore(transcript, bracketed + 1));
+    transcript->replay.last = stmt;
+    transcript->continues =
+        stmt->aside && !transcript->failing && line->pid == transcript->last_pid;
+    transcript->last_pid = line->pid;
+    if (transcript->continues)
+        return;
+    PmlPlace place = pml_place(transcript->subject->model->source, stmt->first->site);
     cJSON *step = json_append_object(transcript->steps);
     cJSON_AddNumberToObject(step, "process", line->pid);
-    cJSON_AddStringToObject(step, "file", transcript->subject->model->files->pdata[line->file]);
-    cJSON_AddNumberToObject(step, "line", line->line);
-    cJSON_AddStringToObject(step, "text", text);
+    cJSON_AddStringToObject(step, "file", place.file->path);
+    cJSON_AddNumberToObject(step, "line", place.line);
+    cJSON_AddStringToObject(step, "text", quote(transcript, stmt));
     transcript->changes = cJSON_AddObjectToObject(step, "changes");
     if (transcript->messages)
         cJSON_AddItemToObject(step, "messages", g_steal_pointer(&transcript->messages));
@@ -203,64 +269,82 @@ static void add_step(Transcript *transcript, const ProcessLine *line, char *brac
         drop_first_step(transcript);
 }
 
-static void add_ending(Transcript *transcript, const ProcessLine *line)
+static bool is_unknown_to_replay(const PmlExpr *expr, G_GNUC_UNUSED void *data)
 {
-    g_autofree char *place = subject_place(transcript->subject, line->file, line->line);
-    cJSON *entry = cJSON_CreateObject();
-    json_set_text(entry, "process", transcript->process);
-    json_set_text(entry, "place", place);
-    json_set_flag(entry, "may_end", strstr(line->rest, "<valid end state>"));
-    cJSON_InsertItemInArray(transcript->ending, 0, entry);
+    return expr->kind == PML_C_EXPRESSION ||
+           ((expr->kind == PML_BUILT_IN || expr->kind == PML_FUNCTION) &&
+            pml_among(expr->op, " timeout np_ _last _p enabled pc_value "));
 }
 
-/* printm ends no line, so what it printed stands before the depth. */
-static void read_printed_name(Transcript *transcript, char *start, char *end)
+/* Spin complains of a remote reference to a process that is not there, before the step's line. */
+static void judge_exactness(Transcript *transcript)
 {
-    while (end > start && g_ascii_isdigit(end[-1]))
-        end--;
-    *end = '\0';
-    g_string_append(transcript->output, restore(transcript, g_strstrip(start)));
+    const PmlStmt *stmt = transcript->current;
+    transcript->is_exact = stmt && !transcript->complained &&
+                           !pml_find_among(&stmt->operands, is_unknown_to_replay, NULL);
+    transcript->complained = false;
+    transcript->replay.inexact |= stmt && !transcript->is_exact;
 }
 
-static void read_process_line(Transcript *transcript, char *text, char *mark)
+static void read_process_line(Transcript *transcript, char *mark)
 {
     ProcessLine line;
-    if (!read_process(transcript, mark + strlen(PROCESS_MARK), &line))
+    bool is_step = strstr(mark, ")\t["),
+         of_model = read_process(transcript, mark + strlen(PROCESS_MARK), &line);
+    if (is_step)
+        judge_exactness(transcript);
+    if (!of_model)
         return;
-    char *statement = strstr(line.rest, ")\t[");
+    const PmlStmt *stmt = transcript->current;
     if (transcript->at_end) {
-        add_ending(transcript, &line);
-    } else if (!statement) {
+        Stand stand = {g_strdup(transcript->process), line.line,
+                       strstr(line.rest, "<valid end state>")};
+        g_array_prepend_val(transcript->replay.stands, stand);
+    } else if (!is_step) {
         read_message(transcript, &line);
     } else if (transcript->stopped) {
         transcript->changes = NULL;
-    } else {
-        read_printed_name(transcript, text, mark);
-        add_step(transcript, &line, statement + 2);
+    } else if (stmt && !(pml_is_choice(stmt) && !transcript->failing)) {
+        stmt = pml_leading(stmt);
+        add_step(transcript, &line, stmt);
         transcript->stopped = transcript->failing;
     }
+}
+
+static void read_complaint(Transcript *transcript, const char *line, bool stop_at_error)
+{
+    bool assertion = strstr(line, "Error: assertion violated"),
+         index = strstr(line, "Error: indexing");
+    Replay *replay = &transcript->replay;
+    if (strcmp(line, "\ttransition failed") == 0)
+        replay->derailed |= transcript->is_exact && !replay->fails_index && !transcript->stopped;
+    transcript->complained |= g_str_has_prefix(line, "remote ref: ") ||
+                              g_str_has_prefix(line, "spin: remote reference error");
+    replay->fails_assertion |= assertion;
+    replay->fails_index |= index;
+    transcript->failing |= stop_at_error && (assertion || index);
 }
 
 static void read_lines(Transcript *transcript, char *output, cJSON *end_state, bool stop_at_error)
 {
     transcript->at_end = false;
-    cJSON_Delete(transcript->ending);
-    transcript->ending = cJSON_CreateArray();
+    g_array_set_size(transcript->replay.stands, 0);
     for (char *line, *mark; (line = strsep(&output, "\n"));) {
         if (g_str_has_prefix(line, "\t\t")) {
             read_variable(transcript, line + 2);
-        } else if (*line == WORDING_PRINT_MARK) {
+        } else if (*line == PML_PRINT_MARK) {
             g_autofree char *printed = wording_printed(transcript->subject, line);
             g_string_append(transcript->output, printed);
         } else if ((mark = strstr(line, PROCESS_MARK))) {
-            read_process_line(transcript, line, mark);
+            read_process_line(transcript, mark);
         } else if (g_str_has_prefix(line, "#processes: ")) {
             transcript->at_end = true;
             transcript->changes = end_state;
         } else if (strstr(line, "<<<<<START OF CYCLE>>>>>")) {
             transcript->cycle = transcript->count;
-        } else if (strstr(line, "Error: assertion violated") || strstr(line, "Error: indexing")) {
-            transcript->failing = stop_at_error;
+            transcript->last_pid = -1;
+        } else {
+            read_complaint(transcript, line, stop_at_error);
         }
     }
     transcript->changes = NULL;
@@ -278,13 +362,6 @@ void transcript_read_state(Transcript *transcript, char *output, gint64 skipped)
 void transcript_read_steps(Transcript *transcript, char *output, bool stop_at_error)
 {
     read_lines(transcript, output, NULL, stop_at_error);
-}
-
-char *transcript_last_place(const Transcript *transcript)
-{
-    const cJSON *first = json_first(transcript->steps), *last = first ? first->prev : NULL;
-    return last ? g_strdup_printf("%s:%d", json_text(last, "file"), (int)json_int(last, "line", 0))
-                : NULL;
 }
 
 static void write_processes(Transcript *transcript, cJSON *processes)
@@ -315,19 +392,33 @@ static void write_steps(Transcript *transcript, cJSON *counterexample)
     json_set(counterexample, "steps", transcript->steps);
 }
 
+const PmlStmt *stand_statement(const Subject *subject, const Stand *stand)
+{
+    const PmlStmt *stmt = subject_statement(subject, stand->line);
+    return stmt ? pml_leading(stmt) : NULL;
+}
+
+char *stand_sentence(const Subject *subject, const Stand *stand, const char *verb)
+{
+    const PmlStmt *stmt = stand_statement(subject, stand);
+    g_autofree char *place =
+        stmt ? pml_where(subject->model->source, stmt->first) : subject_place(subject, stand->line);
+    return g_strdup_printf("%s %s at %s", stand->process, verb, place);
+}
+
 static void write_ending(const Transcript *transcript, cJSON *ending, bool at_rest)
 {
-    json_each (entry, transcript->ending) {
-        g_autofree char *line = g_strdup_printf("%s %s at %s", json_text(entry, "process"),
-                                                !at_rest                      ? "is"
-                                                : json_flag(entry, "may_end") ? "may end"
-                                                                              : "waits",
-                                                json_text(entry, "place"));
+    for (guint i = 0; i < transcript->replay.stands->len; i++) {
+        const Stand *stand = &g_array_index(transcript->replay.stands, Stand, i);
+        g_autofree char *line = stand_sentence(transcript->subject, stand,
+                                               !at_rest         ? "is"
+                                               : stand->may_end ? "may end"
+                                                                : "waits");
         json_append_text(ending, line);
     }
 }
 
-cJSON *transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
+Replay transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
 {
     cJSON *counterexample = cJSON_CreateObject();
     write_processes(transcript, json_set_array(counterexample, "processes"));
@@ -342,7 +433,10 @@ cJSON *transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
     if (!transcript->stopped && (stutters || !has_cycle))
         write_ending(transcript, json_set_array(counterexample, "ending"), at_rest || stutters);
 
-    cJSON_Delete(transcript->ending);
+    Replay replay = transcript->replay;
+    replay.counterexample = counterexample;
+    replay.stutters = stutters;
+    g_hash_table_unref(transcript->quotes);
     cJSON_Delete(transcript->skipped);
     cJSON_Delete(transcript->messages);
     g_string_free(transcript->output, true);
@@ -351,5 +445,5 @@ cJSON *transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
     g_hash_table_unref(transcript->restored);
     g_string_chunk_free(transcript->strings);
     g_free(transcript);
-    return counterexample;
+    return replay;
 }

@@ -1,7 +1,6 @@
 #include "checkers/promela/search/pan.h"
 
 #include "checkers/promela/search/pan_patch.h"
-#include "checkers/promela/wording.h"
 
 #include <string.h>
 
@@ -16,8 +15,7 @@ static const char *const HUGE_PAGES[] = {
 static char *spin_flags(const Pan *pan)
 {
     const Subject *subject = pan->subject;
-    return g_strconcat(subject->every_step && subject->has_remote ? "-o1 " : "",
-                       subject->model->has_c ? "-o2 " : "",
+    return g_strconcat(subject->every_value ? "-o1 " : "", subject->model->has_c ? "-o2 " : "",
                        subject->every_step || pan->unmerged ? "-o3 " : "", NULL);
 }
 
@@ -25,13 +23,19 @@ static bool generate(Pan *pan, GError **error)
 {
     g_autofree char *line = spin_flags(pan);
     g_auto(GStrv) flags = g_strsplit(g_strstrip(line), " ", -1);
-    return verifier_generate(pan->job, pan->text, (const char *const *)flags, error);
+    return verifier_generate(pan->job, pan->subject->listing->text->str, (const char *const *)flags,
+                             error);
+}
+
+static bool patch(const Pan *pan, GError **error)
+{
+    return pan_patch_always(pan->job, error) &&
+           (!pan->subject->has_remote || pan_patch_remote_references(pan->job, error));
 }
 
 bool pan_generate(Pan *pan, Job *job, const Subject *subject, GError **error)
 {
-    *pan = (Pan){
-        .job = job, .subject = subject, .text = wording_for_tools(subject), .fair = subject->fair};
+    *pan = (Pan){.job = job, .subject = subject, .fair = subject->fair};
     if (!generate(pan, error) && strstr((*error)->message, "256 bups")) {
         g_clear_error(error);
         pan->unmerged = true;
@@ -39,8 +43,7 @@ bool pan_generate(Pan *pan, Job *job, const Subject *subject, GError **error)
     }
     g_autoptr(GBytes) header = *error ? NULL : job_read(job, "pan.h", error);
     pan->header = header ? g_strdup(g_bytes_get_data(header, NULL)) : NULL;
-    return header && pan_patch_always(job, error) &&
-           (!subject->has_remote || pan_patch_remote_references(job, error));
+    return header && patch(pan, error);
 }
 
 /* What decides the meaning of the search, as opposed to its speed. */
@@ -136,6 +139,14 @@ bool pan_keep_to_finite_runs(Pan *pan, GError **error)
     return pan_patch_finite_runs(pan->job, error);
 }
 
+bool pan_pass_over_errors(Pan *pan, GError **error)
+{
+    g_clear_pointer(&pan->built, g_free);
+    pan->fair = pan->subject->fair;
+    return generate(pan, error) && patch(pan, error) &&
+           pan_patch_errors(pan->job, pan->subject->goal != GOAL_SAFETY, error);
+}
+
 char *pan_commands(const Pan *pan, bool has_trail)
 {
     /* Stock pan finds a violation by a finite run only without -f. */
@@ -151,7 +162,8 @@ char *pan_commands(const Pan *pan, bool has_trail)
     g_string_append_printf(script,
                            "# Search again. A violation replaces the trail.\n"
                            "spin %s-a " VERIFIER_MODEL "\n"
-                           "sed -i 's/" VERIFIER_SELF_LOOP_TEST "/0/' pan.t\n"
+                           "sed -i -e 's/" VERIFIER_SELF_LOOP_TEST
+                           "/0/' -e '" PAN_PATCH_LABELS_SCRIPT "' pan.t\n"
                            "gcc -O2 -fwrapv -w %s-o pan pan.c\n%s\n",
                            flags, compile_flags->str, run->str);
     return g_string_free(script, false);
@@ -159,7 +171,6 @@ char *pan_commands(const Pan *pan, bool has_trail)
 
 void pan_clear(Pan *pan)
 {
-    g_free(pan->text);
     g_free(pan->header);
     g_free(pan->built);
     g_free(pan->output);

@@ -23,7 +23,6 @@ typedef struct {
 typedef struct {
     Job *job;
     const Subject *subject;
-    char *text;     /* what spin read */
     char *header;   /* pan.h */
     bool unmerged;  /* spin needed -o3 */
     bool fair;      /* until pan_keep_to_finite_runs */
@@ -41,6 +40,8 @@ bool pan_generate(Pan *pan, Job *job, const Subject *subject, GError **error);
 bool pan_run(Pan *pan, const PanRun *run, GError **error);
 /* From now on it reports only runs that end or deadlock, which are all fair. */
 bool pan_keep_to_finite_runs(Pan *pan, GError **error);
+/* From now on a step with a run-time error leads nowhere, and the search goes on. */
+bool pan_pass_over_errors(Pan *pan, GError **error);
 /* A shell script that replays the trail, if there is one, and repeats the last run by hand. */
 char *pan_commands(const Pan *pan, bool has_trail);
 void pan_clear(Pan *pan);

@@ -4,31 +4,40 @@
 
 #include <string.h>
 
-extern const char asset_pan_additions_h[];
+extern const char asset_pan_additions_h[], asset_pan_errors_h[];
 
 /* Each `text` starts a line of pan's own, where a model cannot put one like it. */
 typedef struct {
     const char *text, *replacement;
-    bool optional;
 } Patch;
 
 #define STACK_SIZE "(maxdepth+3)*sizeof(Trail))"
 #define CATCH_INTERRUPT "\n\tsignal(SIGINT, stopped);"
 
+#define CHECK_CHANNEL(head, id)                                                                    \
+    {                                                                                              \
+        head "\n{", head "\n{ if (" id " > now._nr_qs) Uerror(\"ref to unknown chan\");"           \
+    }
+
+static const Patch LABELS[] = {{"\n{\tprogstate", "\n{ " PAN_PATCH_OWN_LABELS " progstate"}, {0}};
+
 static const Patch ALWAYS[] = {
-    {"\n\ttrail = (Trail *) emalloc(" STACK_SIZE, "\n\ttrail = (Trail *) calloc(1, " STACK_SIZE,
-     false},
+    /* The channel of a process that has ended would be read from whatever lies in its place. */
+    CHECK_CHANNEL("\nq_len(int x)", "x"),
+    CHECK_CHANNEL("\nq_full(int from)", "from"),
+    CHECK_CHANNEL("\nq_zero(int from)", "from"),
+    {"Uerror(\"qrecv bad queue#\");", "Uerror(\"ref to unknown chan\");"},
+    {"\n\ttrail = (Trail *) emalloc(" STACK_SIZE, "\n\ttrail = (Trail *) calloc(1, " STACK_SIZE},
     /* The 32-bit hash makes ten times the collisions on states that hold small counters. */
-    {"\n\t{\thasher = d_sfh;", "\n\t{\thasher = d_hash;", true},
+    {"\n\t{\thasher = d_sfh;", "\n\t{\thasher = d_hash;"},
     /* With the fairness counter at 0, the search for a cycle would take a state on its own stack
      * for a new one, and go round for ever. */
-    {"\n\t\t\t&& (!fairness || now._cnt[1] <= 1)", "\n\t\t\t&& (!fairness || now._cnt[1] == 1)",
-     true},
+    {"\n\t\t\t&& (!fairness || now._cnt[1] <= 1)", "\n\t\t\t&& (!fairness || now._cnt[1] == 1)"},
     /* With a claim, `timeout` would stay true for the rest of an atomic sequence. */
     {"\n\t\t\tif (((trpt-1)->tau&1) && !(trpt->tau&4))",
-     "\n\t\t\tif (((trpt-1)->tau&(1|4)) == (1|4) && !(trpt->tau&4))", true},
+     "\n\t\t\tif (((trpt-1)->tau&(1|4)) == (1|4) && !(trpt->tau&4))"},
     {CATCH_INTERRUPT,
-     CATCH_INTERRUPT " { void spind_divided(int); signal(SIGFPE, spind_divided); }", false},
+     CATCH_INTERRUPT " { void spind_divided(int); signal(SIGFPE, spind_divided); }"},
     {0},
 };
 
@@ -37,10 +46,9 @@ static const Patch ALWAYS[] = {
 #define INCLUDE_HEADER "\n#include \"pan.h\""
 
 static const Patch REMOTE[] = {
-    {FIND_PID, FIND_PID " void spind_note_instances(int); spind_note_instances(pt);", true},
-    {START_PROCESS, START_PROCESS " { void spind_note_start(int, int); spind_note_start(n, h); }",
-     false},
-    {INCLUDE_HEADER, INCLUDE_HEADER "\nvoid *spind_instance(int, int);", false},
+    {FIND_PID, FIND_PID " void spind_note_instances(int); spind_note_instances(pt);"},
+    {START_PROCESS, START_PROCESS " { void spind_note_start(int, int); spind_note_start(n, h); }"},
+    {INCLUDE_HEADER, INCLUDE_HEADER "\nvoid *spind_instance(int, int);"},
     {0},
 };
 
@@ -53,12 +61,25 @@ static const Patch REMOTE[] = {
 #define STATE_END "\n\tuchar sv[VECTORSZ];"
 
 static const Patch FINITE_RUNS[] = {
-    {AFTER_STEP, AFTER_STEP NOTE_END, false},
-    {BEFORE_BACKTRACK, BEFORE_BACKTRACK NOTE_END, false},
-    {REPORT_CYCLE, "\nif (!now._ended) depthfound = -1; else" REPORT_CYCLE, false},
+    {AFTER_STEP, AFTER_STEP NOTE_END},
+    {BEFORE_BACKTRACK, BEFORE_BACKTRACK NOTE_END},
+    {REPORT_CYCLE, "\nif (!now._ended) depthfound = -1; else" REPORT_CYCLE},
     {0},
 };
-static const Patch FINITE_RUNS_STATE[] = {{STATE_END, "\nuchar _ended;" STATE_END, false}, {0}};
+static const Patch FINITE_RUNS_STATE[] = {{STATE_END, "\nuchar _ended;" STATE_END}, {0}};
+
+#define TAKE_STEP "\n\t\t\tif (!(_m = do_transit(t, II)))\n\t\t\t{\tcontinue;"
+#define REPORT_ERROR "\ndfs_uerror(char *str)\n{"
+
+/* The step counts as taken, so that it causes no deadlock, `else` or `timeout`. */
+static const Patch ERRORS[] = {
+    {TAKE_STEP, "\nuchar spind_try(Trans *, short); extern int spind_erred;"
+                " if (!(_m = spind_try(t, II))) { if (spind_erred) { _n = _n ? _n : 1; trpt->o_pm "
+                "|= boq == -1; }"
+                " continue;"},
+    {REPORT_ERROR, REPORT_ERROR " void spind_catch(const char *); spind_catch(str);"},
+    {0},
+};
 
 static bool patch_file(Job *job, const char *name, const Patch *patches, const char *addition,
                        GError **error)
@@ -68,7 +89,7 @@ static bool patch_file(Job *job, const char *name, const Patch *patches, const c
         return false;
     g_autoptr(GString) text = g_string_new(g_bytes_get_data(content, NULL));
     for (const Patch *patch = patches; patch->text; patch++)
-        if (!g_string_replace(text, patch->text, patch->replacement, 0) && !patch->optional)
+        if (!g_string_replace(text, patch->text, patch->replacement, 0))
             return fault(error, FAULT_INTERNAL,
                          "this SPIN writes a %s that spind does not know; install SPIN 6.5", name);
     g_string_append(text, addition);
@@ -77,7 +98,15 @@ static bool patch_file(Job *job, const char *name, const Patch *patches, const c
 
 bool pan_patch_always(Job *job, GError **error)
 {
-    return patch_file(job, "pan.c", ALWAYS, asset_pan_additions_h, error);
+    return patch_file(job, "pan.c", ALWAYS, asset_pan_additions_h, error) &&
+           patch_file(job, "pan.t", LABELS, "", error);
+}
+
+bool pan_patch_errors(Job *job, bool with_indices, GError **error)
+{
+    g_autofree char *addition =
+        g_strdup_printf("#define SPIND_PASSES_INDICES %d\n%s", with_indices, asset_pan_errors_h);
+    return patch_file(job, "pan.c", ERRORS, addition, error);
 }
 
 /* pan reads `p[1]:x` as `((P3 *)Pptr(BASE+1))->x`, where 3 is the number of the proctype p. */

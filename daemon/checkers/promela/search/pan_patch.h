@@ -8,10 +8,18 @@
 /* pan prints this, a pid and a proctype's name, when the two first come together. */
 #define PAN_PATCH_STARTED "spind: started "
 
+/* pan copies a label that opens an option or braces to each place after it. A plain model has its
+ * labels where they belong, so only claims and traces keep that. It is short of `&` for sed. */
+#define PAN_PATCH_OWN_LABELS                                                                       \
+    "if (Btypes[n] - I_PROC + 0U <= P_PROC - I_PROC) { mapstate[n][j] = T->st; return; }"
+#define PAN_PATCH_LABELS_SCRIPT "s/^{.progstate/{ " PAN_PATCH_OWN_LABELS " progstate/"
+
 /* For every search: a stack that costs only what is used, a better hash, an end to each fair
- * search, and a trail for a division by zero. */
+ * search, labels that stay where they are, and a trail for a division by zero or a dead channel. */
 bool pan_patch_always(Job *job, GError **error);
 /* Keeps `p[1]@label` from reading a process that is no p, and has the two lines above printed. */
 bool pan_patch_remote_references(Job *job, GError **error);
+/* Makes a step with a run-time error lead nowhere. A bad index is one only if `with_indices`. */
+bool pan_patch_errors(Job *job, bool with_indices, GError **error);
 /* Makes `pan -a` report only runs that end or deadlock, which `pan -a -f` can miss. */
 bool pan_patch_finite_runs(Job *job, GError **error);

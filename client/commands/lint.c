@@ -1,0 +1,126 @@
+/* spinctl lint */
+#include "cli.h"
+#include "daemon/fan_out.h"
+#include "report/diagnostics_text.h"
+#include "spind/formats.h"
+#include "submit/collect.h"
+#include "submit/folder.h"
+#include "submit/left_out.h"
+#include "submit/run_settings.h"
+
+typedef struct {
+    const GPtrArray *tasks;
+    const cJSON *options;
+    cJSON *diagnostics;
+    GHashTable *seen; /* a file that two models include is reported once */
+    GPtrArray *left_out;
+    int errors, warnings;
+} Lint;
+
+static Message *make_request(void *data, guint index)
+{
+    const Lint *lint = data;
+    const Task *task = lint->tasks->pdata[index];
+    Message *request = message_new("lint");
+    json_set_copy(request->head, "spec", task->bundle->spec);
+    json_set_copy(request->head, "options", lint->options);
+    json_set(request->head, "files", message_add_files(request, task->bundle->files));
+    return request;
+}
+
+/* An editor opens the file from where the command ran. */
+static void add_folder(cJSON *diagnostic, const Task *task)
+{
+    const char *file = json_text_or_empty(diagnostic, "file");
+    bool is_file = files_get(task->bundle->files, file) != NULL;
+    g_autofree char *shown =
+        is_file ? g_strdup(file) : g_strconcat(task_entry(task), ": ", file, NULL);
+    g_autofree char *path = folder_join(task->origin, shown);
+    json_set_text(diagnostic, "file", path);
+    json_each (note, json_get(diagnostic, "notes"))
+        add_folder(note, task);
+}
+
+static bool take_reply(void *data, guint index, const Message *reply, G_GNUC_UNUSED GError **error)
+{
+    Lint *lint = data;
+    const Task *task = lint->tasks->pdata[index];
+    g_autoptr(cJSON) found = cJSON_CreateArray();
+    json_each (diagnostic, json_get(reply->head, "diagnostics"))
+        cJSON_AddItemToArray(found, cJSON_Duplicate(diagnostic, true));
+    if (json_get(reply->head, "error")) {
+        cJSON *failure = json_append_object(found);
+        json_set_text(failure, "severity", "error");
+        json_set_copy(failure, "message", json_get(json_get(reply->head, "error"), "detail"));
+        json_set_text(failure, "file", task_entry(task));
+    }
+    if (json_flag(reply->head, "partial"))
+        left_out_add(lint->left_out, task->origin, task_entry(task),
+                     "only TLC can read a spec; use `spinctl run`", false);
+    json_each (diagnostic, found) {
+        add_folder(diagnostic, task);
+        if (!g_hash_table_add(lint->seen, json_print(diagnostic)))
+            continue;
+        ++*(json_is(diagnostic, "severity", "error") ? &lint->errors : &lint->warnings);
+        cJSON_AddItemToArray(lint->diagnostics, cJSON_Duplicate(diagnostic, true));
+    }
+    return true;
+}
+
+static void print(const Cli *cli, const Lint *lint, cJSON *json)
+{
+    json_set_number(json, "errors", lint->errors);
+    json_set_number(json, "warnings", lint->warnings);
+    json_set(json, "left_out", left_out_json(lint->left_out));
+    if (cli_print_json(cli, json))
+        return;
+    g_auto(Page) page = page_for_stdout();
+    json_each (diagnostic, lint->diagnostics)
+        diagnostic_text(&page, diagnostic, "", true);
+    page_print(&page);
+    json_each (entry, json_get(json, "left_out"))
+        terminal_complain("left out %s: %s", json_text_or_empty(entry, "file"),
+                          json_text_or_empty(entry, "reason"));
+}
+
+static int lint_paths(Cli *cli, GError **error)
+{
+    g_auto(RunSettings) settings = RUN_SETTINGS_INIT;
+    gboolean recursive = false;
+    const GOptionEntry entries[] = {
+        {"recursive", 'r', 0, G_OPTION_ARG_NONE, &recursive, "Include subfolders", NULL},
+        {"define", 'D', 0, G_OPTION_ARG_STRING_ARRAY, &settings.defines,
+         "Set a macro, as for `run`", "NAME[=VALUE]"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_autoptr(cJSON) head = cJSON_CreateObject(), json = cJSON_CreateObject();
+    settings.direct = true;
+    if (!cli_parse(cli, entries, 1, CLI_ANY_NUMBER, error) ||
+        !run_settings_write(&settings, head, error))
+        return EXIT_TROUBLE;
+    g_autoptr(GPtrArray) left_out = left_out_list_new();
+    g_autoptr(GPtrArray) tasks =
+        collect_run((const char *const *)cli->args, recursive, left_out, error);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Lint lint = {tasks, json_get(head, "options"), json_set_array(json, "diagnostics"), seen,
+                 .left_out = left_out};
+    if (!tasks ||
+        !fan_out(cli_client(cli), &(FanOut){tasks->len, make_request, take_reply, &lint}, error))
+        return EXIT_TROUBLE;
+    print(cli, &lint, json);
+    g_autofree char *known = format_extensions();
+    if (!tasks->len)
+        fault(error, FAULT_INPUT, "nothing to read: no task file (%s) in %s", known, cli->args[0]);
+    return lint.errors ? EXIT_TROUBLE : EXIT_SUCCESS;
+}
+
+const Command command_lint = {
+    "lint",
+    "PATH...",
+    "Find errors and likely mistakes in models, without a search\n"
+    "It prints FILE:LINE:COLUMN: error: or warning:, and makes no run.\n"
+    "Exit status: 0 no errors; 2 some error, or misuse.",
+    "  spinctl lint lock.pml\n"
+    "  spinctl lint -r lab -D N=3\n",
+    lint_paths,
+};

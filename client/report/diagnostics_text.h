@@ -1,0 +1,9 @@
+/* Errors and warnings about a source file, as a compiler prints them. */
+#pragma once
+
+#include "spind/json.h"
+#include "terminal.h"
+
+/* One entry of docs/evidence.md's `diagnostics`, with its notes. Without `headline` it starts at
+ * the source line. */
+void diagnostic_text(Page *page, const cJSON *diagnostic, const char *indent, bool headline);
