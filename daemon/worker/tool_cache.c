@@ -24,14 +24,17 @@ static bool publish(Job *job, const char *name, const char *path, GError **error
     return done;
 }
 
-char *tool_cache_get(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
-                     const void *data, GError **error)
+static char *fetch(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
+                   const void *data, bool waits, GError **error)
 {
     const char *cache = job->site->cache;
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, recipe, -1);
     g_autofree char *path = g_strdup_printf("%s/%.12s-%s", cache, digest, name);
     if (access(path, F_OK) == 0)
         return g_steal_pointer(&path);
+
+    if (!build)
+        return NULL;
 
     /* Workers that need it at the same moment wait for the first. */
     g_autofree char *lock_path = g_strconcat(path, ".lock", NULL);
@@ -41,11 +44,24 @@ char *tool_cache_get(Job *job, const char *name, const char *recipe, ToolCacheBu
         fault(error, FAULT_UNAVAILABLE, "cannot write to %s: %s", cache, g_strerror(errno));
         return NULL;
     }
-    flock(lock, LOCK_EX);
-    bool ready = access(path, F_OK) == 0 || (job_folder(job, error) && build(job, data, error) &&
-                                             publish(job, name, path, error));
+    bool mine = flock(lock, waits ? LOCK_EX : LOCK_EX | LOCK_NB) == 0 || waits;
+    bool ready =
+        access(path, F_OK) == 0 || (mine && job_folder(job, error) && build(job, data, error) &&
+                                    publish(job, name, path, error));
     close(lock);
     return ready ? g_steal_pointer(&path) : NULL;
+}
+
+char *tool_cache_get(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
+                     const void *data, GError **error)
+{
+    return fetch(job, name, recipe, build, data, true, error);
+}
+
+char *tool_cache_try(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
+                     GError **error)
+{
+    return fetch(job, name, recipe, build, NULL, false, error);
 }
 
 static void remove_stale(const char *root)

@@ -13,5 +13,10 @@ typedef bool ToolCacheBuild(Job *job, const void *data, GError **error);
 char *tool_cache_get(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
                      const void *data, GError **error);
 
+/* For a file that a job can do without. NULL and no error if another worker is building it, or if
+ * it is absent and `build` is NULL. */
+char *tool_cache_try(Job *job, const char *name, const char *recipe, ToolCacheBuild *build,
+                     GError **error);
+
 /* The cache folder of a toolset below `state`. Folders of toolsets long gone are removed. */
 char *tool_cache_open(const char *state, const cJSON *toolset);

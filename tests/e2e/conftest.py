@@ -1,3 +1,4 @@
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -16,19 +17,37 @@ def short_dir():
     shutil.rmtree(path, ignore_errors=True)
 
 
+def link_tlc_kits(source, target):
+    for jar in source.glob("*/*-launcher.jar"):
+        (target / jar.parent.name).mkdir(parents=True, exist_ok=True, mode=0o700)
+        for file in jar.parent.iterdir():
+            copy = target / jar.parent.name / file.name
+            if file.suffix in (".jar", ".jsa", ".txt") and not copy.exists():
+                os.link(file, copy)
+
+
+@pytest.fixture(scope="module")
+def tlc_kits():
+    """What one daemon has built for TLC, which would cost each later one seconds."""
+    with tempfile.TemporaryDirectory(prefix="spind-") as folder:
+        yield Path(folder)
+
+
 @pytest.fixture
-def start_daemon(short_dir):
+def start_daemon(short_dir, tlc_kits):
     """Starts daemons, and at the end requires each running one to stop cleanly."""
     started = []
 
     def start(config=None, **settings):
         daemon = Daemon(short_dir / f"d{len(started)}", config, **settings)
         started.append(daemon)
-        return daemon.start()
+        link_tlc_kits(tlc_kits, daemon.start().state / "cache")
+        return daemon
 
     yield start
     for daemon in started:
         daemon.stop()
+        link_tlc_kits(daemon.state / "cache", tlc_kits)
 
 
 @pytest.fixture

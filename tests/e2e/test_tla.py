@@ -209,9 +209,11 @@ def test_the_cache_can_be_deleted_and_serves_in_the_sandbox(start_daemon, short_
     strict.write_text(f'#!/bin/sh\nexec {java} -Xshare:on "$@"\n')
     strict.chmod(0o755)
     daemon = start_daemon({"java": str(strict), "sandbox_paths": [str(java.parents[1])]})
-    assert check(daemon, PAYMENT / "Pay1NoCrash.tla")["actual"] is True
-    (launcher,) = daemon.state.glob("cache/*/*launcher.jar")
-    launcher.unlink()
+    for _ in range(2):
+        assert check(daemon, PAYMENT / "Pay1NoCrash.tla", "--no-cache")["actual"] is True
+    assert daemon.sql("SELECT count(*) FROM stages WHERE command LIKE '%SharedArchive%'") != [(0,)]
+    for launcher in daemon.state.glob("cache/*/*launcher.jar"):
+        launcher.unlink()
     assert check(daemon, PAYMENT / "Pay4FixedStandby.tla")["actual"] is True
 
 

@@ -2,7 +2,6 @@
 
 #include "checkers/tla/java.h"
 #include "spind/fault.h"
-#include "spind/text.h"
 #include "worker/tool_cache.h"
 
 #include <string.h>
@@ -65,12 +64,13 @@ static bool build_answer(Job *job, const void *data, GError **error)
 {
     const Probing *probing = data;
     g_autoptr(GStrvBuilder) argv = java_command(job, STAGE_COMPILE);
-    java_add(argv, "-XX:SharedArchiveFile=%s", probing->kit->archive);
     java_add(argv, "-Dspind.unmended=%s", probing->corrected ? "false" : "true");
     if (probing->corrected && probing->fault->flag)
         g_strv_builder_add(argv, probing->fault->flag);
     g_auto(ProcessResult) result = {0};
-    if (!java_add_check(argv, job, &(JavaCheck){probing->kit->jar, "Probe", "", false, 1}, error) ||
+    if (!java_add_check(
+            argv, job,
+            &(JavaCheck){probing->kit->jar, probing->kit->archive, "Probe", "", false, 1}, error) ||
         !job_write(job, "Probe.tla", asset_Probe_tla, error) ||
         !job_write(job, "ProbePart.tla", asset_ProbePart_tla, error) ||
         !job_write(job, "Probe.cfg", probing->fault->config, error) ||
@@ -122,30 +122,13 @@ bool tla_faults_prepare(Job *job, const TlaKit *kit, GError **error)
     return true;
 }
 
-/* The first module with a match, and its line. Comments count too. */
-static const TlaModule *find(const TlaSpec *spec, const char *pattern, unsigned *line)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    for (guint i = 0; i < spec->modules->len; i++) {
-        const TlaModule *module = spec->modules->pdata[i];
-        g_autoptr(GMatchInfo) match = NULL;
-        int start;
-        if (g_regex_match(regex, module->text, 0, &match) &&
-            g_match_info_fetch_pos(match, 0, &start, NULL)) {
-            *line = text_line_at(module->text, start);
-            return module;
-        }
-    }
-    return NULL;
-}
-
 bool tla_faults_guard(Job *job, const TlaKit *kit, const TlaSpec *spec, GStrvBuilder *argv,
                       GError **error)
 {
     for (const TlcFault *known = FAULTS; known < FAULTS + G_N_ELEMENTS(FAULTS); known++) {
         unsigned line;
         const TlaModule *module =
-            needs_probe(kit, known) ? find(spec, known->trigger, &line) : NULL;
+            needs_probe(kit, known) ? tla_spec_find(spec, known->trigger, &line) : NULL;
         if (!module)
             continue;
         g_autofree char *answer = probe(job, kit, known, false, error);
@@ -165,9 +148,8 @@ bool tla_faults_guard(Job *job, const TlaKit *kit, const TlaSpec *spec, GStrvBui
 
 bool tla_faults_allow_workers(const TlaKit *kit, const TlaSpec *spec)
 {
-    unsigned line;
     return tla_kit_built_since(kit, WORKERS_FIXED) && !spec->has_view &&
-           !find(spec, ORDER_MATTERS, &line);
+           !tla_spec_find(spec, ORDER_MATTERS, NULL);
 }
 
 static void add_phrase(GString *list, const char *words)

@@ -75,18 +75,27 @@ bool java_unusable(const Job *job, const ProcessResult *result, GError **error)
                  tool(job, TOOL_TLA2TOOLS), words);
 }
 
+static bool cannot_set_up(GError **error)
+{
+    return fault(error, FAULT_UNAVAILABLE, "cannot set up TLC's folder: %s", g_strerror(errno));
+}
+
+bool java_link(Job *job, const char *jar, const char *name, GError **error)
+{
+    g_autofree char *link =
+        job_folder(job, error) ? g_build_filename(job->folder, name, NULL) : NULL;
+    return link && (symlink(jar, link) == 0 || errno == EEXIST || cannot_set_up(error));
+}
+
 /* An archive serves only the class path that it was made with, and the cache lies elsewhere in the
  * sandbox. So the jar is always reached through a link in the job's folder. */
 static bool furnish_folder(Job *job, const char *jar, GError **error)
 {
-    if (!job_folder(job, error))
+    if (!java_link(job, jar, JAVA_JAR, error))
         return false;
-    g_autofree char *link = g_build_filename(job->folder, JAVA_JAR, NULL);
     g_autofree char *work = g_build_filename(job->folder, SCRATCH, NULL);
     folder_remove(work);
-    if (mkdir(work, 0700) == 0 && (symlink(jar, link) == 0 || errno == EEXIST))
-        return true;
-    return fault(error, FAULT_UNAVAILABLE, "cannot set up TLC's folder: %s", g_strerror(errno));
+    return mkdir(work, 0700) == 0 || cannot_set_up(error);
 }
 
 bool java_add_check(GStrvBuilder *argv, Job *job, const JavaCheck *check, GError **error)
@@ -95,16 +104,17 @@ bool java_add_check(GStrvBuilder *argv, Job *job, const JavaCheck *check, GError
     json_each (library, check->with_libraries ? tools_libraries(job->site->toolset) : NULL)
         if (tools_library_is_jar(library->valuestring))
             g_string_append_printf(class_path, ":%s", library->valuestring);
+    if (check->archive)
+        java_add(argv, "-XX:SharedArchiveFile=%s", check->archive);
     java_add(argv, "-Dspind.translate=%s", check->algorithms);
     /* Without host names, TLC does not look for a collector of statistics. */
     g_strv_builder_add_many(argv, "-Djdk.net.hosts.file=/dev/null", "-Duser.home=" SCRATCH,
                             "-Djava.io.tmpdir=" SCRATCH, NULL);
-    /* The set that newer versions prefer could lose states until 2025. */
-    g_strv_builder_add(argv, "-Dtlc2.tool.fp.FPSet.impl=tlc2.tool.fp.MSBDiskFPSet");
+    g_strv_builder_add(argv, "-Dtlc2.tool.fp.FPSet.impl=spind.Fingerprints");
     g_strv_builder_add_many(argv, "-cp", class_path->str, "spind.Launcher", "-tool", "-workers",
                             NULL);
     java_add(argv, "%d", check->workers);
-    g_strv_builder_add_many(argv, "-checkpoint", "0", "-fpmem", "0.1", "-metadir", SCRATCH,
+    g_strv_builder_add_many(argv, "-checkpoint", "0", "-fpbits", "0", "-metadir", SCRATCH,
                             "-userFile", TLA_PRINTED, check->module, NULL);
     return furnish_folder(job, check->jar, error);
 }

@@ -14,8 +14,12 @@
 GStrvBuilder *java_command(const Job *job, StageKind kind);
 void java_add(GStrvBuilder *argv, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Makes `name` in the job's folder lead to the jar. */
+bool java_link(Job *job, const char *jar, const char *name, GError **error);
+
 typedef struct {
     const char *jar;        /* in the tool cache */
+    const char *archive;    /* likewise; may be NULL */
     const char *module;     /* its files are in the job's folder */
     const char *algorithms; /* "MODULE:LINE,..." */
     bool with_libraries;

@@ -6,15 +6,21 @@
 
 #include <string.h>
 
+#define ORIGINAL "tla2tools.jar"
 #define FACTS "facts.txt"
 #define ARCHIVE "classes.jsa"
 
 extern const char asset_Launcher_java[], asset_Translation_java[], asset_Search_java[],
-    asset_Mends_java[], asset_Packer_java[], asset_WarmUp_tla[], asset_WarmUp_cfg[];
+    asset_Mends_java[], asset_Fingerprints_java[], asset_Watchdog_java[], asset_Packer_java[],
+    asset_WarmUp_tla[], asset_WarmUp_cfg[];
 
 static const char *const SOURCES[][2] = {
-    {"Launcher.java", asset_Launcher_java}, {"Translation.java", asset_Translation_java},
-    {"Search.java", asset_Search_java},     {"Mends.java", asset_Mends_java},
+    {"Launcher.java", asset_Launcher_java},
+    {"Translation.java", asset_Translation_java},
+    {"Search.java", asset_Search_java},
+    {"Mends.java", asset_Mends_java},
+    {"Fingerprints.java", asset_Fingerprints_java},
+    {"Watchdog.java", asset_Watchdog_java},
     {"Packer.java", asset_Packer_java},
 };
 
@@ -43,23 +49,27 @@ static bool require(Job *job, GStrvBuilder *argv, GError **error)
 /* Leaves both the jar and the facts in the job's folder. */
 static bool build_both(Job *job, G_GNUC_UNUSED const void *data, GError **error)
 {
-    const char *tools = tools_path(job->site->toolset, TOOL_TLA2TOOLS, NULL);
     g_autoptr(GBytes) built = job_read(job, FACTS, NULL);
     if (built)
         return true;
+    /* Through a link, so that its manifest does not bring in the libraries beside it. */
+    if (!java_link(job, tools_path(job->site->toolset, TOOL_TLA2TOOLS, NULL), ORIGINAL, error))
+        return false;
     g_autoptr(GStrvBuilder) compile = brief_command(job), pack = brief_command(job);
+    /* The compiler is the runtime's own, and need not be verified. */
+    g_strv_builder_add_many(compile, "-XX:+UnlockDiagnosticVMOptions",
+                            "-XX:-BytecodeVerificationRemote", NULL);
     /* Inline concatenation spares the launcher a costly bootstrap at each start. */
     g_strv_builder_add_many(compile, "-m", "jdk.compiler/com.sun.tools.javac.Main", "-proc:none",
-                            "-nowarn", "-XDstringConcat=inline", "-sourcepath", "", "-cp", tools,
+                            "-nowarn", "-XDstringConcat=inline", "-sourcepath", "", "-cp", ORIGINAL,
                             "-d", "classes", NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(SOURCES); i++) {
         g_strv_builder_add(compile, SOURCES[i][0]);
         if (!job_write(job, SOURCES[i][0], SOURCES[i][1], error))
             return false;
     }
-    g_strv_builder_add(pack, "-cp");
-    java_add(pack, "classes:%s", tools);
-    g_strv_builder_add_many(pack, "spind.Packer", tools, JAVA_JAR, "classes", FACTS, NULL);
+    g_strv_builder_add_many(pack, "-cp", "classes:" ORIGINAL, "spind.Packer", ORIGINAL, JAVA_JAR,
+                            "classes", FACTS, NULL);
     json_each (library, tools_libraries(job->site->toolset))
         g_strv_builder_add(pack, library->valuestring);
     return require(job, compile, error) && require(job, pack, error);
@@ -94,7 +104,8 @@ static bool build_archive(Job *job, G_GNUC_UNUSED const void *data, GError **err
     g_strv_builder_add(argv, "-XX:ArchiveClassesAtExit=" ARCHIVE);
     g_auto(ProcessResult) result = {0};
     if (!jar ||
-        !java_add_check(argv, job, &(JavaCheck){jar, outline.name, algorithm, false, 1}, error) ||
+        !java_add_check(argv, job, &(JavaCheck){jar, NULL, outline.name, algorithm, false, 1},
+                        error) ||
         !job_write(job, "WarmUp.tla", asset_WarmUp_tla, error) ||
         !job_write(job, "WarmUp.cfg", asset_WarmUp_cfg, error) ||
         !java_run(job, STAGE_COMPILE, argv, &result, error))
@@ -110,13 +121,22 @@ bool tla_kit_get(Job *job, TlaKit *kit, GError **error)
         !tools_path(job->site->toolset, TOOL_TLA2TOOLS, error) ||
         !(kit->jar = find_jar(job, error)))
         return false;
+    g_autofree char *facts = find_facts(job, error);
+    if (!facts || !g_file_get_contents(facts, &kit->facts, NULL, error))
+        return false;
+
     /* The archive is tied to the very file of the jar, which may be deleted and rebuilt. */
     g_autofree char *stamp = tools_stamp(kit->jar);
     g_autofree char *made_of =
         g_strconcat(kit->jar + strlen(job->site->cache), asset_WarmUp_tla, stamp, NULL);
-    g_autofree char *facts = find_facts(job, error);
-    return facts && g_file_get_contents(facts, &kit->facts, NULL, error) &&
-           (kit->archive = tool_cache_get(job, ARCHIVE, made_of, build_archive, NULL, error));
+    /* It costs more than it saves one check, so a job that has just compiled leaves it to the next.
+     */
+    bool builds = !job->site->confined && !json_first(job->stages);
+    GError *failure = NULL;
+    kit->archive = tool_cache_try(job, ARCHIVE, made_of, builds ? build_archive : NULL, &failure);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }
 
 void tla_kit_clear(TlaKit *kit)

@@ -7,8 +7,9 @@
 #include "worker/job.h"
 
 typedef struct {
-    char *jar, *archive;
-    char *facts; /* lines: "built DATE", "mended FAULT", "module FILE", "unreadable LIBRARY" */
+    char *jar;
+    char *archive; /* NULL while there is none yet */
+    char *facts;   /* lines: "built DATE", "mended FAULT", "module FILE", "unreadable LIBRARY" */
 } TlaKit;
 
 /* Builds it if need be, which only a checker's `prepare` can. Fails, naming the cure, without Java

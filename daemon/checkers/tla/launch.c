@@ -83,7 +83,6 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
     g_autoptr(GStrvBuilder) argv = java_command(job, STAGE_VERIFY);
     if (!tla_kit_get(job, &kit, error) || !tla_faults_guard(job, &kit, spec, argv, error))
         return false;
-    java_add(argv, "-XX:SharedArchiveFile=%s", kit.archive);
     java_add(argv, "-Dspind.translateMilliseconds=%.0f",
              stage_limits(job, STAGE_TRANSLATE).seconds * 1000);
     java_add(argv, "-Dspind.depth=%" G_GINT64_FORMAT, json_int(job->options, "depth", 0));
@@ -92,8 +91,15 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
         g_strv_builder_add(argv, "-Dspind.graded=true");
     if (spec->implied && *algorithms)
         g_strv_builder_add(argv, "-Dspind.implied=true");
-    JavaCheck check = {kit.jar, tla_spec_root(spec)->outline.name, algorithms,
-                       needs_libraries(&kit, spec), 1};
+    /* TLC's support of \cdot is partial, and is for specs that ask for it by this name. */
+    if (tla_spec_find(spec, "tlc2\\.tool\\.impl\\.Tool\\.cdot", NULL))
+        g_strv_builder_add(argv, "-Dtlc2.tool.impl.Tool.cdot=true");
+    JavaCheck check = {kit.jar,
+                       kit.archive,
+                       tla_spec_root(spec)->outline.name,
+                       algorithms,
+                       needs_libraries(&kit, spec),
+                       1};
     g_autoptr(Files) files = tla_spec_files(spec);
     if (!java_add_check(argv, job, &check, error) || !files_write(files, job->folder, error))
         return false;

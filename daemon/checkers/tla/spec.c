@@ -242,6 +242,23 @@ bool tla_spec_is_assumptions(const TlaSpec *spec)
            !tla_spec_has_variables(spec);
 }
 
+const TlaModule *tla_spec_find(const TlaSpec *spec, const char *pattern, unsigned *line)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    for (guint i = 0; i < spec->modules->len; i++) {
+        const TlaModule *module = spec->modules->pdata[i];
+        g_autoptr(GMatchInfo) match = NULL;
+        int start;
+        if (g_regex_match(regex, module->text, 0, &match) &&
+            g_match_info_fetch_pos(match, 0, &start, NULL)) {
+            if (line)
+                *line = text_line_at(module->text, start);
+            return module;
+        }
+    }
+    return NULL;
+}
+
 unsigned tla_module_defines(const TlaModule *module, const char *name)
 {
     unsigned named = 0;

@@ -38,6 +38,8 @@ GPtrArray *tla_spec_constants(const TlaSpec *spec);
 bool tla_spec_has_variables(const TlaSpec *spec);
 /* Whether its ASSUMEs are all that there is to check. */
 bool tla_spec_is_assumptions(const TlaSpec *spec);
+/* The first module with a match, comments included, or NULL. `line` may be NULL. */
+const TlaModule *tla_spec_find(const TlaSpec *spec, const char *pattern, unsigned *line);
 /* The line that defines `name` without parameters, or 0. */
 unsigned tla_module_defines(const TlaModule *module, const char *name);
 /* The files under the names that TLC expects. */

@@ -21,7 +21,6 @@ import tla2sany.semantic.SemanticNode;
 import tlc2.TLC;
 import tlc2.TLCGlobals;
 import tlc2.output.EC;
-import tlc2.tool.AbstractChecker;
 import tlc2.tool.Action;
 import util.SimpleFilenameToStream;
 
@@ -35,9 +34,8 @@ final class Launcher {
     static final int STATUS = 9005, OWN_TRANSLATION = 9006, NEVER_ENABLED = 9007;
     static final int BAD_ALGORITHM = 20, SLOW_TRANSLATION = 21, TOO_DEEP = 22;
     static final int UNREADABLE_CONFIG = 23;
-    private static final long POLL_NANOSECONDS = 50_000_000;
 
-    private static volatile boolean translating = true;
+    static volatile boolean translating = true;
 
     public static void main(String[] arguments) throws Exception {
         Thread.setDefaultUncaughtExceptionHandler(new Crash());
@@ -99,7 +97,7 @@ final class Launcher {
                            + " @!@!@");
     }
 
-    private static long cpuMilliseconds() throws IOException {
+    static long cpuMilliseconds() throws IOException {
         String stat = Files.readString(Path.of("/proc/self/stat"));
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ");
         return 10 * (Long.parseLong(fields[11]) + Long.parseLong(fields[12]));
@@ -126,41 +124,6 @@ final class Launcher {
         default:
             return formula.getOperator() instanceof OpDefNode definition
                 && isFairness(definition.getBody(), depth + 1);
-        }
-    }
-
-    /** Enforces our limits, and reports progress so that a killed search has a count of states. */
-    private static final class Watchdog extends Thread {
-        private final long translateMilliseconds =
-            Long.getLong("spind.translateMilliseconds", Long.MAX_VALUE);
-        private final long depth = Long.getLong("spind.depth", 0);
-        private long reported;
-
-        @Override
-        public void run() {
-            for (;;) {
-                LockSupport.parkNanos(POLL_NANOSECONDS);
-                try {
-                    if (translating && cpuMilliseconds() > translateMilliseconds)
-                        exit(SLOW_TRANSLATION);
-                } catch (IOException error) {
-                    throw new IllegalStateException(error);
-                }
-                if (TLCGlobals.mainChecker != null)
-                    watch(TLCGlobals.mainChecker);
-            }
-        }
-
-        private void watch(AbstractChecker checker) {
-            long states = checker.getDistinctStatesGenerated();
-            // Level 1 is the initial states, and examining a level generates the next.
-            boolean tooDeep = depth > 0 && checker.getProgress() > depth + 2;
-            if (tooDeep || states > reported + reported / 8) {
-                reported = states;
-                report(PROGRESS, Long.toString(states));
-            }
-            if (tooDeep)
-                exit(TOO_DEEP);
         }
     }
 

@@ -35,6 +35,8 @@ final class Packer {
         Files.write(copy, Files.readAllBytes(Path.of(arguments[0])));
         StringBuilder facts = new StringBuilder();
         try (FileSystem jar = FileSystems.newFileSystem(copy, Map.of("noCompression", true))) {
+            for (String module : List.of("Naturals", "Integers", "Sequences", "FiniteSets", "TLC"))
+                Files.readAllBytes(jar.getPath("tla2sany/StandardModules/" + module + ".tla"));
             for (Class<?> mend : Class.forName("tlc2.tool.liveness.Mends").getClasses())
                 if (attach(jar, mend))
                     facts.append("mended " + mend.getSimpleName() + "\n");

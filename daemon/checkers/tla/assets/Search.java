@@ -1,20 +1,52 @@
 package spind;
 
+import java.lang.reflect.Field;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import tla2sany.semantic.SemanticNode;
 import tlc2.TLCGlobals;
 import tlc2.tool.Action;
 import tlc2.tool.TLCState;
 import tlc2.tool.Worker;
 import tlc2.tool.management.TLCStandardMBean;
+import tlc2.tool.queue.StateQueue;
 
-/** Hooks (see Packer) that watch TLC's search, and spare it work that nobody would see. */
+/** Hooks (see Packer) that watch and pace TLC's search, and spare it work that nobody would see. */
 public final class Search {
     private static final Map<Action, Action> taken = new ConcurrentHashMap<>();
+    private static final long NAP_NANOSECONDS = 5_000_000;
+    private static volatile int allowed = 1;
+
+    static void allowWorkers(int count) {
+        allowed = count;
+    }
+
+    /**
+     * TLC cannot change its number of workers, so those without a core nap. It ends a search, and
+     * pauses one, by having all of them wait in the queue; so they go on once another waits there.
+     */
+    public static void beforeSDequeue(StateQueue queue) throws ReflectiveOperationException {
+        while (Thread.currentThread() instanceof Worker worker && worker.myGetId() >= allowed &&
+               !isAwaited(queue))
+            LockSupport.parkNanos(NAP_NANOSECONDS);
+    }
+
+    private static boolean isAwaited(StateQueue queue) throws ReflectiveOperationException {
+        synchronized (queue) {
+            return (int)read(queue, "numWaiting") > 0 && (queue.isEmpty() || (boolean)read(queue, "stop")) ||
+                   (boolean)read(queue, "finish");
+        }
+    }
+
+    private static Object read(StateQueue queue, String name) throws ReflectiveOperationException {
+        Field field = StateQueue.class.getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(queue);
+    }
 
     /** TLC's own -coverage tells this too, but slows a search down. */
     public static TLCState beforeAddElement(Worker self, TLCState from, Action action, TLCState to) {
