@@ -2,7 +2,7 @@
 -- Times are UTC, as 'YYYY-MM-DD HH:MM:SS'. Columns marked JSON hold one line of it.
 
 PRAGMA application_id = 0x53504E44; -- "SPND"
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;
 
 -- Every submitted file and artifact, once.
 CREATE TABLE blobs (
@@ -18,7 +18,9 @@ CREATE TABLE users (
     stored_bytes INTEGER NOT NULL DEFAULT 0, -- the sum over their runs
     queued_jobs  INTEGER NOT NULL DEFAULT 0, -- the sum of their runs' pending
     quota_bytes  INTEGER,                    -- as of their last submission; NULL for staff
-    quota_jobs   INTEGER
+    quota_jobs   INTEGER,
+    -- What a gateway calls them. An account's id is its uid; ids from 2^31 on are of no account.
+    gateway_name TEXT
 );
 
 CREATE INDEX users_by_name ON users (name);
@@ -125,7 +127,7 @@ CREATE TABLE tasks (
     name       TEXT NOT NULL,
     spec       TEXT NOT NULL, -- JSON: entry, refused
     wanted     TEXT,          -- JSON: the names of the tests that a rerun repeats; NULL for all
-    opened     INTEGER NOT NULL DEFAULT 0,
+    opened     INTEGER NOT NULL DEFAULT 0, -- -1 while a grading holds it back
     job_id     INTEGER REFERENCES jobs, -- the job that opened it
     info       TEXT,          -- JSON: checker, title, formula, ...
     spent_file TEXT           -- a file that its checks do not need
@@ -183,62 +185,6 @@ CREATE TABLE catalog_backlog (
     slot    INTEGER NOT NULL
 );
 
--- A run that marks a class. Its tasks are called EXERCISE (the rubric's own) and STUDENT/EXERCISE.
-CREATE TABLE gradings (
-    run_id INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
-    course TEXT NOT NULL, -- regrades share it: the class's path, or "assignment NAME"
-    notes  TEXT NOT NULL  -- JSON: lines about the class as a whole
-);
-CREATE INDEX gradings_by_course ON gradings (course);
-
-CREATE TABLE graded_students (
-    run_id   INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    student  TEXT NOT NULL,
-    details  TEXT NOT NULL, -- JSON: who it is, and which file was taken for each exercise
-    PRIMARY KEY (run_id, position),
-    UNIQUE (run_id, student)
-);
-
-CREATE TABLE answers (
-    run_id   INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
-    student  TEXT NOT NULL, -- '' for the rubric itself
-    exercise TEXT NOT NULL,
-    task_id  INTEGER NOT NULL,
-    PRIMARY KEY (run_id, student, exercise)
-) WITHOUT ROWID;
-
--- Marks set by hand. Rows are only added: the newest for a student's exercise holds.
-CREATE TABLE overrides (
-    id         INTEGER PRIMARY KEY,
-    course     TEXT NOT NULL,
-    student    TEXT NOT NULL,
-    exercise   TEXT NOT NULL,
-    score      REAL,          -- NULL withdraws the override
-    digest     TEXT,          -- of the answer that its author saw
-    author     TEXT NOT NULL,
-    reason     TEXT NOT NULL,
-    created_at TEXT NOT NULL DEFAULT (datetime())
-);
-CREATE INDEX overrides_by_student ON overrides (course, student);
-
-CREATE TABLE assignments (
-    name         TEXT PRIMARY KEY,
-    rubric_run   INTEGER NOT NULL REFERENCES runs, -- its tasks "rubric" and "public" hold the files
-    due          TEXT,
-    released_run INTEGER REFERENCES gradings,      -- the marks that students see
-    released_after INTEGER                         -- the newest run at the first release
-);
-
--- The run is the student's own, and its time is the hand-in's.
-CREATE TABLE handins (
-    run_id     INTEGER PRIMARY KEY REFERENCES runs,
-    assignment TEXT NOT NULL REFERENCES assignments,
-    task_id    INTEGER NOT NULL, -- the task that holds the files
-    hash       TEXT NOT NULL
-);
-CREATE INDEX handins_by_assignment ON handins (assignment);
-
 -- Results with their names spelled out, for people at the sqlite3 prompt.
 CREATE VIEW verdicts AS
 SELECT runs.id AS run, users.name AS user, runs.created_at, runs.label, tasks.name AS task,
@@ -248,3 +194,168 @@ JOIN runs ON runs.id = results.run_id
 JOIN users USING (uid)
 JOIN tasks ON tasks.id = results.task_id
 ORDER BY results.run_id, results.task_id, results.slot;
+
+-- Grading. daemon/store/grading/upgrade.c makes all from this line on in a database of format 1.
+
+CREATE UNIQUE INDEX users_by_gateway_name ON users (gateway_name) WHERE gateway_name IS NOT NULL;
+
+-- A class that is graded again and again.
+CREATE TABLE courses (
+    id    INTEGER PRIMARY KEY,
+    name  TEXT NOT NULL,    -- as given, or "assignment NAME", or the class's path
+    named INTEGER NOT NULL, -- 0 for a path
+    UNIQUE (name, named)
+);
+
+-- Those who have graded a course.
+CREATE TABLE course_staff (
+    course_id INTEGER NOT NULL REFERENCES courses,
+    uid       INTEGER NOT NULL REFERENCES users,
+    PRIMARY KEY (course_id, uid)
+) WITHOUT ROWID;
+
+-- A run that tries a rubric, and then publishes it or marks a class by it. Each phase ends when the
+-- run has nothing pending, and adds the tasks of the next.
+CREATE TABLE gradings (
+    run_id      INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    purpose     TEXT NOT NULL CHECK (purpose IN ('review', 'publish', 'grade')),
+    phase       TEXT NOT NULL DEFAULT 'reading' CHECK (phase IN
+                    ('reading', 'trying', 'marking', 'comparing', 'done', 'refused')),
+    rubric_task INTEGER,      -- holds the rubric's files; NULL if marked in format 1
+    refusal     TEXT,         -- a flaw of the rubric as a whole
+    settings    TEXT,         -- JSON, to publish: name, due, late_penalty
+    course_id   INTEGER REFERENCES courses,
+    assignment  TEXT REFERENCES assignments ON DELETE SET NULL, -- whose hand-ins it marks
+    notes       TEXT NOT NULL DEFAULT '[]' -- JSON: lines about the class as a whole
+);
+CREATE INDEX gradings_by_course ON gradings (course_id);
+CREATE INDEX gradings_by_assignment ON gradings (assignment);
+
+-- What the trial found. The columns from kind on are NULL until it has ended.
+CREATE TABLE exercises (
+    run_id      INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
+    position    INTEGER NOT NULL,
+    name        TEXT NOT NULL,
+    task_id     INTEGER, -- its trial
+    layout      TEXT,    -- JSON: whose files are whose
+    kind        TEXT CHECK (kind IN ('formula', 'open', 'model', 'property', 'manual')),
+    points      REAL,
+    partial     REAL,
+    test_points REAL,
+    identity    TEXT,    -- changes with what is asked and what it is worth
+    description TEXT,    -- JSON: docs/marks.md
+    resolved    TEXT,    -- JSON: its task file, with each test of a model spelt out
+    review      TEXT,    -- JSON: flaws, notes, and what students get of it
+    comparison  TEXT,    -- JSON: the groups of wrong formulas, or the similar models
+    PRIMARY KEY (run_id, position),
+    UNIQUE (run_id, name)
+);
+
+CREATE TABLE graded_students (
+    run_id        INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
+    position      INTEGER NOT NULL,
+    student       TEXT NOT NULL,
+    details       TEXT NOT NULL,           -- JSON: who it is, the receipt, and notes
+    uid           INTEGER,                 -- of one who handed in
+    match_task    INTEGER,                 -- finds the answers in their hand-in
+    penalty       REAL NOT NULL DEFAULT 0, -- the share of their points that lateness costs
+    adjustment_id INTEGER REFERENCES decisions,
+    PRIMARY KEY (run_id, position),
+    UNIQUE (run_id, student)
+);
+
+-- Written once, when the answer's last test is decided. Later only the decision changes.
+CREATE TABLE marks (
+    run_id      INTEGER NOT NULL REFERENCES gradings ON DELETE CASCADE,
+    student     INTEGER NOT NULL, -- positions
+    exercise    INTEGER NOT NULL,
+    task_id     INTEGER,          -- NULL if there was nothing to check
+    file        TEXT,
+    digest      TEXT,             -- of the student's files
+    computed    REAL,
+    for_tests   REAL,             -- the part of it that the student's own tests earn
+    problem     TEXT CHECK (problem IN ('missing', 'invalid', 'ambiguous', 'undecided', 'held')),
+    detail      TEXT,
+    arithmetic  TEXT,             -- how a partial score adds up
+    doubt       TEXT,             -- why it is held
+    confirm     INTEGER NOT NULL DEFAULT 0, -- it counts, but the teacher should look
+    notes       TEXT,             -- JSON
+    tests       TEXT,             -- JSON: a model's results
+    decision_id INTEGER REFERENCES decisions,
+    stale       INTEGER NOT NULL DEFAULT 0, -- the decision was about other work, or another exercise
+    PRIMARY KEY (run_id, student, exercise)
+) WITHOUT ROWID;
+CREATE INDEX marks_by_task ON marks (task_id) WHERE task_id IS NOT NULL;
+
+-- What teachers decided by hand, and about which work. Rows are only added.
+CREATE TABLE decisions (
+    id         INTEGER PRIMARY KEY,
+    kind       TEXT NOT NULL CHECK (kind IN ('override', 'confirm', 'adjust')),
+    run_id     INTEGER NOT NULL REFERENCES gradings, -- the one that its author saw
+    student    TEXT NOT NULL,
+    exercise   TEXT, -- NULL for an adjustment of the total
+    digest     TEXT,
+    identity   TEXT,
+    score      REAL, -- NULL withdraws the one before
+    author     TEXT NOT NULL,
+    reason     TEXT,
+    created_at TEXT NOT NULL DEFAULT (datetime())
+);
+CREATE INDEX decisions_by_student ON decisions (student);
+
+-- Marks as they count.
+CREATE VIEW scores AS
+SELECT m.run_id, m.student, m.exercise,
+       CASE WHEN stale THEN NULL
+            WHEN d.id NOTNULL THEN min(d.score, round(e.points + e.test_points, 12))
+            WHEN problem IS NOT 'held' THEN computed END AS score,
+       CASE WHEN stale AND problem IS NOT 'undecided' THEN 'held'
+            WHEN d.id NOTNULL AND problem = 'held' THEN NULL
+            ELSE problem END AS problem,
+       iif(d.id ISNULL, confirm OR problem IS 'held', stale OR d.digest IS NOT m.digest) AS confirm,
+       m.task_id, file, m.digest, computed, for_tests, detail, arithmetic, doubt, notes, tests,
+       stale, d.kind AS decided_by, d.score AS decided_score, d.run_id AS decided_in,
+       d.digest AS decided_digest, author, reason, created_at
+FROM marks AS m
+JOIN exercises AS e ON e.run_id = m.run_id AND e.position = m.exercise
+LEFT JOIN decisions AS d ON d.id = decision_id;
+
+CREATE TABLE assignments (
+    name         TEXT PRIMARY KEY,
+    rubric_run   INTEGER NOT NULL REFERENCES runs,
+    rubric_task  INTEGER NOT NULL, -- holds the rubric's files
+    public_task  INTEGER NOT NULL, -- holds what students get
+    exercises    TEXT NOT NULL,    -- JSON: their names
+    due          TEXT,
+    late_penalty REAL NOT NULL DEFAULT 0, -- per cent for each day begun
+    released_run INTEGER REFERENCES gradings,
+    closed_after INTEGER           -- without a date: the newest run at the first release
+);
+
+-- Students with a date of their own, or a group.
+CREATE TABLE enrolments (
+    assignment TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    uid        INTEGER NOT NULL REFERENCES users,
+    due        TEXT,
+    team       TEXT,
+    PRIMARY KEY (assignment, uid)
+) WITHOUT ROWID;
+CREATE INDEX enrolments_by_team ON enrolments (assignment, team);
+
+-- The run is the student's own, and its time is the hand-in's.
+CREATE TABLE handins (
+    run_id     INTEGER PRIMARY KEY REFERENCES runs,
+    assignment TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    uid        INTEGER NOT NULL, -- the run's
+    task_id    INTEGER NOT NULL, -- the task that holds the files
+    hash       TEXT NOT NULL
+);
+CREATE INDEX handins_by_assignment ON handins (assignment, uid);
+
+-- What each student sees: a snapshot, which only the next release changes.
+CREATE TABLE releases (
+    assignment TEXT NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    uid        INTEGER NOT NULL,
+    feedback   TEXT NOT NULL, -- JSON: docs/marks.md
+    PRIMARY KEY (assignment, uid)
+);

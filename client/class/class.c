@@ -1,7 +1,7 @@
 #include "class/class.h"
 
-#include "class/work_parts.h"
 #include "spind/text.h"
+#include "submit/folder.h"
 
 #include <string.h>
 
@@ -16,6 +16,7 @@ static void student_free(void *data)
     g_free(student->name);
     g_free(student->key);
     g_free(student->roster_id);
+    cJSON_Delete(student->members);
     g_free(student);
 }
 
@@ -52,7 +53,8 @@ static char *free_id(const Class *class, const char *wish)
 Student *class_add(Class *class, const char *id)
 {
     Student *student = g_new(Student, 1);
-    *student = (Student){free_id(class, id), g_utf8_make_valid(id, -1), .work = work_new()};
+    *student = (Student){free_id(class, id), g_utf8_make_valid(id, -1), .uid = -1,
+                         .work = work_new(folder_read)};
     g_hash_table_add(class->ids, student->id);
     g_ptr_array_add(class->students, student);
     return student;
@@ -75,4 +77,10 @@ void student_describe(const Student *student, cJSON *object)
     json_set_text(object, "key", student->key);
     json_set_text(object, "roster_id", student->roster_id);
     json_set_flag(object, "late", student->late);
+    if (student->unsure)
+        json_set_flag(object, "unsure", true);
+    if (student->members)
+        json_set_copy(object, "members", student->members);
+    if (student->uid >= 0)
+        json_set_number(object, "uid", student->uid);
 }

@@ -1,7 +1,7 @@
 /* The students of a class and their files, whichever platform they came from. */
 #pragma once
 
-#include "class/work.h"
+#include "class/unpacker.h"
 
 typedef struct {
     char *id;        /* unique in the class, valid UTF-8, and usable as a file name */
@@ -9,7 +9,10 @@ typedef struct {
     char *key;       /* "moodle:17", "canvas:42", "github:s001"; NULL for a plain folder */
     char *roster_id; /* the number, login or address on the roster; NULL if not on one */
     bool late;
-    Work *work; /* never NULL; empty for a student who is only on the roster */
+    bool unsure;    /* has no work, but some in the class may be theirs */
+    cJSON *members; /* of a team that the roster knows: "name", "key" and "roster_id" */
+    gint64 uid;     /* of one who handed in to the daemon; otherwise -1 */
+    Work *work;     /* never NULL; empty for a student who is only on the roster */
 } Student;
 
 typedef struct {
@@ -19,7 +22,7 @@ typedef struct {
 } Class;
 
 /* `path` is a folder or an archive. It is an error if no student is in it. */
-Class *class_open(const char *path, GError **error);
+Class *class_open(const char *path, const Intake *intake, GError **error);
 void class_free(Class *class);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Class, class_free)
 
@@ -29,6 +32,5 @@ Class *class_new(void);
 Student *class_add(Class *class, const char *id);
 void class_sort(Class *class);
 
-/* Sets "student", "name", "key", "roster_id" and "late", which marks_csv and sheet_fill read from
- * each element of "students". */
+/* Sets the keys of a student that say who it is: see docs/marks.md. */
 void student_describe(const Student *student, cJSON *object);

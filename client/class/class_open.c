@@ -2,8 +2,8 @@
  * the cost of its owner's allowance. */
 #include "class/class.h"
 #include "class/layout.h"
-#include "class/names.h"
-#include "class/work_parts.h"
+#include "class/work_fill.h"
+#include "spind/course/names.h"
 #include "spind/fault.h"
 #include "spind/text.h"
 #include "submit/folder.h"
@@ -17,6 +17,7 @@
 
 typedef struct {
     Class *class;
+    const Intake *intake;
     Layout *layout;
     GHashTable *owners; /* Place's owner -> Student */
     Allowance held;     /* what all students' works have unpacked */
@@ -70,7 +71,8 @@ static void find_students(Opening *opening, const GPtrArray *paths)
 }
 
 /* A link outside a student's own folder could lead to anyone's work, so none is followed. */
-static void add_from_disk(Work *work, const char *root, const char *path, const Place *place)
+static void add_from_disk(Work *work, const Intake *intake, const char *root, const char *path,
+                          const Place *place)
 {
     g_autofree char *top = g_strndup(path, place->folder ? place->folder : strlen(path));
     g_autofree char *whole = g_build_filename(root, top, NULL);
@@ -85,9 +87,9 @@ static void add_from_disk(Work *work, const char *root, const char *path, const 
     } else if (place->folder) {
         if (!*below)
             work_mount(work, place->inner, whole);
-        work_add_from_disk(work, place->inner, whole, below);
+        work_add_from_disk(work, intake, place->inner, whole, below);
     } else {
-        work_add_from_disk(work, place->inner, root, path);
+        work_add_from_disk(work, intake, place->inner, root, path);
     }
 }
 
@@ -106,16 +108,16 @@ static bool hand_out(Opening *opening, const char *path, const char *root, Unpac
     student->late |= place.late;
     work->flat |= place.flat;
     if (unpacker)
-        work_add_entry(work, place.inner, unpacker);
+        work_add_entry(work, opening->intake, place.inner, unpacker);
     else
-        add_from_disk(work, root, path, &place);
+        add_from_disk(work, opening->intake, root, path, &place);
     return allowance_spend(&opening->held, work->allowance.bytes - before, 0, error);
 }
 
 static bool read_folder(Opening *opening, const char *root, GError **error)
 {
     g_autoptr(GPtrArray) paths = work_list_disk(root);
-    opening->layout = layout_detect(paths, names_last_part(root), false);
+    opening->layout = layout_detect(paths, opening->intake->wanted, names_last_part(root), false);
     find_students(opening, paths);
     for (guint i = 0; i < paths->len; i++)
         if (!hand_out(opening, paths->pdata[i], root, NULL, error))
@@ -127,28 +129,28 @@ static bool read_archive(Opening *opening, const char *file, GError **error)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     Allowance listed = WHOLE_CLASS, passed = WHOLE_CLASS;
-    g_autoptr(Unpacker) names = unpacker_of_file(file, &listed, error);
+    g_autoptr(Unpacker) names = unpacker_of_file(file, opening->intake, &listed, error);
     for (const char *path; names && (path = unpacker_next(names, error));)
         g_ptr_array_add(paths, g_strdup(path));
     if (*error)
         return false;
-    opening->layout = layout_detect(paths, names_last_part(file), true);
+    opening->layout = layout_detect(paths, opening->intake->wanted, names_last_part(file), true);
     find_students(opening, paths);
-    g_autoptr(Unpacker) contents = unpacker_of_file(file, &passed, error);
+    g_autoptr(Unpacker) contents = unpacker_of_file(file, opening->intake, &passed, error);
     for (const char *path; contents && (path = unpacker_next(contents, error));)
         if (!hand_out(opening, path, NULL, contents, error))
             return false;
     return !*error;
 }
 
-Class *class_open(const char *path, GError **error)
+Class *class_open(const char *path, const Intake *intake, GError **error)
 {
-    g_autofree char *real = folder_open(path, error);
+    g_autofree char *real = intake_check(intake, error) ? folder_open(path, error) : NULL;
     if (!real)
         return NULL;
     g_autoptr(Class) class = class_new();
     g_autoptr(GHashTable) owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Opening opening = {class, .owners = owners, .held = WHOLE_CLASS};
+    Opening opening = {class, intake, .owners = owners, .held = WHOLE_CLASS};
     GError *failure = NULL;
     bool read = g_file_test(real, G_FILE_TEST_IS_DIR) ? read_folder(&opening, real, &failure)
                                                       : read_archive(&opening, real, &failure);

@@ -16,8 +16,10 @@ typedef struct {
     size_t folder;     /* the length of the student's own folder in the path; 0 if there is none */
 } Place;
 
-/* In `paths`, folders end in a slash. `title` is the name of the class's folder or archive. */
-Layout *layout_detect(const GPtrArray *paths, const char *title, bool archived);
+/* In `paths`, folders end in a slash. `wanted` (may be NULL) are the names of the exercises' files,
+ * and `title` is the name of the class's folder or archive. */
+Layout *layout_detect(const GPtrArray *paths, const char *const *wanted, const char *title,
+                      bool archived);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 

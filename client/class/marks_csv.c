@@ -15,11 +15,11 @@ static void write_header(GString *csv, const cJSON *student)
     csv_writer_end_row(csv);
 }
 
-static void write_student(GString *csv, const cJSON *student)
+static void write_student(GString *csv, const cJSON *student, const cJSON *who)
 {
     csv_writer_text(csv, json_text(student, "student"));
-    csv_writer_text(csv, json_text(student, "name"));
-    csv_writer_text(csv, json_text(student, "roster_id"));
+    csv_writer_text(csv, json_text(who, "name"));
+    csv_writer_text(csv, json_text(who, "roster_id"));
     csv_writer_text(csv, json_flag(student, "late") ? "late" : NULL);
     csv_writer_number(csv, json_number(student, "score", NAN));
     csv_writer_number(csv, json_number(student, "max", NAN));
@@ -38,7 +38,11 @@ GString *marks_csv(const cJSON *grades)
 {
     GString *csv = csv_writer_new();
     write_header(csv, json_first(json_get(grades, "students")));
-    json_each (student, json_get(grades, "students"))
-        write_student(csv, student);
+    json_each (student, json_get(grades, "students")) {
+        if (!json_get(student, "members"))
+            write_student(csv, student, student);
+        json_each (member, json_get(student, "members"))
+            write_student(csv, student, member);
+    }
     return csv;
 }

@@ -1,6 +1,6 @@
 #include "class/people.h"
 
-#include "class/names.h"
+#include "spind/course/names.h"
 
 #include <string.h>
 
@@ -13,6 +13,7 @@ static void person_free(void *data)
 {
     Person *person = data;
     g_ptr_array_unref(person->labels);
+    g_ptr_array_unref(person->groups);
     g_free(person->name);
     g_free(person->key);
     g_free(person);
@@ -36,6 +37,7 @@ Person *people_add(GPtrArray *people, const char *name, const char *key, void *d
 {
     Person *person = g_new(Person, 1);
     *person = (Person){g_strdup(name ? name : ""), without_zero_decimal(key),
+                       g_ptr_array_new_with_free_func(g_free),
                        g_ptr_array_new_with_free_func(g_free), .data = data};
     g_ptr_array_add(people, person);
     return person;
@@ -45,6 +47,12 @@ void person_add_label(Person *person, const char *label)
 {
     if (label && *label)
         g_ptr_array_add(person->labels, without_zero_decimal(label));
+}
+
+void person_add_group(Person *person, const char *group)
+{
+    if (group && *group)
+        g_ptr_array_add(person->groups, g_strdup(group));
 }
 
 char *people_words(const char *text)
@@ -177,10 +185,106 @@ static void pair_by(Signs *signs_of, GPtrArray *rows, GPtrArray *students, bool 
     }
 }
 
+/* Both platforms drop signs from a group's name, and Canvas its spaces too. */
+static char *squash(const char *name)
+{
+    g_autofree char *words = people_words(name);
+    GString *squashed = g_string_new(words);
+    g_string_replace(squashed, " ", "", 0);
+    return g_string_free(squashed, false);
+}
+
+static void group_signs(const Person *person, GPtrArray *signs)
+{
+    for (guint i = 0; i < person->groups->len; i++)
+        g_ptr_array_add(signs, squash(person->groups->pdata[i]));
+}
+
+static void squashed_name_signs(const Person *person, GPtrArray *signs)
+{
+    g_ptr_array_add(signs, squash(person->name));
+}
+
+/* "A&B" and "AB" are two groups. */
+static bool is_one_group(const GPtrArray *members)
+{
+    const GPtrArray *first = ((const Person *)members->pdata[0])->groups;
+    for (guint i = 1; first->len == 1 && i < members->len; i++)
+        if (!g_ptr_array_find_with_equal_func(((const Person *)members->pdata[i])->groups,
+                                              first->pdata[0], g_str_equal, NULL))
+            return false;
+    return true;
+}
+
+static void pair_teams(GPtrArray *rows, GPtrArray *students)
+{
+    g_autoptr(GHashTable) groups = index_people(rows, group_signs);
+    if (g_hash_table_size(groups) == 0)
+        return;
+    g_autoptr(GHashTable) names = index_people(rows, name_signs);
+    g_autoptr(GHashTable) labels = index_people(rows, label_signs);
+    g_autoptr(GHashTable) namesakes = index_people(students, squashed_name_signs);
+    for (guint i = 0; i < students->len; i++) {
+        Person *team = students->pdata[i];
+        g_autofree char *name = squash(team->name), *label = names_fold(team->name);
+        const GPtrArray *members = *name ? g_hash_table_lookup(groups, name) : NULL;
+        if (!members || g_hash_table_contains(names, name) ||
+            (!team->key && g_hash_table_contains(labels, label)))
+            continue;
+        team->is_team =
+            is_one_group(members) && ((GPtrArray *)g_hash_table_lookup(namesakes, name))->len == 1;
+        team->doubtful = !team->is_team;
+        for (guint j = 0; j < members->len; j++) {
+            Person *member = members->pdata[j];
+            member->doubtful = !team->is_team;
+            if (team->is_team) {
+                member->partner = team;
+                team->partner = member;
+            }
+        }
+    }
+}
+
+/* Under blind marking a submission bears the word that stands before the row's number. */
+static bool names_agree(const Person *row, const Person *student)
+{
+    g_autoptr(GPtrArray) signs = g_ptr_array_new_with_free_func(g_free);
+    name_signs(row, signs);
+    g_autofree char *name = squash(student->name);
+    if (signs->len == 0 || !*name ||
+        g_ptr_array_find_with_equal_func(signs, name, g_str_equal, NULL))
+        return true;
+    g_autofree char *blind = g_strconcat(name, strchr(student->key, ':') + 1, NULL);
+    for (guint i = 0; i < row->labels->len; i++) {
+        g_autofree char *label = squash(row->labels->pdata[i]);
+        if (strcmp(label, blind) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* In Canvas a team's work bears the number of the member who handed it in. */
+static void doubt_numbers(GPtrArray *rows, GPtrArray *students)
+{
+    g_autoptr(GHashTable) by_key = index_people(rows, key_signs);
+    for (guint i = 0; i < students->len; i++) {
+        Person *student = students->pdata[i];
+        const GPtrArray *bearers = student->key ? g_hash_table_lookup(by_key, student->key) : NULL;
+        bool of_moodle = bearers && g_str_has_prefix(student->key, "moodle:");
+        student->may_be_team = bearers && !student->is_team &&
+                               (of_moodle || g_str_has_prefix(student->key, "canvas:")) &&
+                               !names_agree(bearers->pdata[0], student);
+        if (student->is_team || (student->may_be_team && of_moodle))
+            g_clear_pointer(&student->key, g_free);
+    }
+}
+
 void people_pair(GPtrArray *rows, GPtrArray *students, bool strict_keys)
 {
     static Signs *const ROUNDS[] = {key_signs, label_signs, short_label_signs,
                                     name_and_number_signs, name_signs};
+    pair_teams(rows, students);
+    doubt_numbers(rows, students);
     for (size_t i = 0; i < G_N_ELEMENTS(ROUNDS); i++)
         pair_by(ROUNDS[i], rows, students, strict_keys);
 }

@@ -8,10 +8,13 @@ typedef struct Person {
     char *name;
     char *key;         /* as in Student, or NULL */
     GPtrArray *labels; /* numbers, logins and addresses */
+    GPtrArray *groups; /* of a row: the names that its group may have */
     void *data;        /* the caller's */
 
     struct Person *partner;
-    bool doubtful; /* it has no partner because several would fit */
+    bool doubtful;    /* it has no partner because several would fit */
+    bool is_team;     /* it is the partner of each row of its group */
+    bool may_be_team; /* a platform's number leads to a row of another name */
 } Person;
 
 GPtrArray *people_new(void);
@@ -19,10 +22,13 @@ GPtrArray *people_new(void);
 Person *people_add(GPtrArray *people, const char *name, const char *key, void *data);
 /* Ignores NULL and "". */
 void person_add_label(Person *person, const char *label);
+void person_add_group(Person *person, const char *group);
 
-/* Sets the partners by key, else by label, else by name in any letter case and with the surname
- * first or last. A pair is made only if neither side has another who fits as well. With
- * `strict_keys`, two who have different keys of one platform are different people. */
+/* A student with the name of a group is that team. The others get their partners by key, else by
+ * label, else by name in any letter case and with the surname first or last. A pair is made only if
+ * neither side has another who fits as well. A Moodle number may be a group's, so it counts only if
+ * the name agrees. With `strict_keys`, two who have different keys of one platform are different
+ * people. */
 void people_pair(GPtrArray *rows, GPtrArray *students, bool strict_keys);
 
 /* The letters and digits of a text, folded, with a space between words. */

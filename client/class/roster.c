@@ -1,68 +1,26 @@
 #include "class/roster.h"
 
+#include "class/columns.h"
 #include "class/people.h"
-#include "class/table.h"
 #include "spind/fault.h"
 
 #include <string.h>
 
 #define MOST_TITLE_ROWS 20
 
-/* The labels come first, in the order in which one is chosen as the roster's id. */
-typedef enum { NUMBER, LOGIN, GITHUB, EMAIL, FULL, GIVEN, FAMILY, ROLES } Role;
-#define LABEL_ROLES FULL
-
-/* Headers in lower case, without spaces and signs. */
-static const char *const HEADERS[ROLES] = {
-    [NUMBER] = " id studentid studentnumber studentno idnumber identifier userid sisuserid "
-               "rosteridentifier matrikelnummer matricule matrícula идентификатор "
-               "индивидуальныйномер ",
-    [LOGIN] = " login username user loginid sisloginid netid account benutzername anmeldename "
-              "identifiant usuario логин ",
-    [GITHUB] = " github githubusername githublogin ",
-    [EMAIL] = " email emailaddress mail emailadresse courriel adressedecourriel correo "
-              "direccióndecorreo почта адресэлектроннойпочты ",
-    [FULL] = " name fullname student studentname displayname vollständigername nom nomcomplet "
-             "nombre nombrecompleto фио полноеимя студент ",
-    [GIVEN] = " firstname givenname first forename vorname prénom имя ",
-    [FAMILY] = " lastname surname familyname last nachname nomdefamille apellido "
-               "apellidos фамилия ",
-};
-
 typedef struct {
     const Table *table;
     guint first_row;
-    GArray *roles;  /* of Role for each column; ROLES where it has none */
-    bool is_canvas; /* a gradebook, whose second column is Canvas's key */
-    bool is_moodle; /* a grading worksheet, whose first column is Moodle's key */
+    GArray *roles;              /* of Role for each column; ROLES where it has none */
+    int canvas_key, moodle_key; /* the column of that platform's number, or -1 */
 } Roster;
-
-static Role role_of(const char *header)
-{
-    g_autofree char *words = people_words(header);
-    g_autoptr(GString) squashed = g_string_new(words);
-    g_string_replace(squashed, " ", "", 0);
-    g_autofree char *needle = g_strconcat(" ", squashed->str, " ", NULL);
-    Role role = 0;
-    while (role < ROLES && !strstr(HEADERS[role], needle))
-        role++;
-    return role;
-}
 
 static int known_headers(const Row *row)
 {
     int known = 0;
     for (int i = 0; i < row_width(row); i++)
-        known += role_of(row_text(row, i)) != ROLES;
+        known += columns_role_of(row_text(row, i)) < GROUP;
     return known;
-}
-
-static bool has_header(const Row *row, const char *header)
-{
-    for (int i = 0; i < row_width(row); i++)
-        if (g_ascii_strcasecmp(row_text(row, i), header) == 0)
-            return true;
-    return false;
 }
 
 /* A plain list, one student to a line, needs no header. */
@@ -93,10 +51,13 @@ static bool find_header(Roster *roster, const char *path, GError **error)
     }
     const Row *header = rows->pdata[roster->first_row - 1];
     for (int i = 0; i < row_width(header); i++)
-        g_array_append_val(roster->roles, (Role){role_of(row_text(header, i))});
-    roster->is_canvas = g_ascii_strcasecmp(row_text(header, 1), "ID") == 0 &&
-                        has_header(header, "Student") && has_header(header, "Section");
-    roster->is_moodle = has_header(header, "Identifier") && has_header(header, "Grade");
+        g_array_append_val(roster->roles, (Role){columns_role_of(row_text(header, i))});
+    bool is_gradebook =
+        columns_titled(header, "Section") >= 0 &&
+        (columns_titled(header, "Student") >= 0 || columns_titled(header, "LastName") >= 0);
+    roster->canvas_key = columns_titled(header, is_gradebook ? "ID" : "canvas_user_id");
+    roster->moodle_key =
+        columns_titled(header, "Grade") >= 0 ? columns_titled(header, "Identifier") : -1;
     return true;
 }
 
@@ -124,10 +85,10 @@ static char *name_of(const Roster *roster, const Row *row)
 static char *key_of(const Roster *roster, const Row *row)
 {
     const char *github = cell_of(roster, row, GITHUB);
-    if (roster->is_moodle)
-        return people_moodle_key(row_text(row, 0));
-    if (roster->is_canvas)
-        return g_strconcat("canvas:", row_text(row, 1), NULL);
+    if (roster->moodle_key >= 0)
+        return people_moodle_key(row_text(row, roster->moodle_key));
+    if (roster->canvas_key >= 0)
+        return g_strconcat("canvas:", row_text(row, roster->canvas_key), NULL);
     return github ? g_strconcat("github:", github, NULL) : NULL;
 }
 
@@ -139,6 +100,7 @@ static Person *add_row(const Roster *roster, const Row *row, GPtrArray *people)
         for (guint i = 0; i < roster->roles->len; i++)
             if (g_array_index(roster->roles, Role, i) == role)
                 person_add_label(person, row_text(row, i));
+    person_add_group(person, cell_of(roster, row, GROUP));
     /* A column "student" holds names in some rosters and logins in others. */
     if (!strchr(name, ' '))
         person_add_label(person, name);
@@ -166,7 +128,7 @@ static GPtrArray *read_people(const Roster *roster, GPtrArray *notes)
         g_hash_table_add(seen, whole_row(rows->pdata[roster->first_row - 1]));
     for (guint i = roster->first_row; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
-        if (roster->is_canvas && !*row_text(row, 1)) /* "Points Possible" */
+        if (roster->canvas_key >= 0 && !*row_text(row, roster->canvas_key)) /* "Points Possible" */
             continue;
         const Person *person = add_row(roster, row, people);
         g_autofree char *words = people_words(id_of(person));
@@ -181,8 +143,23 @@ static GPtrArray *read_people(const Roster *roster, GPtrArray *notes)
     return people;
 }
 
-static void account_for_row(const Person *row, Class *class)
+static void join_team(const Person *row, Student *team)
 {
+    if (!team->members)
+        team->members = cJSON_CreateArray();
+    cJSON *member = json_append_object(team->members);
+    json_set_text(member, "name", row->name);
+    json_set_text(member, "key", row->key);
+    json_set_text(member, "roster_id", id_of(row));
+}
+
+/* `hidden_teams`: some work was handed in under a name that is nobody's. */
+static void account_for_row(const Person *row, bool hidden_teams, Class *class)
+{
+    if (row->partner && row->partner->is_team) {
+        join_team(row, row->partner->data);
+        return;
+    }
     Student *student = row->partner ? row->partner->data : class_add(class, id_of(row));
     g_free(student->roster_id);
     student->roster_id = g_strdup(id_of(row));
@@ -193,9 +170,10 @@ static void account_for_row(const Person *row, Class *class)
     if (row->partner)
         return;
     student->key = g_strdup(row->key);
+    student->unsure = row->doubtful || hidden_teams;
     g_ptr_array_add(class->notes, g_strdup_printf("roster line %u (%s) has no submission%s",
                                                   ((const Row *)row->data)->line, student->id,
-                                                  row->doubtful ? " that is surely theirs" : ""));
+                                                  student->unsure ? " that is surely theirs" : ""));
 }
 
 static void account_for_all(GPtrArray *rows, Class *class)
@@ -206,8 +184,10 @@ static void account_for_all(GPtrArray *rows, Class *class)
         person_add_label(people_add(students, student->name, student->key, student), student->id);
     }
     people_pair(rows, students, false);
+    bool hidden_teams = false;
     for (guint i = 0; i < students->len; i++) {
         const Person *person = students->pdata[i];
+        hidden_teams |= person->may_be_team;
         if (!person->partner)
             g_ptr_array_add(class->notes,
                             g_strdup_printf("%s %s", ((const Student *)person->data)->id,
@@ -216,7 +196,7 @@ static void account_for_all(GPtrArray *rows, Class *class)
                                                 : "is not on the roster"));
     }
     for (guint i = 0; i < rows->len; i++)
-        account_for_row(rows->pdata[i], class);
+        account_for_row(rows->pdata[i], hidden_teams, class);
     class_sort(class);
 }
 
@@ -224,7 +204,7 @@ bool roster_apply(const char *path, Class *class, GError **error)
 {
     g_autoptr(Table) table = table_read(path, error);
     g_autoptr(GArray) roles = g_array_new(false, false, sizeof(Role));
-    Roster roster = {table, .roles = roles};
+    Roster roster = {table, .roles = roles, .canvas_key = -1, .moodle_key = -1};
     if (!table || !find_header(&roster, path, error))
         return false;
     g_autoptr(GPtrArray) rows = read_people(&roster, class->notes);

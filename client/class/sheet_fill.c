@@ -1,4 +1,4 @@
-#include "class/names.h"
+#include "class/columns.h"
 #include "class/people.h"
 #include "class/sheet_form.h"
 #include "csv_writer.h"
@@ -13,69 +13,76 @@ typedef struct {
     GPtrArray *notes;
 } Filling;
 
+/* The columns that say who a row is. */
+typedef struct {
+    int name, given, family, group;
+    GArray *labels;
+    bool by_title; /* otherwise, any of the labels may be a group */
+} Who;
+
+static Who find_who(const Sheet *sheet)
+{
+    const Row *header = sheet->header;
+    Who who = {columns_with_role(header, FULL),
+               columns_with_role(header, GIVEN),
+               columns_with_role(header, FAMILY),
+               columns_with_role(header, GROUP),
+               g_array_new(false, false, sizeof(int)),
+               columns_titled(header, sheet->is_moodle ? "Grade" : "Section") >= 0};
+    if (!who.by_title && who.name < 0 && who.family < 0)
+        who.name = sheet->is_moodle ? 1 : 0;
+    /* A Canvas ID in a folder's name could be any number. */
+    for (int column = 0;
+         column < (who.by_title && sheet->is_moodle ? row_width(header) : sheet->details); column++)
+        if (column == sheet->key
+                ? sheet->is_moodle
+                : !who.by_title || columns_role_of(row_text(header, column)) < LABEL_ROLES)
+            g_array_append_val(who.labels, column);
+    return who;
+}
+
 static GPtrArray *people_of_rows(const Sheet *sheet)
 {
     GPtrArray *people = people_new();
+    Who who = find_who(sheet);
     for (guint i = 0; i < sheet->rows->len; i++) {
         Row *row = sheet->rows->pdata[i];
         const char *identifier = row_text(row, sheet->key);
         g_autofree char *key = sheet->is_moodle ? people_moodle_key(identifier)
                                                 : g_strconcat("canvas:", identifier, NULL);
-        g_autofree char *name = sheet->key == 2
-                                    ? g_strjoin(" ", row_text(row, 1), row_text(row, 0), NULL)
-                                    : g_strdup(row_text(row, sheet->is_moodle ? 1 : 0));
-        Person *person = people_add(people, name, key, row);
+        g_autofree char *name = who.name >= 0 ? g_strdup(row_text(row, who.name))
+                                              : g_strjoin(" ", row_text(row, who.given),
+                                                          row_text(row, who.family), NULL);
+        Person *person = people_add(people, g_strstrip(name), key, row);
         person_add_label(person, name);
-        for (int column = sheet->is_moodle ? 2 : sheet->key + 1; column < sheet->details; column++)
-            person_add_label(person, row_text(row, column));
+        person_add_group(person, row_text(row, who.group));
+        for (guint j = 0; j < who.labels->len; j++) {
+            const char *label = row_text(row, g_array_index(who.labels, int, j));
+            person_add_label(person, label);
+            if (sheet->is_moodle && !who.by_title && who.group < 0)
+                person_add_group(person, label);
+        }
     }
+    g_array_unref(who.labels);
     return people;
 }
 
-/* From each text between a Moodle row's name and its mark to the rows that have it. A student's
- * name is no group, even if it also stands in the column of markers. */
-static GHashTable *index_groups(const Sheet *sheet, const GPtrArray *rows)
+static void add_student(GPtrArray *students, cJSON *student, const cJSON *who)
 {
-    GHashTable *groups = names_index_new();
-    for (guint i = 0; sheet->is_moodle && i < rows->len; i++)
-        for (int column = 2; column < sheet->details; column++)
-            names_index_add(groups, people_words(row_text(sheet->rows->pdata[i], column)),
-                            rows->pdata[i]);
-    for (guint i = 0; i < rows->len; i++) {
-        g_autofree char *name = people_words(((const Person *)rows->pdata[i])->name);
-        g_hash_table_remove(groups, name);
-    }
-    return groups;
+    const char *id = json_text(who, "student"), *name = json_text(who, "name");
+    Person *person = people_add(students, name ? name : id, json_text(who, "key"), student);
+    person_add_label(person, id);
+    person_add_label(person, json_text(who, "roster_id"));
 }
 
-/* A team's download bears the group's name and number. That number may well be some participant's,
- * so a team is matched by the sheet's group column alone. */
-static bool pair_team(Person *team, GHashTable *groups)
-{
-    g_autofree char *name = people_words(team->name);
-    const GPtrArray *members = *name ? g_hash_table_lookup(groups, name) : NULL;
-    if (!members || !team->key || !g_str_has_prefix(team->key, "moodle:"))
-        return false;
-    for (guint i = 0; i < members->len; i++) {
-        Person *member = members->pdata[i];
-        member->partner = team;
-        team->partner = member;
-    }
-    g_clear_pointer(&team->key, g_free);
-    return true;
-}
-
-static GPtrArray *pair_students(const Sheet *sheet, GPtrArray *rows, const cJSON *grades)
+static GPtrArray *pair_students(GPtrArray *rows, const cJSON *grades)
 {
     GPtrArray *students = people_new();
-    g_autoptr(GHashTable) groups = index_groups(sheet, rows);
-    json_each (item, json_get(grades, "students")) {
-        const char *id = json_text(item, "student"), *name = json_text(item, "name");
-        Person *student = people_add(students, name ? name : id, json_text(item, "key"), item);
-        if (pair_team(student, groups))
-            continue;
-        person_add_label(student, id);
-        person_add_label(student, json_text(item, "roster_id"));
+    json_each (student, json_get(grades, "students")) {
+        if (!json_get(student, "members"))
+            add_student(students, student, student);
+        json_each (member, json_get(student, "members"))
+            add_student(students, student, member);
     }
     people_pair(rows, students, true);
     return students;
@@ -102,7 +109,7 @@ static void write_mark(Filling *filling, const Row *row, double score, double mo
     const Sheet *sheet = filling->sheet;
     double mark = sheet->maximum > 0 && most > 0 ? score / most * sheet->maximum : score;
     mark = round(mark * 100) / 100;
-    if (score <= most && sheet->maximum > 0)
+    if ((score <= most || sheet->is_moodle) && sheet->maximum > 0)
         mark = MIN(mark, sheet->maximum);
     g_autoptr(GString) text = g_string_new(NULL);
     csv_writer_append_number(text, mark);
@@ -130,32 +137,43 @@ static void fill_row(Filling *filling, const Person *person)
     const cJSON *student = person->partner ? person->partner->data : NULL;
     double score = json_number(student, "score", NAN);
     const char *obstacle = NULL;
-    if (!student)
+    if (!student || json_flag(student, "unsure"))
         obstacle = "no submission is surely theirs";
     else if (isnan(score))
-        obstacle = "the mark is undecided";
+        obstacle = "a mark is undecided or held";
     else if (g_ascii_strcasecmp(row_text(row, sheet->mark), "EX") == 0)
         obstacle = "the student is excused";
+    else if (g_ascii_strcasecmp(row_text(row, sheet->mark), "N/A") == 0)
+        obstacle = "the student does not have this assignment";
     if (obstacle) {
         g_ptr_array_add(filling->notes, g_strdup_printf("sheet line %u (%s) is left as it was: %s",
                                                         row->line, person->name, obstacle));
         return;
     }
-    write_mark(filling, row, score, json_number(student, "max", 0));
-    if (sheet->feedback >= 0 && json_text(student, "feedback"))
-        write_feedback(filling, row, json_text(student, "feedback"));
+    const char *feedback = sheet->feedback >= 0 ? json_text(student, "feedback") : NULL;
+    double most = json_number(student, "max", 0);
+    if (feedback && sheet->feedback < sheet->mark)
+        write_feedback(filling, row, feedback);
+    write_mark(filling, row, score, most);
+    if (feedback && sheet->feedback > sheet->mark)
+        write_feedback(filling, row, feedback);
+    if (score > most && sheet->is_moodle)
+        g_ptr_array_add(
+            filling->notes,
+            g_strdup_printf("sheet line %u (%s) has the maximum, since Moodle takes no more",
+                            row->line, person->name));
 }
 
 GString *sheet_fill(const Sheet *sheet, const cJSON *grades, GPtrArray *notes)
 {
     g_autoptr(GPtrArray) rows = people_of_rows(sheet);
-    g_autoptr(GPtrArray) students = pair_students(sheet, rows, grades);
+    g_autoptr(GPtrArray) students = pair_students(rows, grades);
     Filling filling = {sheet, g_string_new(NULL), .notes = notes};
     for (guint i = 0; i < rows->len; i++)
         fill_row(&filling, rows->pdata[i]);
     for (guint i = 0; i < students->len; i++) {
         const Person *student = students->pdata[i];
-        if (!student->partner)
+        if (!student->partner && !json_flag(student->data, "unsure"))
             g_ptr_array_add(notes,
                             g_strdup_printf("%s has no row in the sheet%s",
                                             json_text(student->data, "student"),

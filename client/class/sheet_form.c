@@ -1,8 +1,10 @@
-/* Both platforms translate their headers, so columns are found by their order and their content.
+/* Columns are found by their titles. Both platforms translate those, so where they are not known,
+ * order and content tell:
  *     Moodle   Participant N, name, ..., mark, maximum, ..., changed (mark), feedback
  *     Canvas   name, number, ..., Title (assignment number), ... and a row of maxima */
 #include "class/sheet_form.h"
 
+#include "class/columns.h"
 #include "class/people.h"
 #include "spind/fault.h"
 
@@ -50,21 +52,13 @@ static bool has_brackets(const char *header)
     return strchr(header, '(') || strstr(header, "（");
 }
 
-static int column_named(const Row *header, const char *name)
-{
-    int column = row_width(header) - 1;
-    while (column >= 0 && g_ascii_strcasecmp(row_text(header, column), name) != 0)
-        column--;
-    return column;
-}
-
 static int find_feedback(const Sheet *sheet, const Row *header)
 {
     int last = row_width(header) - 1;
     while (last > 0 && !*row_text(header, last))
         last--;
-    if (column_named(header, "Feedback comments") > sheet->mark)
-        return column_named(header, "Feedback comments");
+    if (columns_titled(header, "Feedback comments") >= 0)
+        return columns_titled(header, "Feedback comments");
     bool follows_date = last > sheet->mark + 2 && has_brackets(row_text(header, last - 1));
     return follows_date && !has_brackets(row_text(header, last)) ? last : -1;
 }
@@ -77,13 +71,14 @@ static int filled_cells(const Row *row)
     return filled;
 }
 
-/* Collects the rows that start with a participant, and returns the fullest row above them. */
+/* Collects the rows of participants, and returns the fullest row above them. */
 static const Row *find_moodle_rows(Sheet *sheet)
 {
     const Row *header = NULL;
     for (guint i = 0; i < sheet->table->rows->len; i++) {
         Row *row = sheet->table->rows->pdata[i];
-        g_autofree char *key = people_moodle_key(row_text(row, 0));
+        sheet->key = header ? MAX(0, columns_titled(header, "Identifier")) : 0;
+        g_autofree char *key = people_moodle_key(row_text(row, sheet->key));
         if (key && filled_cells(header) >= LEAST_MOODLE_COLUMNS)
             g_ptr_array_add(sheet->rows, row);
         else if (sheet->rows->len == 0 && filled_cells(row) > filled_cells(header))
@@ -94,6 +89,12 @@ static const Row *find_moodle_rows(Sheet *sheet)
 
 static bool find_mark(Sheet *sheet, const Row *header)
 {
+    int maximum = columns_titled(header, "Maximum Grade");
+    sheet->mark = columns_titled(header, "Grade");
+    if (sheet->mark >= 0 && maximum >= 0) {
+        sheet->maximum = number_in(row_text(sheet->rows->pdata[0], maximum));
+        return sheet->maximum > 0;
+    }
     for (int column = row_width(header) - 1; column > 1; column--)
         if (holds_maximum(sheet, column)) {
             sheet->mark = column - 1;
@@ -101,9 +102,9 @@ static bool find_mark(Sheet *sheet, const Row *header)
             return true;
         }
     /* Moodle also takes a sheet that was cut down to the columns that it needs. */
-    sheet->mark = column_named(header, "Grade");
-    return sheet->mark > 0 && column_named(header, "Maximum Grade") < 0 &&
-           column_named(header, "Scale") < 0;
+    sheet->mark = columns_titled(header, "Grade");
+    return sheet->mark > 0 && columns_titled(header, "Maximum Grade") < 0 &&
+           columns_titled(header, "Scale") < 0;
 }
 
 static bool read_moodle(Sheet *sheet, GError **error)
@@ -118,6 +119,7 @@ static bool read_moodle(Sheet *sheet, GError **error)
                      "no column holds one maximum grade next to the grade; the assignment must be "
                      "graded in points, and the columns stay as Moodle wrote them");
     sheet->is_moodle = true;
+    sheet->header = header;
     sheet->details = sheet->mark;
     sheet->feedback = find_feedback(sheet, header);
     sheet->decimal_mark = find_decimal_mark(sheet->table, sheet->mark, sheet->mark + 1);
@@ -177,8 +179,8 @@ static bool read_canvas(Sheet *sheet, guint header_index, const char *wanted, GE
     const GPtrArray *rows = sheet->table->rows;
     const Row *header = rows->pdata[header_index];
     sheet->details = first_assignment(header);
-    /* An export may give surname and first name a column each. */
-    sheet->key = g_ascii_strcasecmp(row_text(header, 2), "ID") == 0 ? 2 : 1;
+    sheet->header = header;
+    sheet->key = columns_titled(header, "ID") >= 0 ? columns_titled(header, "ID") : 1;
     if (!choose_assignment(sheet, header, wanted, error))
         return false;
     const Row *maxima = NULL;

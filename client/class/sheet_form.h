@@ -8,8 +8,9 @@ struct Sheet {
     Table *table;
     GPtrArray *rows; /* the students' rows of the table */
     bool is_moodle;  /* otherwise Canvas */
-    int key;         /* the columns before it hold the name in Canvas, the one after it in Moodle */
-    int details;     /* the end of the columns that say who a student is */
+    const Row *header;
+    int key;     /* the platform's number */
+    int details; /* the end of the columns that say who a student is */
     int mark, feedback;
     double maximum; /* NAN if the sheet names none */
     char decimal_mark;

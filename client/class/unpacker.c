@@ -1,6 +1,6 @@
 #include "class/unpacker.h"
 
-#include "class/names.h"
+#include "spind/course/names.h"
 #include "spind/fault.h"
 #include "spind/formats.h"
 
@@ -14,21 +14,38 @@
 struct Unpacker {
     struct archive *archive;
     struct archive_entry *entry; /* the archive's */
+    const Intake *intake;
     Allowance *allowance;
     GString *path;
     char block[BLOCK_SIZE];
 };
 
-bool allowance_spend(Allowance *allowance, gint64 bytes, gint64 entries, GError **error)
+bool intake_check(const Intake *intake, GError **error)
 {
-    allowance->bytes += bytes;
-    allowance->entries += entries;
-    if (allowance->bytes > allowance->most_bytes)
-        return fault(error, FAULT_LIMIT, "unpacks to more than the limit of %d MiB for %s",
-                     (int)(allowance->most_bytes / MIB), allowance->what);
-    return allowance->entries <= allowance->most_entries ||
-           fault(error, FAULT_LIMIT, "holds more than the limit of %d files for %s",
-                 (int)allowance->most_entries, allowance->what);
+    g_autofree char *sample =
+        intake->code_page ? g_convert("a", -1, "UTF-8", intake->code_page, NULL, NULL, NULL) : NULL;
+    return sample || !intake->code_page ||
+           fault(error, FAULT_INPUT,
+                 "--code-page: \"%s\" is not known; give one such as CP866, CP850 or CP932",
+                 intake->code_page);
+}
+
+/* A class mixes Windows' names with macOS's, which are UTF-8 without saying so. libarchive's own
+ * option would read both in the code page. */
+char *intake_name(const Intake *intake, const char *name)
+{
+    char *converted = intake->code_page && !g_utf8_validate(name, -1, NULL)
+                          ? g_convert(name, -1, "UTF-8", intake->code_page, NULL, NULL, NULL)
+                          : NULL;
+    return converted ? converted : g_strdup(name);
+}
+
+static bool intake_wants_kind(const Intake *intake, const char *path)
+{
+    for (const char *const *name = intake->wanted; name && *name; name++)
+        if (strrchr(*name, '.') && path_has_extension(path, strrchr(*name, '.')))
+            return true;
+    return intake->keeps_documents || format_of(path);
 }
 
 static bool damaged(const Unpacker *unpacker, GError **error)
@@ -38,11 +55,12 @@ static bool damaged(const Unpacker *unpacker, GError **error)
     return fault(error, FAULT_INPUT, "the archive is damaged or not readable (%s)", line);
 }
 
-static Unpacker *unpacker_new(Allowance *allowance)
+static Unpacker *unpacker_new(const Intake *intake, Allowance *allowance)
 {
     Unpacker *unpacker = g_new(Unpacker, 1);
     struct archive *archive = unpacker->archive = archive_read_new();
     unpacker->entry = NULL;
+    unpacker->intake = intake;
     unpacker->allowance = allowance;
     unpacker->path = g_string_new(NULL);
     /* Read as a stream, a zip that was cut short would pass for one with fewer files. */
@@ -70,15 +88,17 @@ static Unpacker *opened(Unpacker *unpacker, int status, GError **error)
     return NULL;
 }
 
-Unpacker *unpacker_of_file(const char *path, Allowance *allowance, GError **error)
+Unpacker *unpacker_of_file(const char *path, const Intake *intake, Allowance *allowance,
+                           GError **error)
 {
-    Unpacker *unpacker = unpacker_new(allowance);
+    Unpacker *unpacker = unpacker_new(intake, allowance);
     return opened(unpacker, archive_read_open_filename(unpacker->archive, path, BLOCK_SIZE), error);
 }
 
-Unpacker *unpacker_of_bytes(GBytes *content, Allowance *allowance, GError **error)
+Unpacker *unpacker_of_bytes(GBytes *content, const Intake *intake, Allowance *allowance,
+                            GError **error)
 {
-    Unpacker *unpacker = unpacker_new(allowance);
+    Unpacker *unpacker = unpacker_new(intake, allowance);
     size_t size;
     const void *data = g_bytes_get_data(content, &size);
     return opened(unpacker, archive_read_open_memory(unpacker->archive, data, size), error);
@@ -122,7 +142,8 @@ const char *unpacker_next(Unpacker *unpacker, GError **error)
         return NULL;
     while (g_str_has_prefix(path, "./"))
         path += 2;
-    g_string_truncate(g_string_assign(unpacker->path, path), PATH_MAX);
+    g_autofree char *name = intake_name(unpacker->intake, path);
+    g_string_truncate(g_string_assign(unpacker->path, name), PATH_MAX);
     if (archive_entry_filetype(unpacker->entry) == AE_IFDIR && *path &&
         !g_str_has_suffix(path, "/"))
         g_string_append_c(unpacker->path, '/');
@@ -157,7 +178,7 @@ static bool fits(gint64 size, gint64 limit, GError **error)
 static bool read_blocks(Unpacker *unpacker, Allowance *allowance, GString *content, GError **error)
 {
     bool is_archive = names_archive_extension(unpacker->path->str) > 0;
-    bool always_kept = is_archive || format_of(unpacker->path->str);
+    bool always_kept = is_archive || intake_wants_kind(unpacker->intake, unpacker->path->str);
     gint64 limit = is_archive ? BLOB_MAX_SIZE : UNPACKER_FILE_LIMIT;
     if (!fits(archive_entry_size(unpacker->entry), limit, error) ||
         !allowance_spend(allowance, 0, 0, error))

@@ -1,6 +1,6 @@
-/* Brings files into a Work from disk, from memory and from archives within archives. */
-#include "class/names.h"
-#include "class/work_parts.h"
+#include "class/work_fill.h"
+
+#include "spind/course/names.h"
 #include "spind/fault.h"
 #include "submit/folder.h"
 
@@ -15,6 +15,7 @@
 
 typedef struct {
     Work *work;
+    const Intake *intake;
     Allowance *allowance;
     int depth; /* archives around the file at hand */
 } Filling;
@@ -28,7 +29,7 @@ static void unpack(Filling filling, const char *path, GBytes *content)
     if (++filling.depth > MOST_NESTED_ARCHIVES)
         fault(&error, FAULT_LIMIT, "archives may be nested at most %d deep", MOST_NESTED_ARCHIVES);
     else
-        unpacker = unpacker_of_bytes(content, filling.allowance, &error);
+        unpacker = unpacker_of_bytes(content, filling.intake, filling.allowance, &error);
     for (const char *name; unpacker && (name = unpacker_next(unpacker, &error));)
         add_entry(filling, path, name, unpacker);
     if (error)
@@ -36,13 +37,13 @@ static void unpack(Filling filling, const char *path, GBytes *content)
 }
 
 /* Each outermost archive has an allowance of its own, so a bomb spares the files beside it. */
-static void unpack_outermost(Work *work, const char *path, GBytes *content)
+static void unpack_outermost(Work *work, const Intake *intake, const char *path, GBytes *content)
 {
     g_autoptr(GError) error = NULL;
     Allowance allowance = {"one archive", .most_bytes = ARCHIVE_BYTES,
                            .most_entries = ARCHIVE_ENTRIES};
     if (allowance_spend(&work->allowance, 0, 0, &error))
-        unpack((Filling){work, &allowance, 0}, path, content);
+        unpack((Filling){work, intake, &allowance, 0}, path, content);
     else
         work_note_trouble(work, path, error);
     allowance_spend(&work->allowance, allowance.bytes, allowance.entries, NULL);
@@ -58,7 +59,7 @@ static void add_content(Filling filling, const char *path, GBytes *content, GErr
     if (error)
         work_note_trouble(filling.work, path, error);
     else if (content && filling.depth == 0)
-        unpack_outermost(filling.work, path, content);
+        unpack_outermost(filling.work, filling.intake, path, content);
     else if (content)
         unpack(filling, path, content);
     g_clear_error(&error);
@@ -89,12 +90,13 @@ static void add_entry(Filling filling, const char *folder, const char *name, Unp
     add_content(filling, path, content, error);
 }
 
-void work_add_entry(Work *work, const char *path, Unpacker *unpacker)
+void work_add_entry(Work *work, const Intake *intake, const char *path, Unpacker *unpacker)
 {
-    add_entry((Filling){work, &work->allowance, 0}, "", path, unpacker);
+    add_entry((Filling){work, intake, &work->allowance, 0}, "", path, unpacker);
 }
 
-void work_add_from_disk(Work *work, const char *path, const char *root, const char *below)
+void work_add_from_disk(Work *work, const Intake *intake, const char *path, const char *root,
+                        const char *below)
 {
     GError *error = NULL;
     if (!*below || g_str_has_suffix(below, "/")) {
@@ -106,9 +108,10 @@ void work_add_from_disk(Work *work, const char *path, const char *root, const ch
         }
     } else if (names_archive_extension(path)) {
         GBytes *content = folder_read((char *)root, below, &error);
-        add_content((Filling){.work = work}, path, content, error);
+        add_content((Filling){work, intake, NULL, 0}, path, content, error);
     } else {
-        work_put(work, path, (WorkFile){.root = root, .below = g_strdup(below)});
+        g_autofree char *name = intake_name(intake, path);
+        work_put(work, name, (WorkFile){.root = root, .below = g_strdup(below)});
     }
 }
 
@@ -138,14 +141,14 @@ GPtrArray *work_list_disk(const char *root)
     return paths;
 }
 
-static void add_folder(Work *work, const char *prefix, const char *root)
+static void add_folder(Work *work, const Intake *intake, const char *prefix, const char *root)
 {
     work_mount(work, prefix, root);
-    work_add_from_disk(work, prefix, root, "");
+    work_add_from_disk(work, intake, prefix, root, "");
     g_autoptr(GPtrArray) paths = work_list_disk(root);
     for (guint i = 0; i < paths->len; i++) {
         g_autofree char *path = g_strconcat(prefix, paths->pdata[i], NULL);
-        work_add_from_disk(work, path, root, paths->pdata[i]);
+        work_add_from_disk(work, intake, path, root, paths->pdata[i]);
     }
 }
 
@@ -155,14 +158,14 @@ static char *prefix_of(const char *root, bool alone)
     return alone || !root[1] ? g_strdup("") : g_strconcat(root + 1, "/", NULL);
 }
 
-static bool add_path(Work *work, const char *path, bool alone, GError **error)
+static bool add_path(Work *work, const Intake *intake, const char *path, bool alone, GError **error)
 {
     g_autofree char *real = folder_open(path, error);
     if (!real)
         return false;
     if (g_file_test(real, G_FILE_TEST_IS_DIR)) {
         g_autofree char *prefix = prefix_of(real, alone);
-        add_folder(work, prefix, real);
+        add_folder(work, intake, prefix, real);
         return true;
     }
     g_autofree char *folder = g_path_get_dirname(path);
@@ -172,7 +175,7 @@ static bool add_path(Work *work, const char *path, bool alone, GError **error)
     g_autofree char *prefix = prefix_of(root, alone);
     g_autofree char *own_path = g_strconcat(prefix, names_last_part(path), NULL);
     work_mount(work, prefix, root);
-    work_add_from_disk(work, own_path, root, names_last_part(path));
+    work_add_from_disk(work, intake, own_path, root, names_last_part(path));
     return true;
 }
 
@@ -187,22 +190,12 @@ static bool in_one_folder(const char *const *paths)
     return true;
 }
 
-Work *work_open(const char *const *paths, GError **error)
+Work *work_open(const char *const *paths, const Intake *intake, GError **error)
 {
-    g_autoptr(Work) work = work_new();
+    g_autoptr(Work) work = work_new(folder_read);
     bool alone = in_one_folder(paths);
     for (; *paths; paths++)
-        if (!add_path(work, *paths, alone, error))
+        if (!add_path(work, intake, *paths, alone, error))
             return NULL;
     return g_steal_pointer(&work);
-}
-
-Work *work_of_files(Files *files)
-{
-    Work *work = work_new();
-    files_each (file, files)
-        if (!names_is_litter(file_path(file)))
-            add_content((Filling){.work = work}, file_path(file), g_bytes_ref(file_content(file)),
-                        NULL);
-    return work;
 }

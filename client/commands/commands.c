@@ -5,7 +5,8 @@ extern const Command command_export, command_replay, command_report;
 extern const Command command_runs, command_results, command_diff, command_rerun;
 extern const Command command_backup, command_prune;
 extern const Command command_status, command_cancel, command_priority, command_doctor, command_stop;
-extern const Command command_grade, command_marks, command_override;
+extern const Command command_grade, command_marks, command_override, command_confirm,
+    command_adjust;
 extern const Command command_assignment, command_handin, command_feedback;
 
 /* clang-format off */
@@ -25,6 +26,8 @@ const Command *const COMMANDS[] = {
     &command_grade,
     &command_marks,
     &command_override,
+    &command_confirm,
+    &command_adjust,
     &command_assignment,
     &command_handin,
     &command_feedback,

@@ -19,6 +19,18 @@ static void add_finding(cJSON *findings, const char *name, const char *problem, 
     json_set_text(finding, "detail", problem ? problem : fine);
 }
 
+/* It reads the whole file, which may take minutes, so only staff may ask. */
+static void examine_database(Cli *cli, cJSON *findings)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Message) request = message_new("verify");
+    cli_client(cli)->patience_seconds = 0;
+    g_autoptr(Message) reply = client_call(cli_client(cli), request, &error);
+    if (!g_error_matches(error, FAULT, FAULT_DENIED))
+        add_finding(findings, "database", reply ? NULL : error->message,
+                    "every page and file is sound");
+}
+
 static void examine(Cli *cli, cJSON *findings)
 {
     g_autoptr(GError) error = NULL;
@@ -37,6 +49,7 @@ static void examine(Cli *cli, cJSON *findings)
     const cJSON *status = json_get(reply->head, "status"), *cluster = json_get(status, "cluster");
     if (json_flag(status, "waiting_for_disk"))
         add_finding(findings, "disk", "the state folder's disk is full: free some room", NULL);
+    examine_database(cli, findings);
     if (cJSON_IsObject(cluster))
         add_finding(findings, "cluster", json_text(cluster, "problem"), "no trouble is known");
     /* With no core of its own and no cluster to ask, the daemon would keep us waiting. */

@@ -47,8 +47,7 @@ static GString *make_html(const Subject *subject, GError **error)
         return pages_run(subject->view, error);
     if (!subject->student)
         return pages_class(subject->view, subject->book, error);
-    g_autoptr(Feedback) feedback = feedback_open(subject->view, subject->book, error);
-    return feedback ? feedback_page(feedback, only_student(subject)) : NULL;
+    return pages_feedback(subject->book, only_student(subject));
 }
 
 static GString *make_junit(const Subject *subject, G_GNUC_UNUSED GError **error)
@@ -108,8 +107,10 @@ static bool load(Subject *subject, const Format *format, GError **error)
 {
     RunView *view = subject->view;
     if (gradebook_is_graded(view)) {
-        subject->book = subject->student ? gradebook_load_student(view, subject->student, error)
-                                         : gradebook_load(view, error);
+        BookDepth depth = subject->student            ? BOOK_DISCLOSED
+                          : format->make == make_html ? BOOK_EXPLAINED
+                                                      : BOOK_PLAIN;
+        subject->book = gradebook_load(view, subject->student, depth, error);
         return subject->book != NULL;
     }
     if (subject->student)

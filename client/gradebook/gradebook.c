@@ -1,7 +1,6 @@
 #include "gradebook/gradebook.h"
 
-#include "gradebook/changes.h"
-#include "gradebook/groups.h"
+#include "gradebook/attention.h"
 #include "spind/fault.h"
 
 #include <math.h>
@@ -12,60 +11,36 @@ bool gradebook_is_graded(const RunView *view)
 }
 
 /* A reply to `marks` is a gradebook with a page of the students. */
-static cJSON *fetch_page(Client *client, gint64 run, const char *student, int from, GError **error)
+static cJSON *fetch_page(const RunView *view, const char *student, BookDepth depth, int from,
+                         GError **error)
 {
-    g_autoptr(Message) request = message_new("marks");
-    json_set_number(request->head, "run", run);
+    g_autoptr(Message) request = run_view_request(view, "marks");
     json_set_number(request->head, "from", from);
-    if (student)
-        json_set_text(request->head, "student", student);
-    g_autoptr(Message) reply = client_call(client, request, error);
+    json_set_text(request->head, "student", student);
+    json_set_flag(request->head, "explained", depth == BOOK_EXPLAINED);
+    json_set_flag(request->head, "disclosed", depth == BOOK_DISCLOSED);
+    g_autoptr(Message) reply = client_call(view->client, request, error);
     return reply ? cJSON_DetachItemFromObjectCaseSensitive(reply->head, "gradebook") : NULL;
 }
 
-/* The earlier run is dropped page by page, so a regrade takes no more memory than a first grade. */
-static bool add_changes(Client *client, cJSON *book, const char *student, GError **error)
+cJSON *gradebook_load(const RunView *view, const char *student, BookDepth depth, GError **error)
 {
-    gint64 previous = json_int(book, "previous", 0);
-    g_autoptr(Changes) changes = changes_begin(book);
-    for (int from = 0, count = 1; previous && count; from += count) {
-        g_autoptr(cJSON) page = fetch_page(client, previous, student, from, error);
-        if (!page)
-            return false;
-        changes_compare(changes, page);
-        count = cJSON_GetArraySize(json_get(page, "students"));
-    }
-    return true;
-}
-
-static cJSON *load(RunView *view, const char *student, GError **error)
-{
-    g_autoptr(cJSON) book = fetch_page(view->client, view->id, student, 0, error);
+    g_autoptr(cJSON) book = fetch_page(view, student, depth, 0, error);
     cJSON *students = json_get(book, "students");
-    for (int from = cJSON_GetArraySize(students), count = from; count; from += count) {
-        g_autoptr(cJSON) page = fetch_page(view->client, view->id, student, from, error);
+    if (book && student && !json_first(students)) {
+        fault(error, FAULT_INPUT, "run %" G_GINT64_FORMAT " has no student \"%s\"", view->id,
+              student);
+        return NULL;
+    }
+    for (int from = cJSON_GetArraySize(students), count = from; count && !student; from += count) {
+        g_autoptr(cJSON) page = fetch_page(view, NULL, depth, from, error);
         if (!page)
             return NULL;
         count = cJSON_GetArraySize(json_get(page, "students"));
         json_move_items(json_get(page, "students"), students);
     }
-    return book && add_changes(view->client, book, student, error) ? g_steal_pointer(&book) : NULL;
-}
-
-cJSON *gradebook_load(RunView *view, GError **error)
-{
-    g_autoptr(cJSON) book = load(view, NULL, error);
-    return book && groups_add(view->client, book, error) ? g_steal_pointer(&book) : NULL;
-}
-
-cJSON *gradebook_load_student(RunView *view, const char *student, GError **error)
-{
-    g_autoptr(cJSON) book = load(view, student, error);
-    if (book && !json_first(json_get(book, "students"))) {
-        fault(error, FAULT_INPUT, "run %" G_GINT64_FORMAT " has no student \"%s\"", view->id,
-              student);
-        return NULL;
-    }
+    if (book && depth != BOOK_DISCLOSED)
+        json_set(book, "attention", attention_list(book));
     return g_steal_pointer(&book);
 }
 

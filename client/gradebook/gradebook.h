@@ -7,10 +7,14 @@
 /* Whether the run marks a class. Only the view's summary is needed. */
 bool gradebook_is_graded(const RunView *view);
 
-/* The whole class, with its wrong answers grouped and, for a regrade, the marks that moved. */
-cJSON *gradebook_load(RunView *view, GError **error);
-/* The same format with only this student, and no groups. */
-cJSON *gradebook_load_student(RunView *view, const char *student, GError **error);
+typedef enum {
+    BOOK_PLAIN,
+    BOOK_EXPLAINED, /* with the evidence behind lost marks */
+    BOOK_DISCLOSED, /* the same, cut down to what each student may see of their own marks */
+} BookDepth;
+
+/* The whole class or, unless that is NULL, one student. */
+cJSON *gradebook_load(const RunView *view, const char *student, BookDepth depth, GError **error);
 
 /* A mark as a person reads it, such as "0.25" or "3"; "?" for null. Free it. */
 char *gradebook_score_text(const cJSON *score);

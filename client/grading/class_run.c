@@ -2,11 +2,11 @@
 
 #include "class/roster.h"
 #include "daemon/follow.h"
-#include "grading/answers.h"
+#include "grading/rubric_files.h"
+#include "grading/trial.h"
+#include "spind/course/answers.h"
 
 #include <string.h>
-
-#define MOST_STRAYS_NAMED 8
 
 void grade_options_clear(GradeOptions *options)
 {
@@ -15,60 +15,37 @@ void grade_options_clear(GradeOptions *options)
     g_free(options->roster);
 }
 
-/* One of them may be the missing answer under another name. */
-static void note_strays(const Work *work, Files *taken, cJSON *notes)
+static void submit_answers(Submission *submission, const Rubric *rubric, const Student *student,
+                           cJSON *record)
 {
-    const GPtrArray *paths = work_paths(work);
-    g_autoptr(GString) line = g_string_new("files that match no exercise: ");
-    guint strays = 0;
-    for (guint i = 0; i < paths->len; i++)
-        if (!files_get(taken, paths->pdata[i]) && strays++ < MOST_STRAYS_NAMED)
-            g_string_append_printf(line, "%s%s", strays > 1 ? ", " : "", (char *)paths->pdata[i]);
-    if (strays > MOST_STRAYS_NAMED)
-        g_string_append_printf(line, " and %u more", strays - MOST_STRAYS_NAMED);
-    if (strays)
-        json_append_text(notes, line->str);
-}
-
-/* Adds the student's tasks, and returns the student's record. */
-static cJSON *submit_student(Submission *submission, const Rubric *rubric, const Student *student,
-                             const cJSON *extra)
-{
-    cJSON *record = cJSON_CreateObject();
-    student_describe(student, record);
-    json_set_array(record, "notes");
-    json_each (field, extra)
-        json_set_copy(record, field->string, field);
     cJSON *sources = json_set_object(record, "sources");
     g_autoptr(Files) taken = files_new();
     g_autoptr(GPtrArray) answers = answers_find(rubric, student->work, "answer", taken);
-    bool missing = false;
     for (guint i = 0; i < answers->len; i++) {
-        Answer *answer = answers->pdata[i];
+        const Answer *answer = answers->pdata[i];
         g_autofree char *name = g_strconcat(student->id, "/", answer->exercise->name, NULL);
         if (answer->bundle)
             submission_add(submission, name, answer->bundle->spec, answer->bundle->files);
-        missing |= json_is(answer->source, "problem", "missing");
-        cJSON_AddItemToObject(sources, answer->exercise->name, g_steal_pointer(&answer->source));
+        cJSON_AddItemToObject(sources, answer->exercise->name, answer_describe(answer));
     }
-    if (missing)
-        note_strays(student->work, taken, json_get(record, "notes"));
-    return record;
+    g_autofree char *strays = answers_note_strays(answers, student->work, taken);
+    if (strays)
+        json_append_text(json_get(record, "notes"), strays);
 }
 
-static void submit_class(Submission *submission, const Rubric *rubric, const Class *class,
-                         GHashTable *extras)
+/* Without a rubric, the daemon has the students' files. */
+static void submit_class(Submission *submission, const Rubric *rubric, const Class *class)
 {
-    for (guint i = 0; i < rubric->exercises->len; i++)
-        rubric_submit_exercise(submission, rubric->exercises->pdata[i], "rubric");
     g_autoptr(cJSON) list = cJSON_CreateObject();
     cJSON *notes = json_set_array(list, "notes"), *students = json_set_array(list, "students");
     for (guint i = 0; i < class->notes->len; i++)
         json_append_text(notes, class->notes->pdata[i]);
     for (guint i = 0; i < class->students->len; i++) {
-        const Student *student = class->students->pdata[i];
-        g_autoptr(cJSON) record = submit_student(
-            submission, rubric, student, extras ? g_hash_table_lookup(extras, student) : NULL);
+        g_autoptr(cJSON) record = cJSON_CreateObject();
+        student_describe(class->students->pdata[i], record);
+        json_set_array(record, "notes");
+        if (rubric)
+            submit_answers(submission, rubric, class->students->pdata[i], record);
         g_autofree char *text = json_print(record);
         cJSON_AddItemToArray(students, cJSON_CreateRaw(text));
     }
@@ -77,19 +54,37 @@ static void submit_class(Submission *submission, const Rubric *rubric, const Cla
     submission_attach(submission, "class", content);
 }
 
-RunView *class_run(Client *client, Rubric *rubric, Class *class, GHashTable *extras,
-                   const cJSON *course, GradeOptions *options, GError **error)
+RunView *class_run_files(Client *client, const Rubric *rubric, Class *class, const cJSON *course,
+                         GradeOptions *options, GError **error)
 {
-    g_autoptr(Submission) submission = submission_new("grade");
-    if (!run_settings_write(&options->settings, submission_head(submission), error) ||
-        !output_prepare(&options->output, error) ||
-        (options->roster && !roster_apply(options->roster, class, error)) ||
-        !trial_accept(client, rubric, &options->settings, error))
+    g_autoptr(Submission) submission =
+        trial_submission("grade", &options->settings, "marks of a class", error);
+    if (!submission || !output_prepare(&options->output, error) ||
+        (options->roster && !roster_apply(options->roster, class, error)))
         return NULL;
-    if (!options->settings.label)
-        json_set_text(submission_head(submission), "label", "marks of a class");
     json_each (field, course)
         json_set_copy(submission_head(submission), field->string, field);
-    submit_class(submission, rubric, class, extras);
-    return follow_submission(submission, client, error);
+    if (rubric)
+        rubric_submit(submission, rubric);
+    submit_class(submission, rubric, class);
+    g_autoptr(RunView) view = follow_submission(submission, client, error);
+    g_autoptr(cJSON) trial = view ? trial_accept(view, error) : NULL;
+    return trial ? g_steal_pointer(&view) : NULL;
+}
+
+RunView *class_run_handins(Client *client, const char *assignment, bool latest,
+                           GradeOptions *options, GError **error)
+{
+    g_autoptr(Message) request = assignment_request("handins", assignment);
+    g_autoptr(Message) reply = client_call(client, request, error);
+    if (!reply)
+        return NULL;
+    g_autoptr(Class) class = class_new();
+    json_each (row, json_get(reply->head, "rows"))
+        class_add(class, json_text(row, "student"))->uid = json_int(row, "uid", -1);
+    class_sort(class);
+    g_autoptr(cJSON) course = cJSON_CreateObject();
+    json_set_text(course, "assignment", assignment);
+    json_set_flag(course, "latest", latest);
+    return class_run_files(client, NULL, class, course, options, error);
 }

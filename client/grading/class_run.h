@@ -3,7 +3,8 @@
 
 #include "class/class.h"
 #include "grading/output.h"
-#include "grading/trial.h"
+#include "spind/course/rubric.h"
+#include "submit/run_settings.h"
 
 /* What `grade` and `assignment grade` share. */
 typedef struct {
@@ -23,7 +24,9 @@ typedef struct {
 void grade_options_clear(GradeOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GradeOptions, grade_options_clear)
 
-/* Tries the rubric, marks the class and returns the ended run. `course` is the request's "course"
- * or "regrade". `extras` (may be NULL) maps a Student to more keys for its record. */
-RunView *class_run(Client *client, Rubric *rubric, Class *class, GHashTable *extras,
-                   const cJSON *course, GradeOptions *options, GError **error);
+/* Each sends the request `grade`, and returns the ended run if its rubric was accepted. `course`
+ * has the request's "path", "course" or "regrade". */
+RunView *class_run_files(Client *client, const Rubric *rubric, Class *class, const cJSON *course,
+                         GradeOptions *options, GError **error);
+RunView *class_run_handins(Client *client, const char *assignment, bool latest,
+                           GradeOptions *options, GError **error);

@@ -64,43 +64,11 @@ static void print_table(Page *page, const cJSON *book)
         }
         g_autofree char *total = gradebook_score_text(json_get(student, "score"));
         page_add(page, BOLD, "  %s", total);
-        page_line(page, YELLOW, "%s", json_flag(student, "late") ? "  late" : "");
+        page_line(page, YELLOW, "%s%s", json_flag(student, "late") ? "  late" : "",
+                  json_get(student, "adjustment") ? "  adjusted" : "");
     }
     page_line(page, DIM,
-              "m missing, i invalid, a ambiguous, u undecided, * overridden, ! to confirm");
-}
-
-static void print_missing(Page *page, const cJSON *student)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    bool all = true;
-    json_each (mark, json_get(student, "exercises")) {
-        if (json_is(mark, "problem", "missing"))
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", json_text(mark, "task"));
-        else
-            all = false;
-    }
-    if (names->len)
-        page_line(page, PLAIN, "  %s: missing: %s", json_text(student, "student"),
-                  all ? "every exercise" : names->str);
-}
-
-static void print_remarks(Page *page, const cJSON *student)
-{
-    const char *name = json_text(student, "student");
-    print_missing(page, student);
-    json_each (note, json_get(student, "notes"))
-        page_line(page, PLAIN, "  %s: %s", name, note->valuestring);
-    json_each (mark, json_get(student, "exercises")) {
-        const char *task = json_text(mark, "task"), *problem = json_text(mark, "problem");
-        if (problem && !json_is(mark, "problem", "missing"))
-            page_line(page, PLAIN, "  %s/%s: %s: %s", name, task, problem,
-                      json_text(mark, "detail"));
-        if (json_flag(mark, "confirm") && json_text(mark, "formula") && !json_get(mark, "override"))
-            page_line(page, PLAIN, "  %s/%s: confirm: %s", name, task, json_text(mark, "formula"));
-        json_each (note, json_get(mark, "notes"))
-            page_line(page, PLAIN, "  %s/%s: %s", name, task, note->valuestring);
-    }
+              "m missing, i invalid, a ambiguous, u undecided, h held, * overridden, ! to confirm");
 }
 
 static void print_group(Page *page, const cJSON *group, bool whole)
@@ -152,15 +120,32 @@ void class_text_changes(Page *page, const cJSON *book)
 
 static void print_attention(Page *page, const cJSON *book)
 {
-    g_auto(Page) lines = page_for_file();
-    json_each (note, json_get(book, "notes"))
-        page_line(&lines, PLAIN, "  %s", note->valuestring);
-    json_each (student, json_get(book, "students"))
-        print_remarks(&lines, student);
-    if (lines.text->len) {
+    if (json_first(json_get(book, "attention"))) {
         page_end_line(page);
         page_line(page, BOLD, "To look at");
-        g_string_append(page->text, lines.text->str);
+    }
+    json_each (entry, json_get(book, "attention")) {
+        const char *student = json_text(entry, "student"), *task = json_text(entry, "task");
+        page_line(page, PLAIN, "  %s%s%s%s%s", student ? student : "", task ? "/" : "",
+                  task ? task : "", student ? ": " : "", json_text(entry, "text"));
+        if (json_text(entry, "check"))
+            page_line(page, DIM, "      %s", json_text(entry, "check"));
+        json_each (command, json_get(entry, "commands"))
+            page_line(page, DIM, "      %s", command->valuestring);
+    }
+}
+
+static void print_similar(Page *page, const cJSON *book)
+{
+    if (json_first(json_get(book, "similar"))) {
+        page_end_line(page);
+        page_line(page, BOLD, "Similar models, which change no mark");
+    }
+    json_each (pair, json_get(book, "similar")) {
+        const cJSON *first = json_first(json_get(pair, "students"));
+        page_line(page, PLAIN, "  %s: %s and %s share %.0f%%", json_text(pair, "task"),
+                  first->valuestring, first->next->valuestring,
+                  100 * json_number(pair, "share", 0));
     }
 }
 
@@ -170,6 +155,7 @@ void class_text(Page *page, const cJSON *book, bool all_groups)
     page_end_line(page);
     print_exercises(page, book, all_groups);
     print_attention(page, book);
+    print_similar(page, book);
     class_text_changes(page, book);
     int students = 0, undecided = 0;
     json_each (student, json_get(book, "students")) {
@@ -181,6 +167,6 @@ void class_text(Page *page, const cJSON *book, bool all_groups)
     page_add(page, BOLD, "run %" G_GINT64_FORMAT " %s: %d student%s", run, json_text(book, "state"),
              students, students == 1 ? "" : "s");
     if (undecided)
-        page_add(page, RED, ", %d undecided", undecided);
+        page_add(page, RED, ", %d without a total", undecided);
     page_line(page, DIM, "; `spinctl marks %" G_GINT64_FORMAT " STUDENT` shows the evidence", run);
 }

@@ -59,8 +59,6 @@ static void print_terms(Page *page, const cJSON *exercise, const cJSON *mark)
 {
     if (json_text(exercise, "formula"))
         page_line(page, CYAN, "  reference: %s", json_text(exercise, "formula"));
-    if (json_text(exercise, "assume"))
-        page_line(page, CYAN, "  assuming: %s", json_text(exercise, "assume"));
     page_add(page, PLAIN, "  rubric: points %g", json_number(exercise, "points", 0));
     if (json_is(exercise, "kind", "formula"))
         page_add(page, PLAIN, ", partial %g", json_number(exercise, "partial", 0));
@@ -109,7 +107,7 @@ static void print_text(const cJSON *book, const cJSON *student, bool with_files)
 
 bool dossier_print(Cli *cli, RunView *view, const char *student, const char *task, GError **error)
 {
-    g_autoptr(cJSON) book = gradebook_load_student(view, student, error);
+    g_autoptr(cJSON) book = gradebook_load(view, student, BOOK_PLAIN, error);
     if (!book)
         return false;
     const cJSON *record = json_first(json_get(book, "students"));

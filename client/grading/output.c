@@ -35,10 +35,10 @@ static bool write_csv(const char *path, const cJSON *book, GError **error)
     return write_text(path, text, error);
 }
 
-static bool write_feedback(const char *folder, RunView *view, const cJSON *book, GError **error)
+static bool write_feedback(const char *folder, const RunView *view, GError **error)
 {
-    g_autoptr(Feedback) feedback = feedback_open(view, book, error);
-    if (!feedback)
+    g_autoptr(cJSON) book = gradebook_load(view, NULL, BOOK_DISCLOSED, error);
+    if (!book)
         return false;
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fault(error, FAULT_INPUT, "%s: %s", folder, g_strerror(errno));
@@ -48,7 +48,7 @@ static bool write_feedback(const char *folder, RunView *view, const cJSON *book,
         g_autofree char *path = g_strdup_printf("%s/%s.txt", folder, json_text(student, "student"));
         g_autofree char *html_path =
             g_strdup_printf("%s/%s.html", folder, json_text(student, "student"));
-        g_autoptr(GString) html = feedback_page(feedback, student);
+        g_autoptr(GString) html = pages_feedback(book, student);
         if (!write_text(path, page.text, error) || !write_text(html_path, html, error))
             return false;
     }
@@ -76,7 +76,7 @@ static bool write_sheet(const Output *output, cJSON *book, GError **error)
 
 bool output_class(Cli *cli, RunView *view, const Output *output, GError **error)
 {
-    g_autoptr(cJSON) book = gradebook_load(view, error);
+    g_autoptr(cJSON) book = gradebook_load(view, NULL, BOOK_PLAIN, error);
     if (!book)
         return false;
     if (!cli_print_json(cli, book)) {
@@ -85,6 +85,6 @@ bool output_class(Cli *cli, RunView *view, const Output *output, GError **error)
         page_print(&page);
     }
     return (!output->csv || write_csv(output->csv, book, error)) &&
-           (!output->feedback || write_feedback(output->feedback, view, book, error)) &&
+           (!output->feedback || write_feedback(output->feedback, view, error)) &&
            (!output->sheet || write_sheet(output, book, error));
 }

@@ -30,8 +30,9 @@ void review_text(Page *page, const cJSON *review)
             page_add(page, RED, "refused");
         else
             page_add(page, PLAIN, "%s",
-                     json_is(exercise, "kind", "open") ? "open, so it has no reference"
-                                                       : "the reference passes its tests");
+                     json_is(exercise, "kind", "open")     ? "open, so it has no reference"
+                     : json_is(exercise, "kind", "manual") ? "marked by hand"
+                                                           : "the reference passes its tests");
         if (json_get(exercise, "survivors"))
             print_survivors(page, exercise);
         else
@@ -40,5 +41,32 @@ void review_text(Page *page, const cJSON *review)
             page_line(page, RED, "  %s", flaw->valuestring);
         json_each (note, json_get(exercise, "notes"))
             page_line(page, YELLOW, "  %s", note->valuestring);
+    }
+}
+
+static void print_list(Page *page, const char *heading, const cJSON *items, const char *key)
+{
+    if (!json_first(items))
+        return;
+    page_add(page, PLAIN, "  %s:", heading);
+    json_each (item, items)
+        page_add(page, PLAIN, " %s%s", key ? json_text(item, key) : item->valuestring,
+                 item->next ? "," : "");
+    page_end_line(page);
+}
+
+void review_text_public(Page *page, const cJSON *public)
+{
+    page_line(page, PLAIN, "Students get each exercise's name, and nothing but this:");
+    json_each (exercise, public) {
+        const cJSON *task = json_get(exercise, "shown");
+        page_add(page, BOLD, "%s", json_text(exercise, "task"));
+        page_line(page, PLAIN, "%s%s", json_text(task, "title") ? ": " : "",
+                  json_text_or_empty(task, "title"));
+        print_list(page, "predicates", json_get(task, "predicates"), NULL);
+        print_list(page, "the names of what they write", json_get(task, "answer"), NULL);
+        print_list(page, "tests", json_get(task, "tests"), "name");
+        print_list(page, "your files", json_get(exercise, "files"), NULL);
+        print_list(page, "templates", json_get(exercise, "templates"), NULL);
     }
 }

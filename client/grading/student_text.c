@@ -1,7 +1,14 @@
 #include "grading/student_text.h"
 
 #include "gradebook/gradebook.h"
+#include "report/evidence_text.h"
 #include "report/run_text.h"
+
+#include <string.h>
+
+#define CONTEXT_LINES 3
+#define MOST_LINES 40
+#define WIDEST_LINE 200
 
 static void add_score(Page *page, const char *name, const cJSON *scored)
 {
@@ -42,6 +49,7 @@ static void print_own_tests(Page *page, const cJSON *own)
     print_names(page, "own tests that fail on the answer", json_get(own, "failing"));
     print_names(page, "own tests that contradict the reference", json_get(own, "contradicting"));
     print_lines(page, "no own test exposes", json_get(own, "missed"));
+    print_lines(page, "flaw in own tests", json_get(own, "broken"));
 }
 
 static void print_model_tests(Page *page, const cJSON *tests)
@@ -50,9 +58,38 @@ static void print_model_tests(Page *page, const cJSON *tests)
         const char *status = json_text(test, "status");
         page_add(page, run_text_status_style(status ? status : "ERROR"), "  %-5s ",
                  status ? status : "...");
-        page_line(page, PLAIN, "%s%s: %s", json_text(test, "test"),
-                  json_flag(test, "required") ? " (required)" : "",
+        page_add(page, PLAIN, "%s%s", json_text(test, "test"),
+                 json_flag(test, "required") ? " (required)" : "");
+        if (json_get(test, "points"))
+            page_add(page, PLAIN, " (weight %g)", json_number(test, "points", 1));
+        page_line(page, PLAIN, ": %s%s",
+                  cJSON_IsFalse(json_get(test, "expected")) ? "this test expects a violation; "
+                                                            : "",
                   json_text_or_empty(test, "detail"));
+        const cJSON *evidence = json_get(test, "evidence");
+        if (json_text(evidence, "formula"))
+            page_line(page, CYAN, "        property: %s", json_text(evidence, "formula"));
+        evidence_text(page, evidence, "        ", false);
+    }
+}
+
+/* Without a line to point at, it shows the file's start. */
+static void print_flawed_text(Page *page, const cJSON *mark)
+{
+    const cJSON *place = json_get(mark, "place");
+    const char *text = json_text(json_get(mark, "sources"), json_text_or_empty(place, "file"));
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    int flawed = json_int(place, "line", 0), column = json_int(place, "column", 0);
+    int last = MIN((int)g_strv_length(lines), flawed ? flawed + CONTEXT_LINES : MOST_LINES);
+    for (int number = MAX(1, flawed - CONTEXT_LINES); number <= last; number++) {
+        char *line = g_strchomp(g_strdelimit(lines[number - 1], "\t", ' '));
+        g_autofree char *shown =
+            g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), WIDEST_LINE));
+        page_add(page, number == flawed ? RED : DIM, "  %s %4d ", number == flawed ? ">" : " ",
+                 number);
+        page_line(page, PLAIN, "%s", shown);
+        if (number == flawed && column > 0 && column <= (int)strlen(shown) + 1)
+            page_line(page, RED, "         %*s", column, "^");
     }
 }
 
@@ -76,7 +113,9 @@ void student_text_mark(Page *page, const cJSON *exercise, const cJSON *mark)
 {
     page_end_line(page);
     add_score(page, json_text(mark, "task"), mark);
-    page_line(page, YELLOW, "%s",
+    if (cJSON_IsNumber(json_get(mark, "proposed")))
+        page_add(page, YELLOW, "  (%g proposed)", json_number(mark, "proposed", 0));
+    page_line(page, YELLOW, "%s%s", json_get(mark, "override") ? "  (set by hand)" : "",
               json_flag(mark, "confirm") ? "  (for the teacher to confirm)" : "");
     if (json_text(exercise, "title"))
         page_line(page, DIM, "  %s", json_text(exercise, "title"));
@@ -84,16 +123,25 @@ void student_text_mark(Page *page, const cJSON *exercise, const cJSON *mark)
         page_line(page, CYAN, "  answer: %s", json_text(mark, "formula"));
     if (json_text(mark, "reading"))
         page_line(page, PLAIN, "  read as: %s", json_text(mark, "reading"));
+    if (json_text(exercise, "assume"))
+        page_line(page, CYAN, "  assuming: %s", json_text(exercise, "assume"));
     page_add(page, PLAIN, "  ");
     add_detail(page, mark);
+    print_flawed_text(page, mark);
+    if (json_text(mark, "arithmetic") && !json_get(mark, "override"))
+        page_line(page, PLAIN, "  score: %s", json_text(mark, "arithmetic"));
     student_text_difference(page, mark, "  ");
     print_names(page, "teacher's traces that it gets wrong",
                 json_get(json_get(mark, "traces"), "failed"));
     print_own_tests(page, json_get(mark, "own_tests"));
-    print_model_tests(page, json_get(mark, "tests"));
+    if (!json_is(mark, "problem", "invalid"))
+        print_model_tests(page, json_get(mark, "tests"));
     print_lines(page, "note", json_get(mark, "notes"));
     if (json_get(mark, "override"))
         print_override(page, json_get(mark, "override"));
+    if (json_get(mark, "confirmed"))
+        page_line(page, PLAIN, "  confirmed by %s",
+                  json_text(json_get(mark, "confirmed"), "author"));
 }
 
 void student_text_receipt(Page *page, const cJSON *receipt)
@@ -105,12 +153,26 @@ void student_text_receipt(Page *page, const cJSON *receipt)
               json_text(receipt, "hash"));
 }
 
+static void print_corrections(Page *page, const cJSON *student)
+{
+    const cJSON *penalty = json_get(student, "penalty"),
+                *adjustment = json_get(student, "adjustment");
+    g_autofree char *lost = gradebook_score_text(json_get(penalty, "points"));
+    if (penalty)
+        page_line(page, YELLOW, "late penalty: -%s (%g%%)", lost,
+                  100 * json_number(penalty, "share", 0));
+    if (adjustment)
+        page_line(page, YELLOW, "%+g from %s: %s", json_number(adjustment, "points", 0),
+                  json_text(adjustment, "author"), json_text(adjustment, "reason"));
+}
+
 void student_text_heading(Page *page, const cJSON *student)
 {
     add_score(page, json_text(student, json_text(student, "name") ? "name" : "student"), student);
     page_line(page, YELLOW, "%s", json_flag(student, "late") ? "  (late)" : "");
     if (json_get(student, "handin"))
         student_text_receipt(page, json_get(student, "handin"));
+    print_corrections(page, student);
     print_lines(page, "note", json_get(student, "notes"));
 }
 
@@ -141,4 +203,5 @@ void student_text_summary(Page *page, const cJSON *student)
         else
             add_detail(page, mark);
     }
+    print_corrections(page, student);
 }

@@ -1,20 +1,15 @@
-/* Tries a rubric on its own reference answers before anything is marked by it. */
+/* Follows a run that starts with the trial of a rubric. */
 #pragma once
 
 #include "daemon/run_view.h"
-#include "grading/rubric.h"
+#include "daemon/submission.h"
 #include "submit/run_settings.h"
 
-/* The ended run, with its results and their evidence. It has a task for each exercise with a task
- * file, which takes the grading checker's `step`, and one called NAME.reference for each model. */
-RunView *trial_run(Client *client, const Rubric *rubric, const RunSettings *settings,
-                   const char *step, GError **error);
+/* A request of this type, with the settings and, unless they have one, this label. */
+Submission *trial_submission(const char *type, const RunSettings *settings, const char *label,
+                             GError **error);
 
-/* {"run", "sound", "exercises"}. An exercise has the keys of docs/marks.md, the lines "flaws" and
- * "notes" and, after the step "review", "mutants", "survivors" and "proposals". */
-cJSON *trial_review(const Rubric *rubric, const RunView *view);
-
-/* Refuses the rubric unless its trial passes. Each test of a model that names an ltl block then
- * holds the teacher's formula instead, so that no student's block can stand in for it, and as
- * "violation" the kind that the reference showed. */
-bool trial_accept(Client *client, Rubric *rubric, const RunSettings *settings, GError **error);
+/* What the ended run's trial found: see the request `trial` in docs/protocol.md. */
+cJSON *trial_fetch(const RunView *view, GError **error);
+/* The same, but it prints the flaws and fails if the rubric was refused. */
+cJSON *trial_accept(const RunView *view, GError **error);

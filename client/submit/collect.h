@@ -1,7 +1,7 @@
 /* Turns the PATHs of a command line into named tasks. */
 #pragma once
 
-#include "submit/bundle.h"
+#include "spind/bundle.h"
 
 typedef struct {
     char *name;

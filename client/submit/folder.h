@@ -1,7 +1,7 @@
 /* A folder on disk, from which nothing outside it can be read. */
 #pragma once
 
-#include "submit/bundle.h"
+#include "spind/bundle.h"
 
 /* The folder's real path, which is the `root` of the functions below. */
 char *folder_open(const char *path, GError **error);

@@ -1,7 +1,7 @@
 /* The files that look like models but that a run does not check, each with the reason. */
 #pragma once
 
-#include "submit/bundle.h"
+#include "spind/bundle.h"
 
 typedef struct {
     char *file; /* with the PATH in front, as the user wrote it */

@@ -1,7 +1,7 @@
 /* Which .cfg files of a folder belong to which TLA+ module. */
 #pragma once
 
-#include "submit/bundle.h"
+#include "spind/bundle.h"
 
 typedef struct TlaFolder TlaFolder;
 

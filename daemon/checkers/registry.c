@@ -1,6 +1,7 @@
 #include "checkers/checker.h"
 
 #include "checkers/grading/grading_checker.h"
+#include "checkers/grading/model_checker.h"
 #include "checkers/promela/promela.h"
 #include "checkers/tla/tla_checker.h"
 #include "checkers/trace/trace_checker.h"
@@ -9,7 +10,7 @@
 #include "spind/json_file.h"
 
 static const Checker *const CHECKERS[] = {
-    &GRADING_CHECKER, &TRACE_CHECKER, &PROMELA_CHECKER, &TLA_CHECKER, NULL,
+    &MODEL_CHECKER, &GRADING_CHECKER, &TRACE_CHECKER, &PROMELA_CHECKER, &TLA_CHECKER, NULL,
 };
 
 const Checker *checker_named(const char *name)

@@ -1,20 +1,34 @@
-/* The table of marks: from what is stored about an answer to its score. docs/marks.md gives the
- * JSON. */
+/* The table of marks: from what was found about an answer to its score. */
 #pragma once
 
-#include "spind/json.h"
+#include "grading/findings.h"
+#include "grading/terms.h"
 
-/* Any member may be NULL. */
+typedef enum {
+    PROBLEM_NONE,
+    PROBLEM_INVALID,
+    PROBLEM_AMBIGUOUS,
+    PROBLEM_UNDECIDED,
+    PROBLEM_HELD,
+} Problem;
+
 typedef struct {
-    const cJSON
-        *source;     /* from the client: "file", "digest", "notes", or a "problem" and "detail" */
-    cJSON *findings; /* the info of the answer's task; its members are moved to the mark */
-    const cJSON *results; /* of that task: "test", "status", "kind", "detail", "notes", "suspect" */
-    const cJSON *override; /* "score", "digest", "author", "reason", "time" */
-} Marking;
+    double score;     /* NAN if there is none; for a held mark, what is proposed */
+    double for_tests; /* the part that the student's own tests earn; NAN if they can earn none */
+    Problem problem;
+    GString *detail;
+    GString *arithmetic; /* how a partial score adds up; may be empty */
+    char *doubt;         /* why it is held */
+    bool confirm;        /* it counts, but the teacher should look */
+    GPtrArray *notes;    /* of strings */
+} Mark;
 
-cJSON *marks_for(const cJSON *exercise, const Marking *marking);
-/* The sum of "max" over exercises or marks. */
-double marks_most(const cJSON *list);
-/* Sets a student's "score" and "max" from the marks in "exercises". */
-void marks_add_up(cJSON *student);
+Mark marks_for(const Terms *terms, const Findings *findings);
+void mark_clear(Mark *mark);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mark, mark_clear)
+
+/* NULL for none. */
+const char *marks_problem_name(Problem problem);
+
+/* So that 0.1 + 0.2 is printed as 0.3. */
+double marks_tidy(double score);

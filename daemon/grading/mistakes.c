@@ -82,16 +82,18 @@ bool examples_expose(const GArray *examples, const Ltl *formula, const LtlBudget
 }
 
 GPtrArray *mistakes_surviving(const Mistakes *mistakes, const GArray *examples,
-                              const LtlBudget *budget, GError **error)
+                              const GArray *mislabelled, const LtlBudget *budget, GError **error)
 {
     g_autoptr(GPtrArray) surviving = g_ptr_array_new();
     Meter meter = meter_start(budget);
     for (guint i = 0; i < mistakes->mutants->len; i++) {
         LtlMutant *mutant = &g_array_index(mistakes->mutants, LtlMutant, i);
-        const Example *exposing;
-        if (!find_exposing(examples, mutant->formula, &meter, &exposing, error))
+        const Example *exposing, *siding = NULL;
+        if (!find_exposing(examples, mutant->formula, &meter, &exposing, error) ||
+            (exposing && mislabelled &&
+             !find_exposing(mislabelled, mutant->formula, &meter, &siding, error)))
             return NULL;
-        if (!exposing)
+        if (!exposing || siding)
             g_ptr_array_add(surviving, mutant);
     }
     return g_steal_pointer(&surviving);

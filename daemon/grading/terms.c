@@ -2,7 +2,12 @@
 
 #include "spind/fault.h"
 
+#include <string.h>
+
 #define MOST_POINTS 1e6
+#define IDENTITY_LENGTH 16
+
+static const char *const KINDS[] = {"formula", "open", "model", "property", "manual"};
 
 static const struct {
     const char *key;
@@ -25,7 +30,24 @@ static bool read_numbers(const char *file, const cJSON *task, cJSON *exercise, G
     return true;
 }
 
-static void describe_tests(const cJSON *tests, cJSON *exercise)
+static bool check_weights(const char *file, const cJSON *tests, GError **error)
+{
+    double total = 0;
+    int index = 0;
+    json_each (test, tests) {
+        double weight = json_get(test, "points") ? json_number(test, "points", -1) : 1;
+        if (!(weight >= 0 && weight <= MOST_POINTS))
+            return fault(error, FAULT_INPUT,
+                         "%s: tests[%d].points: must be a number from 0 to %.0f, without quotes",
+                         file, index, MOST_POINTS);
+        total += weight;
+        index++;
+    }
+    return total > 0 || index == 0 ||
+           fault(error, FAULT_INPUT, "%s: tests: at least one must have points", file);
+}
+
+void terms_describe_tests(const cJSON *tests, cJSON *exercise)
 {
     cJSON *required = json_set_array(exercise, "required");
     cJSON *violations = json_set_object(exercise, "violations");
@@ -42,24 +64,80 @@ static void describe_tests(const cJSON *tests, cJSON *exercise)
     json_set_text(exercise, "digest", digest);
 }
 
+ExerciseKind terms_kind_named(const char *name)
+{
+    ExerciseKind kind = EXERCISE_MANUAL;
+    while (kind > 0 && g_strcmp0(KINDS[kind], name) != 0)
+        kind--;
+    return kind;
+}
+
+static ExerciseKind kind_of(const cJSON *task)
+{
+    return json_flag(task, "manual")    ? EXERCISE_MANUAL
+           : json_get(task, "property") ? EXERCISE_PROPERTY
+           : json_get(task, "model")    ? EXERCISE_MODEL
+           : json_flag(task, "open")    ? EXERCISE_OPEN
+                                        : EXERCISE_FORMULA;
+}
+
+static bool check_keys(const char *file, const cJSON *task, ExerciseKind kind, GError **error)
+{
+    for (const char *const *key = (const char *[]){"open", "manual", NULL}; *key; key++)
+        if (json_get(task, *key) && !cJSON_IsBool(json_get(task, *key)))
+            return fault(error, FAULT_INPUT, "%s: %s: must be true or false, without quotes", file,
+                         *key);
+    if (json_get(task, "assume") && !json_text(task, "assume"))
+        return fault(error, FAULT_INPUT, "%s: assume: must be a formula, in quotes", file);
+    if (kind >= EXERCISE_MODEL && (json_flag(task, "open") || json_get(task, "assume") ||
+                                   json_number(task, "test_points", 0) > 0))
+        return fault(error, FAULT_INPUT,
+                     "%s: \"open\", \"assume\" and \"test_points\" are for formulas only", file);
+    if (kind == EXERCISE_MANUAL &&
+        (json_get(task, "tests") || json_get(task, "model") || json_get(task, "formula")))
+        return fault(error, FAULT_INPUT,
+                     "%s: nothing is checked in a manual exercise, so it has no \"tests\", "
+                     "\"model\" or \"formula\"",
+                     file);
+    return true;
+}
+
 bool terms_describe(const char *file, const cJSON *task, cJSON *exercise, GError **error)
 {
     static const char *const REFERENCE_KEYS[] = {"formula", "assume", "predicates"};
-    bool model = !task || json_get(task, "model"), open = json_flag(task, "open");
-    if (!read_numbers(file, task, exercise, error))
+    ExerciseKind kind = kind_of(task);
+    if (!read_numbers(file, task, exercise, error) || !check_keys(file, task, kind, error) ||
+        !check_weights(file, json_get(task, "tests"), error))
         return false;
-    if (json_get(task, "open") && !cJSON_IsBool(json_get(task, "open")))
-        return fault(error, FAULT_INPUT, "%s: open: must be true or false, without quotes", file);
-    if (json_get(task, "assume") && !json_text(task, "assume"))
-        return fault(error, FAULT_INPUT, "%s: assume: must be a formula, in quotes", file);
-    if (model && (open || json_get(task, "assume") || json_number(exercise, "test_points", 0) > 0))
-        return fault(error, FAULT_INPUT,
-                     "%s: \"open\", \"assume\" and \"test_points\" are for formulas, not models",
-                     file);
-    json_set_text(exercise, "kind", model ? "model" : open ? "open" : "formula");
+    json_set_text(exercise, "kind", KINDS[kind]);
     json_set_text(exercise, "title", json_text(task, "title"));
-    for (size_t i = 0; i < G_N_ELEMENTS(REFERENCE_KEYS) && !model && !open; i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(REFERENCE_KEYS) && kind == EXERCISE_FORMULA; i++)
         json_set_copy(exercise, REFERENCE_KEYS[i], json_get(task, REFERENCE_KEYS[i]));
-    describe_tests(json_get(task, "tests"), exercise);
+    terms_describe_tests(json_get(task, "tests"), exercise);
     return true;
+}
+
+static void hash_keys(GChecksum *checksum, const cJSON *object, const char *const *keys)
+{
+    for (; *keys; keys++) {
+        g_autofree char *text = json_print(json_get(object, *keys));
+        const char *value = text ? text : "null";
+        g_checksum_update(checksum, (const guchar *)value, strlen(value) + 1);
+    }
+}
+
+char *terms_identity(const cJSON *exercise, const cJSON *tests)
+{
+    static const char *const KEYS[] = {"kind",   "points",     "test_points", "formula",
+                                       "assume", "predicates", NULL};
+    static const char *const TEST_KEYS[] = {"name", "expected", "required", "points",  "check",
+                                            "ltl",  "formula",  "fair",     "defines", NULL};
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    hash_keys(checksum, exercise, KEYS);
+    if (terms_kind_named(json_text(exercise, "kind")) < EXERCISE_MODEL)
+        hash_keys(checksum, exercise, (const char *[]){"digest", NULL});
+    else
+        json_each (test, tests)
+            hash_keys(checksum, test, TEST_KEYS);
+    return g_strndup(g_checksum_get_string(checksum), IDENTITY_LENGTH);
 }

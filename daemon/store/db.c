@@ -2,6 +2,7 @@
 
 #include "spind/fault.h"
 
+#include <math.h>
 #include <string.h>
 
 #define BUSY_TIMEOUT_MS 5000
@@ -80,6 +81,11 @@ DbValue db_id(gint64 id)
     return (DbValue){.type = id ? DB_INT : DB_NULL, .number = id};
 }
 
+DbValue db_number(double number)
+{
+    return (DbValue){.type = isnan(number) ? DB_NULL : DB_REAL, .real = number};
+}
+
 DbValue db_flag(const cJSON *flag)
 {
     return (DbValue){.type = cJSON_IsBool(flag) ? DB_INT : DB_NULL, .number = cJSON_IsTrue(flag)};
@@ -134,6 +140,18 @@ const char *db_text(DbCursor *cursor, int column)
     return (const char *)sqlite3_column_text(cursor, column);
 }
 
+double db_real(DbCursor *cursor, int column)
+{
+    return sqlite3_column_type(cursor, column) == SQLITE_NULL
+               ? NAN
+               : sqlite3_column_double(cursor, column);
+}
+
+cJSON *db_json(DbCursor *cursor, int column)
+{
+    return db_text(cursor, column) ? cJSON_Parse(db_text(cursor, column)) : NULL;
+}
+
 GBytes *db_bytes(DbCursor *cursor, int column)
 {
     const void *data = sqlite3_column_blob(cursor, column);
@@ -157,6 +175,12 @@ gint64 db_int_with(Db *db, const char *sql, const DbValue *values)
 {
     g_autoptr(DbCursor) cursor = db_select_with(db, sql, values);
     return db_next(db, cursor) ? sqlite3_column_int64(cursor, 0) : 0;
+}
+
+cJSON *db_value_with(Db *db, const char *sql, const DbValue *values)
+{
+    g_autoptr(DbCursor) cursor = db_select_with(db, sql, values);
+    return db_next(db, cursor) ? db_json(cursor, 0) : NULL;
 }
 
 static cJSON *column_value(DbCursor *cursor, int column, const char *form)

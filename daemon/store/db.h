@@ -24,6 +24,7 @@ typedef struct {
 #define JSON(value) ((DbValue){.type = DB_JSON, .pointer = (value)})
 #define BYTES(data, size) ((DbValue){.type = DB_BYTES, .number = (size), .pointer = (data)})
 DbValue db_id(gint64 id);           /* 0 is NULL */
+DbValue db_number(double number);   /* NAN is NULL */
 DbValue db_flag(const cJSON *flag); /* anything but true or false is NULL */
 
 /* A query is its SQL and then the values of ?1, ?2, ... */
@@ -35,6 +36,8 @@ DbValue db_flag(const cJSON *flag); /* anything but true or false is NULL */
 #define db_insert(db, ...) db_insert_with(db, DB_QUERY(__VA_ARGS__))
 /* The first column of the first row, or 0. */
 #define db_int(db, ...) db_int_with(db, DB_QUERY(__VA_ARGS__))
+/* The same, parsed as JSON; or NULL. */
+#define db_value(db, ...) db_value_with(db, DB_QUERY(__VA_ARGS__))
 /* An array of objects keyed by column name. A column named "x:flag" becomes the Boolean x, and
  * one named "x:json" is parsed. */
 #define db_rows(db, ...) db_rows_with(db, DB_QUERY(__VA_ARGS__))
@@ -54,11 +57,14 @@ gint64 db_int_with(Db *db, const char *sql, const DbValue *values);
 cJSON *db_rows_with(Db *db, const char *sql, const DbValue *values);
 cJSON *db_page_with(Db *db, const char *sql, const DbValue *values);
 cJSON *db_row_with(Db *db, const char *sql, const DbValue *values);
+cJSON *db_value_with(Db *db, const char *sql, const DbValue *values);
 DbCursor *db_select_with(Db *db, const char *sql, const DbValue *values);
 
 bool db_next(Db *db, DbCursor *cursor);
 /* Valid until the next step. */
 const char *db_text(DbCursor *cursor, int column);
+double db_real(DbCursor *cursor, int column); /* NULL is NAN */
+cJSON *db_json(DbCursor *cursor, int column); /* parsed; NULL stays NULL */
 GBytes *db_bytes(DbCursor *cursor, int column);
 
 /* Any number of statements, not kept. */

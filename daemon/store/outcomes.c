@@ -1,6 +1,7 @@
 #include "store/outcomes.h"
 
 #include "store/catalog.h"
+#include "store/grading/gradings.h"
 #include "store/runs.h"
 
 #include <string.h>
@@ -221,4 +222,5 @@ void outcomes_apply(Db *db, const Work *work, gint64 job, const cJSON *reply, GA
         apply_opening(db, work, job, refusal ? refusal->head : reply, more);
     else
         apply_check(db, work, job, reply);
+    gradings_go_on(db, work->run, work->task, more);
 }

@@ -100,7 +100,8 @@ guint queue_look_up(Db *db, const Work *unseen, guint count, GArray *work)
     return seen;
 }
 
-/* Reads a cursor over (run, task, slot) to its end first, since a cache hit changes its rows. */
+/* Reads a cursor over (run, task, slot) to its end first, since a cache hit changes its rows, and
+ * may take a grading to its next phase, which needs the cursor again. */
 static void collect(Db *db, DbCursor *cursor, GArray *work)
 {
     g_autoptr(GArray) found = work_list_new();
@@ -109,6 +110,7 @@ static void collect(Db *db, DbCursor *cursor, GArray *work)
                      .slot = sqlite3_column_int(cursor, 2)};
         g_array_append_val(found, item);
     }
+    sqlite3_reset(cursor);
     guint seen = queue_look_up(db, (Work *)found->data, found->len, work);
     if (seen == found->len)
         return;

@@ -16,7 +16,8 @@ cJSON *run_pages_summary(Db *db, gint64 run)
     return db_row(db,
                   "SELECT id AS run, name AS user, label, state, priority, created_at, finished_at,"
                   " options AS \"options:json\", tasks, pending,"
-                  " id IN (SELECT run_id FROM gradings) AS \"graded:flag\","
+                  " EXISTS (SELECT 1 FROM gradings WHERE run_id = id AND purpose = 'grade') AS "
+                  "\"graded:flag\","
                   " json_object('pass', pass, 'fail', fail, 'error', error) AS \"counts:json\""
                   " FROM runs JOIN users USING (uid) WHERE id = ?1",
                   INT(run));

@@ -27,7 +27,7 @@ gint64 runs_create(Db *db, const Caller *owner, const cJSON *settings)
         JSON(cJSON_IsObject(options) ? options : NULL), INT(json_flag(settings, "no_cache")));
 }
 
-static gint64 add_task(Db *db, gint64 run, const char *name, const cJSON *spec)
+gint64 runs_add_task(Db *db, gint64 run, const char *name, const cJSON *spec)
 {
     return db_insert(db, "INSERT INTO tasks (run_id, name, spec) VALUES (?1, ?2, ?3)", INT(run),
                      TEXT(name), JSON(spec));
@@ -36,6 +36,47 @@ static gint64 add_task(Db *db, gint64 run, const char *name, const cJSON *spec)
 static void add_file(Db *db, gint64 task, const char *path, gint64 blob)
 {
     db_change(db, "REPLACE INTO task_files VALUES (?1, ?2, ?3)", INT(task), TEXT(path), INT(blob));
+}
+
+void runs_add_text(Db *db, gint64 task, const char *path, const char *text)
+{
+    g_autoptr(GBytes) content = g_bytes_new_static(text, strlen(text));
+    g_autoptr(GBytes) blob = blob_pack(content);
+    add_file(db, task, path, blobs_put(db, blob));
+}
+
+void runs_share_file(Db *db, gint64 task, const char *path, gint64 owner, const char *its_path)
+{
+    db_change(db,
+              "REPLACE INTO task_files SELECT ?1, ?2, blob_id FROM task_files"
+              " WHERE task_id = ?3 AND path = ?4",
+              INT(task), TEXT(path), INT(owner), TEXT(its_path));
+}
+
+void runs_share_files(Db *db, gint64 task, const char *folder, gint64 owner)
+{
+    db_change(db,
+              "REPLACE INTO task_files SELECT ?1, ?2 || path, blob_id FROM task_files"
+              " WHERE task_id = ?3",
+              INT(task), TEXT(folder), INT(owner));
+}
+
+gint64 runs_first_task(Db *db, gint64 run)
+{
+    return db_int(db, "SELECT min(id) FROM tasks WHERE run_id = ?1", INT(run));
+}
+
+bool runs_reopen(Db *db, gint64 run)
+{
+    gint64 pending =
+        db_int(db, "SELECT count(*) FROM tasks WHERE run_id = ?1 AND NOT opened", INT(run));
+    db_change(
+        db,
+        "UPDATE runs SET tasks = (SELECT count(*) FROM tasks WHERE run_id = ?1), pending = ?2,"
+        " state = iif(?2 AND state = 'done', 'running', state),"
+        " finished_at = iif(?2, NULL, finished_at) WHERE id = ?1",
+        INT(run), INT(pending));
+    return pending > 0;
 }
 
 /* `stored` holds the ids of the message's blobs, since many tasks may share one. */
@@ -48,7 +89,7 @@ static bool add_submitted_task(Db *db, gint64 run, const Message *message, const
         return fault(error, FAULT_INPUT, "a task needs a name, a spec with an entry, and files");
     if (strlen(name) > NAME_MAX_BYTES)
         return fault(error, FAULT_LIMIT, "a task's name exceeds %d bytes", NAME_MAX_BYTES);
-    gint64 task = add_task(db, run, name, spec), total = 0;
+    gint64 task = runs_add_task(db, run, name, spec), total = 0;
     json_each (file, files) {
         GBytes *blob = message_blob(message, file);
         if (!blob || blob_size(blob) < 0 || !path_is_plain(file->string))

@@ -11,6 +11,15 @@
 gint64 runs_create(Db *db, const Caller *owner, const cJSON *settings);
 /* Adds the "tasks" of a client's message. */
 bool runs_add_submitted(Db *db, gint64 run, const Message *message, GError **error);
+/* For tasks that the daemon makes. A shared file is one that the task `owner` has already. */
+gint64 runs_add_task(Db *db, gint64 run, const char *name, const cJSON *spec);
+void runs_add_text(Db *db, gint64 task, const char *path, const char *text);
+void runs_share_file(Db *db, gint64 task, const char *path, gint64 owner, const char *its_path);
+/* All of them, with `folder` before each path. */
+void runs_share_files(Db *db, gint64 task, const char *folder, gint64 owner);
+gint64 runs_first_task(Db *db, gint64 run);
+/* For a run without undecided tests: makes it wait for its unopened tasks. False if it has none. */
+bool runs_reopen(Db *db, gint64 run);
 /* A run of `owner` with the settings of `original`, where `settings` does not replace them, and
  * with its tasks: all, or those with a FAIL or ERROR, of which only those tests count. */
 gint64 runs_repeat(Db *db, const Caller *owner, gint64 original, const cJSON *settings,

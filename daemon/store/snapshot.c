@@ -1,6 +1,7 @@
 #include "store/snapshot.h"
 
 #include "spind/fault.h"
+#include "store/soundness.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,7 +43,7 @@ int snapshot_take(Db *db, const char *folder, GError **error)
     }
     Db *target = db_open(path, true, error);
     unlink(path);
-    bool copied = target && copy(db, target, error);
+    bool copied = target && soundness_check(db, error) && copy(db, target, error);
     g_clear_pointer(&target, db_close);
     if (copied && make_standalone(fd, error))
         return fd;

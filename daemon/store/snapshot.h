@@ -4,5 +4,5 @@
 #include "store/db.h"
 
 /* Returns the descriptor of a file without a name, on the file system of `folder`, or -1. The copy
- * is gone once the descriptor is closed, however that happens. */
+ * is gone once the descriptor is closed, however that happens. A damaged database gives none. */
 int snapshot_take(Db *db, const char *folder, GError **error);

@@ -2,12 +2,13 @@
 
 #include "spind/fault.h"
 #include "store/catalog.h"
+#include "store/grading/upgrade.h"
 #include "store/migrate.h"
 
 extern const char asset_schema_sql[];
 
 /* To change the format, change schema.sql, raise its user_version and add the step here. */
-static const char *const MIGRATIONS[] = {NULL};
+static Migration *const MIGRATIONS[] = {upgrade_to_format_2, NULL};
 
 /* Bounds how long the first write of a group waits for the last. */
 #define GROUP_US 20000

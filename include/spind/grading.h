@@ -1,8 +1,17 @@
-/* What client and daemon agree on about assignments. */
+/* What client and daemon agree on about gradings and assignments. */
 #pragma once
 
 /* With its name after it, the course that an assignment's gradings share. */
 #define ASSIGNMENT_COURSE "assignment "
 
-/* The empty entry of a task that only holds files: a hand-in's, or a published rubric's. */
+/* The empty entry of a task that only holds files: a hand-in's, or a rubric's. */
 #define KEEP_ENTRY ".keep"
+
+/* The name of the task that holds the rubric's files. */
+#define RUBRIC_TASK "(rubric)"
+
+/* In the public part of a rubric, the folder of the files that students start from. */
+#define TEMPLATE_FOLDER ".templates/"
+
+#define HANDIN_MOST_FILES 1000
+#define HANDIN_MOST_MIB 8

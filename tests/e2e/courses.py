@@ -1,5 +1,8 @@
 """Small rubrics and classes for the tests of grading."""
 
+import io
+import zipfile
+
 from programs import ROOT, write_json
 
 COURSE = ROOT / "tasks" / "course"
@@ -35,6 +38,14 @@ def write_files(folder, files):
         else:
             write_json(folder / path, content)
     return folder
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
 
 
 def grade(daemon, folder, rubric, students, *args):

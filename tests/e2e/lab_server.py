@@ -1,7 +1,10 @@
 """What the tests of a shared server need: other users, batches of work, and its processes."""
 
 import os
+import select
 import shutil
+import socket
+import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -99,3 +102,25 @@ def many(connect, count):
     finally:
         for connection in connections:
             connection.close()
+
+
+@contextmanager
+def relayed(daemon):
+    """A socket for one connection to the daemon, and the sizes of all that passes through it."""
+    moved = []
+
+    def relay(listener):
+        with listener.accept()[0] as client, daemon.connect() as server:
+            other = {client: server, server: client}
+            while data := (end := select.select(other, [], [])[0][0]).recv(1 << 16):
+                moved.append(len(data))
+                other[end].sendall(data)
+
+    with socket.socket(socket.AF_UNIX) as listener:
+        path = daemon.socket.with_name("relay")
+        listener.bind(str(path))
+        listener.listen()
+        thread = threading.Thread(target=relay, args=[listener], daemon=True)
+        thread.start()
+        yield path, moved
+        thread.join(30)

@@ -1,11 +1,14 @@
 """Publishing a rubric, handing in, marking and releasing."""
 
 import hashlib
+import os
 
 import pytest
 
 from courses import (COURSE, REFERENCE, TEACHERS_TESTS, answer, exercise, marks_of, trace,
                      write_files)
+from lab_server import relayed
+from programs import Output, spinctl
 
 TESTS = TEACHERS_TESTS[:3] + [{**TEACHERS_TESTS[3], "hidden": True}]
 RUBRIC = {"x.json": exercise(tests=TESTS), "y.json": exercise()}
@@ -28,7 +31,7 @@ def hand_in(daemon, tmp_path):
 def test_a_handin_gets_a_receipt_and_the_public_results(daemon, tmp_path, publish, hand_in):
     publish()
     own = trace("mine", True, "00", predicates="aq")
-    got = hand_in({"x.json": answer("<> q", own, predicates="aq"), "diary.txt": "private"})
+    got = hand_in({"x.json": answer("<> q", own, predicates="aq")})
     assert {name: result["status"] for name, result in got.by_name().items()} == {
         "x/mine": "FAIL", "x (public)/answered": "PASS", "x (public)/quiet": "FAIL",
         "x (public)/ignored": "PASS"}
@@ -43,7 +46,7 @@ def test_a_handin_gets_a_receipt_and_the_public_results(daemon, tmp_path, publis
 
 
 def test_the_last_handin_on_time_counts(daemon, publish, hand_in):
-    publish("--due", "2999-01-01")
+    publish()
     hand_in({"x.json": answer("true")})
     counted = hand_in({"x.json": answer("a -> <> b")})["receipt"]
     assert daemon.spinctl("assignment", "release", "lab").returncode == 0
@@ -78,7 +81,80 @@ def test_feedback_follows_release_and_overrides(daemon, publish, hand_in):
     assert daemon.json("feedback", "lab")["students"][0]["score"] == 0.25
     student = book["students"][0]["student"]
     daemon.spinctl("override", book["run"], student, "x", 1, "--reason", "ok")
-    assert "x: 1 of 1" in daemon.spinctl("feedback", "lab").stdout
+    daemon.spinctl("override", "last", student, "x", 7, "--reason", "ok")
+    daemon.spinctl("adjust", "last", student, 1, "--reason", "ok")
+    assert daemon.json("feedback", "lab")["students"][0]["score"] == 0.25
+    daemon.spinctl("assignment", "release", "lab")
+    assert "x: 7 of 8  (set by hand)" in daemon.spinctl("feedback", "lab").stdout
+
+
+def test_an_early_release_needs_a_yes_and_can_be_undone(daemon, publish, hand_in):
+    publish("--due", "2999-01-01")
+    hand_in({"x.json": answer("true")})
+    refused = daemon.spinctl("assignment", "release", "lab", input="")
+    assert refused.returncode == 2 and "open until 2999" in refused.stderr
+    assert "not released" in daemon.spinctl("feedback", "lab").stderr
+    assert daemon.spinctl("assignment", "release", "lab", "--yes").returncode == 0
+    assert not hand_in({"x.json": answer(REFERENCE)})["receipt"]["late"]
+    assert daemon.json("feedback", "lab")["students"][0]["score"] == 0
+    daemon.spinctl("assignment", "unrelease", "lab")
+    assert "not released" in daemon.spinctl("feedback", "lab").stderr
+
+
+def test_unrelease_reopens_an_assignment_without_a_date(daemon, publish, hand_in):
+    publish()
+    hand_in({"x.json": answer("true")})
+    daemon.spinctl("assignment", "release", "lab")
+    assert hand_in({"x.json": answer(REFERENCE)})["receipt"]["late"]
+    daemon.spinctl("assignment", "unrelease", "lab")
+    [student] = daemon.json("assignment", "grade", "lab")["students"]
+    assert (student["score"], student["late"]) == (1, False)
+
+
+def test_a_corrected_file_leaves_the_other_answers(daemon, tmp_path, publish, hand_in):
+    publish()
+    first = hand_in({"old/x.json": answer("true"), "y.json": answer(REFERENCE),
+                     "report.pdf": "%PDF\0", "film.mp4": "x" * (9 << 20)})
+    assert first["other_files"] == ["report.pdf"]
+    assert [file["file"] for file in first["left_out"]] == ["film.mp4"]
+    corrected = write_files(tmp_path / "new", {"X.json": answer(REFERENCE)}) / "X.json"
+    receipt = daemon.spinctl("handin", "lab", corrected).stdout
+    for line in "x: X.json\n", "y: y.json, kept from the last hand-in\n", "also kept: report.pdf\n":
+        assert line in receipt
+    assert daemon.json("assignment", "grade", "lab")["students"][0]["score"] == 2
+    assert daemon.json("handin", "lab", corrected, "--afresh")["problems"][0]["task"] == "y"
+
+
+def test_a_corrected_header_replaces_the_earlier_one(daemon, tmp_path, publish, hand_in):
+    model = '#include "n.h"\ninit { assert(N == 2) }\n'
+    publish(rubric={"m.pml": model, "n.h": "#define N 2\n"})
+    assert hand_in({"src/m.pml": model, "src/n.h": "#define N 1\n"})["counts"]["fail"] == 1
+    header = write_files(tmp_path / "new", {"n.h": "#define N 2\n"}) / "n.h"
+    assert daemon.json("handin", "lab", header)["counts"]["pass"] == 1
+    assert daemon.json("assignment", "grade", "lab")["students"][0]["score"] == 1
+
+
+def test_a_handin_that_would_bury_a_newer_one_is_refused(daemon, publish, hand_in):
+    publish()
+    hand_in({"x.json": answer(REFERENCE)})
+    task = {"name": "t", "spec": {"entry": ".keep", "grading": "keep"}, "files": {}}
+    reply = daemon.request({"type": "handin", "name": "lab", "base": 0, "tasks": [task]})
+    assert "hand in again" in reply["error"]["detail"]
+
+
+def test_grading_moves_no_handin_through_the_client(daemon, tmp_path, publish, hand_in):
+    publish()
+    hand_in({"x.json": answer(REFERENCE, title=os.urandom(300_000).hex())})
+    with relayed(daemon) as (socket, moved):
+        done = spinctl("--socket", socket, "assignment", "grade", "lab", "--json")
+    assert Output(done)["students"][0]["score"] == 1 and 0 < sum(moved) < 20_000
+
+
+def test_a_replaced_rubric_finds_its_answers_in_old_handins(daemon, publish, hand_in):
+    publish()
+    hand_in({"x.json": answer(REFERENCE), "z.json": answer(REFERENCE)})
+    publish(rubric={"z.json": exercise(points=4)})
+    assert daemon.json("assignment", "grade", "lab")["students"][0]["score"] == 5
 
 
 def test_models_are_handed_in_with_their_public_tests(daemon):

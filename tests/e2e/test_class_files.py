@@ -1,25 +1,15 @@
 """A class as platforms and students really pack it, through `spinctl grade`."""
 
 import csv
-import io
 import json
-import zipfile
 
 import pytest
 
-from courses import REFERENCE, answer, exercise, marks_of, write_files
+from courses import REFERENCE, answer, exercise, marks_of, write_files, zipped
 
 RIGHT, WRONG = json.dumps(answer(REFERENCE)), json.dumps(answer("true"))
 MODEL = "byte n; active proctype p() { n = 1; assert(n == WANTED) }\n"
 MODEL_TASK = {"model": "lock.pml", "tests": [{"name": "safe", "check": "safety", "expected": True}]}
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 @pytest.fixture

@@ -73,6 +73,43 @@ def test_own_tests_earn_by_the_mistakes_that_they_expose(daemon, tmp_path):
     assert every["own_tests"]["contradicting"] == [] and "ignored" in every["own_tests"]["failing"]
 
 
+def test_guessing_at_traces_earns_no_test_points(daemon, tmp_path):
+    chance = random.Random(3)
+    words = ["00", "01", "10", "11"]
+    shapes = [(f"{a} {b}", loop) for a in words for b in words for loop in words]
+    twice = [trace(f"t{i}{label}", label, *shape)
+             for i, shape in enumerate(shapes) for label in (True, False)]
+    padded = twice + [trace(f"p{i}", True, "00 " * (i + 1)) for i in range(300)]
+    tossed = [trace(f"t{i}", chance.random() < 0.5, *shape) for i, shape in enumerate(shapes * 3)]
+    slip = trace("slip", False, "00")
+    marks = mark_answers(daemon, tmp_path, exercise(test_points=2), *(
+        answer(REFERENCE, *tests)
+        for tests in (twice, padded, tossed, TEACHERS_TESTS, TEACHERS_TESTS + [slip])))
+    earned = [mark["own_tests"]["score"] for mark in marks]
+    assert earned[:3] == [0, 0, 0] and 0 < earned[4] < earned[3]
+
+
+@pytest.mark.parametrize("tests, usable, cause", [
+    ([TEACHERS_TESTS[0]] * 2, 2, "duplicate test name"),
+    ([TEACHERS_TESTS[0], trace("half", True, "1", predicates="a")], 1,
+     'tests[1].prefix[0]: missing predicate "b"'),
+    ([{"name": "t", "prefix": [{"a": 1, "b": 1}]}, TEACHERS_TESTS[2], 7], 1, '"expected"'),
+    ({"name": "t"}, 0, "must be a list")])
+def test_a_flaw_in_own_tests_costs_only_those(daemon, tmp_path, tests, usable, cause):
+    [mark] = mark_answers(daemon, tmp_path, exercise(points=4, test_points=1),
+                          {**answer(REFERENCE), "tests": tests})
+    own = mark["own_tests"]
+    assert (mark["problem"], mark["score"] - own["score"]) == (None, pytest.approx(4))
+    assert own["count"] == usable and cause in own["broken"][0]
+    assert cause in daemon.spinctl("marks", "last", "s000").stdout
+
+
+def test_a_traces_points_are_its_weight(daemon, tmp_path):
+    tests = TEACHERS_TESTS[:3] + [{**TEACHERS_TESTS[3], "points": 3}]
+    [mark] = mark_answers(daemon, tmp_path, exercise(tests=tests, points=8), answer("a -> <> b"))
+    assert mark["score"] == 8 * 0.5 * (1 + 1 / 4 - 1) and "0.25 of the false" in mark["arithmetic"]
+
+
 def test_an_open_exercise_is_marked_on_its_own_tests(daemon, tmp_path):
     yes, no = trace("yes", True, "10"), trace("no", False, "00")
     marks = mark_answers(daemon, tmp_path, {"open": True, "points": 2}, answer("a", yes, no),
@@ -117,12 +154,14 @@ def test_the_teachers_traces_go_through_spin_unless_direct(start_daemon, tmp_pat
     (exercise(assume="[] b", tests=[]), "constant"),
     (exercise(assume="[] (c"), "assume"),
     (exercise(points="2"), "points"), (exercise(partial=2), "partial"),
+    (exercise(tests=[{**TEACHERS_TESTS[0], "points": "2"}]), "tests[0].points"),
     (exercise(point=2), 'did you mean "points"'), ("{", "x.json")])
 def test_an_unsound_rubric_is_refused(daemon, tmp_path, task, cause):
     done = daemon.spinctl("grade", write_files(tmp_path / "rubric", {"x.json": task}),
                           write_files(tmp_path / "class", {"s001/x.json": answer("a")}))
     assert done.returncode == 2 and cause in done.stderr and not done.stdout
-    assert daemon.sql("SELECT count(*) FROM gradings") == [(0,)]
+    assert daemon.sql("SELECT count(*) FROM runs WHERE kept") == [(0,)]
+    assert daemon.spinctl("marks", "last").returncode == 2
 
 
 def test_wrong_answers_are_grouped_by_meaning(daemon, tmp_path):

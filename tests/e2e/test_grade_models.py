@@ -1,7 +1,5 @@
 """How models and specs are marked, and what a student's model cannot get away with."""
 
-import os
-
 import pytest
 
 from courses import grade, marks_of, write_files
@@ -45,10 +43,57 @@ def test_a_model_runs_the_teachers_tests(daemon, tmp_path, files, score, problem
 @pytest.mark.parametrize("model, words", [
     (DEAF.replace("req = true", "skip"), "vacuous"),
     (DEAF + "#define ack true\n", "macro")])
-def test_a_hollow_success_is_flagged(daemon, tmp_path, model, words):
+def test_a_hollow_success_is_held(daemon, tmp_path, model, words):
     mark = mark_of(daemon, tmp_path, {"server.pml": model})
-    assert mark["confirm"] and any(words in note for note in mark["notes"])
+    assert (mark["problem"], mark["score"]) == ("held", None) and mark["proposed"] > 0
+    assert words in mark["detail"] and any(words in note for note in mark["notes"])
     assert words in daemon.spinctl("show", "last").stdout
+
+
+def test_a_held_mark_reaches_no_sheet(daemon, tmp_path):
+    write_files(tmp_path, {"sheet.csv": "Identifier,Full name,Grade,Maximum Grade\n"
+                                        "Participant 1,s001,,100.00\n"})
+    rubric = {**RUBRIC, "x.json": {**TASK, "tests": TASK["tests"][:2]}}
+    grade(daemon, tmp_path, rubric, {"s001/server.pml": "bool req, ack; init { skip }"}, "--sheet",
+          tmp_path / "sheet.csv")
+    assert "s001,,100" in (tmp_path / "sheet-filled.csv").read_text()
+    daemon.spinctl("confirm", "last", "s001", "x")
+    daemon.spinctl("marks", "last", "--sheet", tmp_path / "sheet.csv")
+    assert "s001,100,100" in (tmp_path / "sheet-filled.csv").read_text()
+
+
+FORMULAS_ONLY = {**RUBRIC, "x.json": {**TASK, "tests": TASK["tests"][1:]}}
+HARNESS = {"x.json": {**TASK, "model": "all.pml", "answer": "server.pml"}, "server.pml":
+           "#define N 2\n" + MODEL, "all.pml": '#include "server.pml"\nbyte a[N];\n' + BLOCK}
+
+
+@pytest.mark.parametrize("rubric, model, proposed", [
+    (RUBRIC, MODEL.replace("ack", "reply"), 2), (FORMULAS_ONLY, MODEL.replace("req", "ask"), 0),
+    (HARNESS, MODEL, 0)], ids=["one name", "every test", "a missing #define"])
+def test_a_test_that_cannot_run_holds_the_mark(daemon, tmp_path, rubric, model, proposed):
+    mark = mark_of(daemon, tmp_path, {"server.pml": model}, rubric)
+    assert (mark["problem"], mark["score"], mark["proposed"]) == ("held", None, proposed)
+    assert "cannot run on this answer" in mark["detail"]
+
+
+@pytest.mark.parametrize("name", ["progress", "acceptance", "safety", "never_"])
+def test_a_block_may_have_the_name_of_a_check(daemon, tmp_path, name):
+    model = MODEL + f"ltl {name} {{ [] (req -> <> ack) }}\n"
+    assert mark_of(daemon, tmp_path, {"m.pml": model}, {"m.pml": model})["score"] == 1
+
+
+def test_what_the_reference_does_too_is_no_cause_for_doubt(daemon, tmp_path):
+    test = {"name": "t", "formula": "[] (asked -> <> ack)", "expected": True}
+    rubric = {**RUBRIC, "x.json": {**TASK, "tests": [test]}}
+    assert mark_of(daemon, tmp_path, {"server.pml": MODEL + BLOCK}, rubric)["score"] == 3
+
+
+def test_a_tests_points_are_its_weight(daemon, tmp_path):
+    live, served, asks = TASK["tests"]
+    tests = [{**live, "points": 0}, {**served, "points": 5}, asks]
+    mark = mark_of(daemon, tmp_path, {"server.pml": DEAF},
+                   {**RUBRIC, "x.json": {**TASK, "tests": tests}})
+    assert (mark["score"], mark["arithmetic"]) == (0.5, "3 points x 1/6 of the tests' weight")
 
 
 def test_check_warns_of_a_vacuous_reference_alone(daemon, tmp_path):
@@ -60,12 +105,12 @@ def test_check_warns_of_a_vacuous_reference_alone(daemon, tmp_path):
     assert sound["notes"] == [] and "vacuous" in idle["notes"][0]
 
 
-def test_a_violation_of_another_kind_is_flagged(daemon, tmp_path):
+def test_a_violation_of_another_kind_is_held(daemon, tmp_path):
     rubric = {"x.json": {"model": "x.pml",
                          "tests": [{"name": "reaches", "check": "safety", "expected": False}]},
               "x.pml": "active proctype p() { assert(false) }"}
     mark = mark_of(daemon, tmp_path, {"x.pml": "active proctype p() { false }"}, rubric)
-    assert mark["confirm"] and "deadlock" in mark["notes"][0]
+    assert mark["problem"] == "held" and "deadlock" in mark["notes"][0]
 
 
 def test_a_bare_model_is_an_exercise_with_the_teachers_blocks(daemon, tmp_path):
@@ -100,21 +145,3 @@ def test_the_evidence_has_the_counterexample_and_the_files(daemon, tmp_path):
     assert mark["files"]["server.pml"] == DEAF
     assert mark["tests"][1]["result"]["evidence"]["counterexample"]["steps"]
     assert "s001/x/served" in daemon.spinctl("marks", "last", "s001").stdout
-
-
-def counter(step):
-    return ("---- MODULE Counter ----\nEXTENDS Naturals\nVARIABLE n\nInit == n = 0\n"
-            f"Next == n' = (n + {step}) % 4\n====\n")
-
-
-def test_a_spec_is_checked_by_the_teachers_module(daemon, tmp_path):
-    if not os.environ.get("TLA2TOOLS_JAR"):
-        pytest.skip("TLA2TOOLS_JAR is not set")
-    rubric = {"x.json": {"model": "Check.tla",
-                         "tests": [{"name": "even", "config": "Check.cfg", "expected": True}]},
-              "Check.tla": "---- MODULE Check ----\nEXTENDS Counter\nEven == n % 2 = 0\n====\n",
-              "Check.cfg": "INIT Init\nNEXT Next\nINVARIANT Even\n", "Counter.tla": counter(2)}
-    students = {"s001/lab/Counter.tla": counter(6), "s002/Counter.tla": counter(1),
-                "s002/Check.cfg": "INIT Init\nNEXT Next\n", "s003/Check.tla": rubric["Check.tla"]}
-    marks = marks_of(grade(daemon, tmp_path, rubric, students)).values()
-    assert [(m["score"], m["problem"]) for m in marks] == [(1, None), (0, None), (0, "missing")]

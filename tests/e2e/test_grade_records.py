@@ -1,13 +1,15 @@
 """Regrades, overrides, and what `grade` writes."""
 
 import csv
-import getpass
+import os
 import shutil
-
-import pytest
+import signal
+import subprocess
 
 from courses import (COURSE, REFERENCE, TEACHERS_TESTS, answer, exercise, grade, marks_of,
                      write_files)
+from lab_server import Gate, workers_of
+from programs import SPINCTL, wait_until
 
 RUBRIC = {"x.json": exercise(), "y.json": exercise()}
 STUDENTS = {"s001/x.json": answer("a -> <> b"), "s001/y.json": answer(REFERENCE),
@@ -17,7 +19,7 @@ STUDENTS = {"s001/x.json": answer("a -> <> b"), "s001/y.json": answer(REFERENCE)
 def jobs_run_for(daemon, book):
     return [name for name, in daemon.sql(
         "SELECT name FROM tasks JOIN jobs ON jobs.id = job_id "
-        "WHERE run_id = ?1 AND first_run = ?1 ORDER BY name", book["run"])]
+        "WHERE run_id = ?1 AND first_run = ?1 AND name LIKE 's%/%' ORDER BY name", book["run"])]
 
 
 def test_the_example_course(daemon):
@@ -52,39 +54,34 @@ def test_equal_answers_share_a_job(daemon, tmp_path):
                       "WHERE run_id = ? AND name LIKE '%/x'", book["run"]) == [(2, 1)]
 
 
-def test_an_override_survives_regrades_and_a_restart(daemon, tmp_path):
-    run = grade(daemon, tmp_path, RUBRIC, STUDENTS)["run"]
-    done = daemon.spinctl("override", run, "s001", "x", "0,75", "--reason", "appeal")
-    assert "x: 0.75 of 1" in done.stdout
-    daemon.stop()
+def test_printing_a_class_starts_no_job(daemon, tmp_path):
+    students = {**STUDENTS, "s003/x.json": answer("!a || <> b"), "s004/x.json": answer("b")}
+    book = grade(daemon, tmp_path, RUBRIC, students)
+    assert [group["count"] for group in book["exercises"][0]["groups"]] == [2, 1]
+    workers = workers_of(daemon)
+    for pid in workers:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        assert daemon.json("marks", "last", "--feedback", tmp_path / "out", timeout=20) == book
+        assert daemon.spinctl("report", "last", "--format", "html", timeout=20).returncode == 0
+    finally:
+        for pid in workers:
+            os.kill(pid, signal.SIGCONT)
+    assert workers_of(daemon) == workers
+
+
+def test_a_grading_goes_on_without_its_client_and_after_a_crash(start_daemon, tmp_path):
+    gate = Gate(tmp_path)
+    daemon = start_daemon({**gate.config, "sandbox": False})
+    command = [SPINCTL, "--socket", daemon.socket, "grade", COURSE / "rubric", COURSE / "class"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as client:
+        wait_until(lambda: daemon.sql("SELECT 1 FROM gradings WHERE phase = 'trying'"))
+        client.kill()
+    daemon.kill()
+    gate.open()
     daemon.start()
-    book = grade(daemon, tmp_path, {"x.json": exercise(partial=0)}, {})
-    mark = marks_of(book)["s001/x"]
-    assert (mark["score"], book["students"][0]["score"], book["changes"]) == (0.75, 1.75, [])
-    assert [mark["override"][key] for key in ("author", "reason", "computed")] == [
-        getpass.getuser(), "appeal", 0]
-
-    shutil.copytree(tmp_path / "class", tmp_path / "moved")
-    write_files(tmp_path / "moved", {"s001/x.json": answer("false")})
-    again = ["grade", tmp_path / "rubric", tmp_path / "moved"]
-    assert marks_of(daemon.json(*again))["s001/x"]["score"] == 0
-    mark = marks_of(daemon.json(*again, "--regrade", run))["s001/x"]
-    assert mark["score"] == 0.75 and mark["confirm"] and "changed" in mark["notes"][0]
-
-    daemon.spinctl("override", "last", "s001", "x", "none", "--reason", "a new answer")
-    assert marks_of(daemon.json("show", "last"))["s001/x"]["score"] == 0
-
-
-@pytest.mark.parametrize("arguments, cause", [
-    (["s001", "x", "1"], "--reason"), (["s001", "x", "2", "--reason", "r"], "from 0 to 1"),
-    (["s001", "x", "much", "--reason", "r"], "not a score"),
-    (["s009", "x", "1", "--reason", "r"], "no student"),
-    (["s001", "z", "1", "--reason", "r"], "no exercise")])
-def test_a_bad_override_is_refused(daemon, tmp_path, arguments, cause):
-    grade(daemon, tmp_path, RUBRIC, STUDENTS)
-    done = daemon.spinctl("override", "last", *arguments)
-    assert done.returncode == 2 and cause in done.stderr
-    assert daemon.sql("SELECT count(*) FROM overrides") == [(0,)]
+    book = daemon.json("wait", "last")
+    assert [marks_of(book)[f"s00{i}/lock"]["score"] for i in range(1, 5)] == [3, 2.25, 0, 0]
 
 
 def test_one_command_shows_the_evidence(daemon, tmp_path):

@@ -18,22 +18,27 @@ pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="acting as other users
 ZSTD = ctypes.CDLL("libzstd.so.1")
 STUDENT, CLASSMATE = 61001, 61002
 MODEL = "bool req; active proctype p() { do :: req = !req od }\n"
-HARNESS = '#include "part.pml"\nltl SECRET_block { <> req }\n'
-# Whatever a student must not see has this word in it, or is derived from the reference.
-LEAK = re.compile(rb'SECRET|X X X|witness|misconception|the reference|"relation"|"score"')
+HARNESS = '''#include "part.pml" /* SECRET */
+active proctype observer() { req }
+ltl SECRET_block { <> req }
+'''
+# What a student must never see has the word SECRET in it, and what a release may show has HIDDEN.
+# The rest is derived from the reference.
+LEAK = re.compile(rb'SECRET|HIDDEN|X X X|witness|misconception|the reference|"relation"|"score"')
 RUBRIC = {
     "x.json": exercise("[] (a -> <> b) || (X X X false)", test_points=1, comment="SECRET", tests=[
-        TEACHERS_TESTS[0], trace("SECRET_test", False, "11 10", hidden=True, note="SECRET")]),
+        TEACHERS_TESTS[0], trace("HIDDEN_test", False, "11 10", hidden=True, note="SECRET")]),
     "own.json": exercise(open=True, tests=[trace("SECRET_example", True, "00")]),
     "m.json": {"model": "m.pml", "tests": [
         {"name": "live", "check": "safety", "expected": True},
-        {"name": "SECRET_test", "ltl": "SECRET_block", "expected": True, "hidden": True}]},
+        {"name": "HIDDEN_test", "ltl": "SECRET_block", "expected": True, "hidden": True}]},
     "m.pml": '#include "SECRET.h"\nltl SECRET_block { <> req }\n', "SECRET.h": MODEL,
     "h.json": {"model": "harness.pml", "answer": "part.pml", "tests": [
-        {"name": "live", "check": "safety", "expected": True},
+        {"name": "live", "formula": "[] req", "expected": False},
         {"name": "later", "ltl": "SECRET_block", "expected": True, "hidden": True}]},
     "harness.pml": HARNESS, "part.pml": "/* SECRET */" + MODEL}
-WORK = {"x.json": answer("<> b", TEACHERS_TESTS[0]), "m.pml": MODEL, "part.pml": MODEL}
+WORK = {"x.json": answer("<> b", TEACHERS_TESTS[0]), "m.pml": MODEL,
+        "part.pml": MODEL.replace("!req", "req")}
 
 
 def unpack(blob):
@@ -88,7 +93,14 @@ def runs(daemon, short_dir, tmp_path, as_user):
     return [run for run, in daemon.sql("SELECT id FROM runs")]
 
 
-def test_no_request_leaks(daemon, runs):
+def release(daemon):
+    assert daemon.spinctl("assignment", "release", "lab").returncode == 0
+    return re.compile(rb"SECRET|X X X|%d" % CLASSMATE)
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_no_request_leaks(daemon, runs, released):
+    leak = release(daemon) if released else LEAK
     table = (ROOT / "daemon/server/requests/table.c").read_text()
     types = re.findall(r'\{"([\w-]+)", FOR_', table)
     [(own_run,)] = daemon.sql("SELECT id FROM runs WHERE uid = ?", STUDENT)
@@ -97,38 +109,59 @@ def test_no_request_leaks(daemon, runs):
     def leaking(uid, kinds):
         return {kind for kind, (run, task) in itertools.product(kinds, places)
                 if (kind != "doctor" or (run, task) == places[0])  # slow, and takes no fields
-                and LEAK.search(ask(daemon, uid, {
+                and leak.search(ask(daemon, uid, {
                     "type": kind, "run": run, "other": run, "task_id": task, "slot": 0,
-                    "name": "lab", "student": str(STUDENT), "user": "root",
+                    "name": "lab", "student": str(STUDENT), "user": "root", "uid": CLASSMATE,
                     "results": [{"task_id": task, "slot": 0}]}))}
 
-    revealing = {"tasks", "files", "marks", "rubric"}
+    revealing = {"tasks", "files", "marks", "rubric", "trial"}
     assert leaking(0, revealing) == revealing and len(types) > 20
     assert leaking(STUDENT, types) == set()
-    assert daemon.sql("SELECT released_run FROM assignments") == [(None,)]
+    assert daemon.sql("SELECT released_run NOTNULL FROM assignments") == [(released,)]
 
 
-def test_no_command_leaks(daemon, short_dir, runs, as_user):
+def student_lines(daemon, runs, own_run):
     commands = re.findall(r"^  (\w+) {2,}", daemon.spinctl("--help").stdout, re.M)
-    assert {"show", "export", "marks", "feedback"} <= set(commands)
-    lines = [[command, *rest] for command in commands for rest in ([], ["lab"], ["lab", "../work"])]
-    lines += [["assignment", action, "lab"] for action in ("check", "grade", "release")]
-    lines += [["assignment", "list"], ["assignment", "add", "lab", "../work"],
-              ["grade", "../work", ".."], ["runs", "--user", "root"], ["results", "--test", "*"]]
+    actions = re.search(r"assignment ([\w|]+) ", daemon.spinctl("assignment").stderr)[1].split("|")
+    assert {"show", "export", "marks", "feedback"} <= set(commands) and "get" in actions
+    yield from ([command, *rest] for command in commands
+                for rest in ([], ["lab"], ["lab", "../work"]))
+    yield from (["assignment", action, *rest] for action in actions
+                for rest in ([], ["lab"], ["lab", "got"], ["lab", "red", STUDENT, CLASSMATE]))
+    yield from (["assignment", "add", "lab", "../work"], ["handin", "lab", "../work", "--dry-run"],
+                ["assignment", "extend", "lab", STUDENT, "--due", "2999-01-01"],
+                ["feedback", "lab", "--html", "feedback.html"], ["grade", "../work", ".."],
+                ["runs", "--user", "root"], ["results", "--test", "*"])
+    for run in own_run, runs[-1]:
+        yield from ([command, run, *rest] for command in commands for rest in (
+            [], [runs[-1]], [f"{STUDENT}/m/live"], [STUDENT, "x"], ["x (public)/answered"]))
     for run in runs:
-        lines += [[command, run, *rest] for command in commands for rest in (
-            [], [runs[-1]], [f"{STUDENT}/m/live"], [STUDENT, "x"], ["x (public)/answered"])]
-        lines += [["override", run, STUDENT, "x", 1, "--reason", "r"]]
-        lines += [["report", run, "--format", form] for form in ("text", "html", "junit", "csv")]
-    for line in lines:
-        done = as_user(STUDENT, *line, *([] if "--format" in line else ["--json"]))
-        if "--format" not in line or done.returncode:
-            assert not LEAK.search((done.stdout + done.stderr).encode()), line
-        assert "SECRET" not in done.stdout, line
-    written = [path for path in (short_dir / str(STUDENT)).rglob("*") if path.is_file()]
-    assert written and not [path for path in written if b"SECRET" in path.read_bytes()]
-    assert daemon.sql("SELECT count(*) FROM overrides") == [(0,)]
-    assert daemon.sql("SELECT released_run FROM assignments") == [(None,)]
+        yield from (["show", run], ["export", run, f"export{run}"],
+                    ["override", run, STUDENT, "x", 1, "--reason", "r"],
+                    ["adjust", run, STUDENT, 1, "--reason", "r"])
+        yield from (["report", run, "--format", form, *who] for who in ([], ["--student", STUDENT])
+                    for form in ("text", "html", "junit", "csv", "json"))
+
+
+def unpacked_page(text):
+    """A page's scripts name every key, so only its data is searched."""
+    data = re.search(r'id="data"[^>]*>(.*?)</script>', text, re.S)
+    return data[1] if data else text
+
+
+def test_no_command_leaks_before_or_after_release(daemon, short_dir, runs, as_user):
+    [(own_run,)] = daemon.sql("SELECT id FROM runs WHERE uid = ?", STUDENT)
+    lines = list(student_lines(daemon, runs, own_run))
+    for released in False, True:
+        leak = release(daemon) if released else LEAK
+        for line, form in itertools.product(lines, ([], ["--json"])):
+            done = as_user(STUDENT, *line, *form)
+            assert not leak.search((unpacked_page(done.stdout) + done.stderr).encode()), line
+        written = [path for path in (short_dir / str(STUDENT)).rglob("*") if path.is_file()]
+        assert {"m.json", "feedback.html" if released else "x.json"} <= {p.name for p in written}
+        assert not [path for path in written if re.search(b"SECRET|X X X", path.read_bytes())]
+        assert daemon.sql("SELECT released_run NOTNULL FROM assignments") == [(released,)]
+    assert daemon.sql("SELECT 1 FROM decisions UNION SELECT 1 FROM enrolments") == []
     assert daemon.state.stat().st_mode & 0o077 == 0
 
 
@@ -139,6 +172,14 @@ def test_release_shows_each_student_only_their_own(daemon, runs, as_user):
     assert str(CLASSMATE) not in done.stdout and "witness" in done.stdout
     assert as_user(STUDENT + 9, "feedback", "lab").returncode == 2
     assert as_user(STUDENT, "show", runs[-1]).returncode == 2
+
+
+def test_files_for_students_hold_no_secret(daemon, tmp_path, runs):
+    daemon.spinctl("marks", "last", "--feedback", tmp_path / "out")
+    texts = [(tmp_path / "out" / f"{STUDENT}.{kind}").read_text() for kind in ("txt", "html")]
+    texts += [daemon.spinctl("report", "last", "--student", STUDENT, "--format", form).stdout
+              for form in ("text", "html", "junit", "csv", "json")]
+    assert all(texts) and not re.search(f"SECRET|X X X|{CLASSMATE}", "".join(texts))
 
 
 def test_handins_count_against_the_students_quota(start_daemon, short_dir, tmp_path):

@@ -9,6 +9,8 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from programs import ROOT, SPINCTL, frame, read_head, trace_task, wait_until, write_json
 
 AGE_ALL = "UPDATE runs SET created_at = datetime('now', '-100 days')"
@@ -193,3 +195,28 @@ def test_prune_ends_when_an_old_run_lies_between_runs_that_stay(daemon, tmp_path
     assert daemon.json("prune", "--older-than", "1d", timeout=60)["runs"] == 1
     found = daemon.json("results", "--test", "many/t7")["results"]
     assert [result["run"] for result in found] == [last, first]
+
+
+@pytest.mark.parametrize("place", ["a table's page", "the middle of a file"])
+def test_a_damaged_database_replaces_no_backup(start_daemon, tmp_path, place):
+    daemon = start_daemon({"tla2tools": "/nonexistent"})
+    noise = os.urandom(40_000).hex()
+    daemon.run(write_json(tmp_path / "t.json", {**trace_task(), "comment": noise}))
+    copy = tmp_path / "copy.db"
+    assert daemon.spinctl("backup", copy).returncode == 0
+    good = copy.read_bytes()
+    [(root,)] = daemon.sql("SELECT rootpage FROM sqlite_schema WHERE name = 'stages'")
+    [(blob,)] = daemon.sql("SELECT data FROM blobs ORDER BY size DESC LIMIT 1")
+    daemon.stop()
+    content = bytearray((daemon.state / "spind.db").read_bytes())
+    at = (root - 1) * 4096 if place == "a table's page" else max(
+        content.find(blob[start:start + 64]) for start in (20_000, 20_100))
+    content[at:at + 64] = b"\xff" * 64
+    (daemon.state / "spind.db").write_bytes(content)
+    daemon.start()
+
+    done = daemon.spinctl("backup", copy)
+    assert done.returncode == 2 and "damaged" in done.stderr and copy.read_bytes() == good
+    report = daemon.json("doctor")
+    assert "database" in [f["name"] for f in report["findings"] if f["status"] == "problem"]
+    assert report.exit_status == 2

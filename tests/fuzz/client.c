@@ -1,13 +1,13 @@
 /* What spinctl reads itself: classes, rosters, mark sheets and exported results. */
 #include "targets.h"
 
-#include "class/match.h"
 #include "class/roster.h"
 #include "class/sheet.h"
 #include "class_samples.h"
 #include "report/evidence/steps.h"
 #include "report/run_text.h"
 #include "report/text/stepper.h"
+#include "spind/course/match.h"
 #include "spind/json_file.h"
 
 #include <string.h>
@@ -45,7 +45,7 @@ void fuzz_class(GBytes *input)
     g_autoptr(Files) files = files_new();
     sample_put_archive(files, "class.zip", entries);
     g_autofree char *path = sample_write(scratch, files, "class.zip");
-    g_autoptr(Class) class = class_open(path, NULL);
+    g_autoptr(Class) class = class_open(path, &(Intake){0}, NULL);
     for (guint i = 0; class && i < class->students->len; i++)
         match_student(class->students->pdata[i]);
 }

@@ -1,7 +1,7 @@
 #include "targets.h"
 
-#include "grading/rubric.h"
-#include "submit/bundle.h"
+#include "spind/bundle.h"
+#include "spind/course/rubric.h"
 
 #include <string.h>
 

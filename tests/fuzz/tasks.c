@@ -2,12 +2,12 @@
 #include "targets.h"
 
 #include "checkers/perform.h"
-#include "grading/rubric.h"
 #include "ltl/claim.h"
 #include "ltl/parse.h"
 #include "ltl/print.h"
 #include "ltl_random.h"
 #include "ltl_samples.h"
+#include "spind/course/rubric.h"
 #include "store/queue.h"
 #include "store/runs.h"
 #include "store/store.h"
@@ -116,7 +116,8 @@ void fuzz_task(GBytes *input)
 void fuzz_rubric(GBytes *input)
 {
     g_autoptr(Files) files = fuzz_files(input, (const char *[]){"task.json", "rubric.json", NULL});
-    G_GNUC_UNUSED g_autoptr(Rubric) rubric = rubric_of_files(files, NULL);
+    g_autoptr(cJSON) names = cJSON_Parse("[\"task\", \"rubric\"]");
+    G_GNUC_UNUSED g_autoptr(Rubric) rubric = rubric_new(files, names, NULL);
     open_task(files, "review");
     open_task(files, "answer");
     open_task(files, "public");

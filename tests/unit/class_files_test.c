@@ -1,6 +1,7 @@
-#include "class/match.h"
 #include "class/unpacker.h"
+#include "class/work_fill.h"
 #include "class_samples.h"
+#include "spind/course/match.h"
 #include "spind/fault.h"
 
 #include <locale.h>
@@ -55,7 +56,9 @@ static void assert_in_every_form(Files *files, const char *expected)
 
 static void assert_work(Files *files, const char *const *wanted, const char *expected)
 {
-    g_autoptr(Work) work = work_of_files(files);
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autofree char *folder = sample_write(scratch, files, "");
+    g_autoptr(Work) work = work_open(WANTED(folder), &(Intake){0}, NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     describe_work(out, work, wanted);
     g_assert_cmpstr(out->str, ==, expected);
@@ -265,12 +268,12 @@ static void test_hand_in(void)
     sample_put_archive(files, "q/lab.zip", SAMPLE("c.json", "4"));
     g_autofree char *file = sample_write(scratch, files, "p/a.json");
     g_autofree char *folder = g_build_filename(scratch, "q", NULL);
-    g_autoptr(Work) both = work_open(WANTED(file, folder), NULL);
+    g_autoptr(Work) both = work_open(WANTED(file, folder), &(Intake){0}, NULL);
     g_autoptr(GString) out = g_string_new(NULL);
     describe_work(out, both, WANTED("a.json", "b.json", "c.json"));
     g_assert_cmpstr(out->str, ==, "1,missing,4");
 
-    g_autoptr(Work) alone = work_open(WANTED(file), NULL);
+    g_autoptr(Work) alone = work_open(WANTED(file), &(Intake){0}, NULL);
     g_autoptr(GBytes) beside = work_read(alone, "x.h", NULL);
     g_assert_cmpstr(g_bytes_get_data(beside, NULL), ==, "3");
 }
@@ -283,7 +286,7 @@ static void test_no_class(void)
     for (const char *const *name = WANTED("flat", "broken.zip", "absent"); *name; name++) {
         g_autofree char *path = g_build_filename(scratch, *name, NULL);
         g_autoptr(GError) error = NULL;
-        g_assert_null(class_open(path, &error));
+        g_assert_null(class_open(path, &(Intake){0}, &error));
         g_assert_error(error, FAULT, FAULT_INPUT);
         g_assert_true(g_str_has_prefix(error->message, path));
     }

@@ -100,7 +100,7 @@ Class *sample_class(const Scratch *scratch, const char *name, Files *files)
         g_free(sample_write(path, files, ""));
     }
     g_autoptr(GError) error = NULL;
-    Class *class = class_open(path, &error);
+    Class *class = class_open(path, &(Intake){0}, &error);
     g_assert_no_error(error);
     return class;
 }

@@ -121,7 +121,7 @@ static void test_moodle_sheet(void)
 {
     assert_sheet(
         RUSSIAN("", "", "\"3,00\""), NULL,
-        "{'student': 'x', 'key': 'moodle:11', 'score': 2, 'max': 3, 'feedback': '<>a\\nb'},"
+        "{'student': 'Один', 'key': 'moodle:11', 'score': 2, 'max': 3, 'feedback': '<>a\\nb'},"
         "{'student': 'Два', 'score': 3, 'max': 3},"
         "{'student': 'Три', 'key': 'moodle:13', 'score': null, 'max': 3},"
         "{'student': 'Четыре', 'key': 'moodle:99', 'score': 1, 'max': 3}",

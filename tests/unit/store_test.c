@@ -6,7 +6,22 @@
 #define HEADER "PRAGMA application_id = 0x53504E44; "
 #define FIRST HEADER "PRAGMA user_version = 1; CREATE TABLE t (a)"
 #define THIRD HEADER "PRAGMA user_version = 3; CREATE TABLE t (a, b, c)"
-#define STEPS(...) ((const char *const[]){__VA_ARGS__})
+#define STEPS(...) ((Migration *const[]){__VA_ARGS__})
+
+static void add_b(Db *db)
+{
+    db_script(db, "ALTER TABLE t ADD b");
+}
+
+static void add_c(Db *db)
+{
+    db_script(db, "ALTER TABLE t ADD c DEFAULT 1");
+}
+
+static void empty_and_fail(Db *db)
+{
+    db_script(db, "DELETE FROM t; no such statement");
+}
 
 static Db *first_format(void)
 {
@@ -19,8 +34,7 @@ static Db *first_format(void)
 static void migration_keeps_the_rows(void)
 {
     g_autoptr(Db) db = first_format();
-    g_assert_true(migrate(
-        db, THIRD, STEPS("ALTER TABLE t ADD b", "ALTER TABLE t ADD c DEFAULT 1", NULL), NULL));
+    g_assert_true(migrate(db, THIRD, STEPS(add_b, add_c, NULL), NULL));
     g_assert_cmpint(db_int(db, "SELECT a + c FROM t"), ==, 42);
     g_assert_cmpint(db_int(db, "PRAGMA user_version"), ==, 3);
 }
@@ -28,7 +42,7 @@ static void migration_keeps_the_rows(void)
 static void failed_migration_changes_nothing(void)
 {
     g_autoptr(Db) db = first_format();
-    g_assert_false(migrate(db, THIRD, STEPS("DELETE FROM t", "no such statement", NULL), NULL));
+    g_assert_false(migrate(db, THIRD, STEPS(add_b, empty_and_fail, NULL), NULL));
     g_assert_cmpint(db_int(db, "SELECT a FROM t"), ==, 41);
     g_assert_cmpint(db_int(db, "PRAGMA user_version"), ==, 1);
 }

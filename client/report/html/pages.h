@@ -5,13 +5,7 @@
 
 /* The view's results and evidence must be loaded. */
 GString *pages_run(RunView *view, GError **error);
-/* `book` is the view's gradebook. */
+/* `book` is the view's gradebook, explained. */
 GString *pages_class(RunView *view, const cJSON *book, GError **error);
-
-/* Makes pages for students, which hold nothing of the reference or of any other student. */
-typedef struct Feedback Feedback;
-Feedback *feedback_open(RunView *view, const cJSON *book, GError **error);
-void feedback_free(Feedback *feedback);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Feedback, feedback_free)
-/* `student` is an element of the gradebook's "students". */
-GString *feedback_page(const Feedback *feedback, const cJSON *student);
+/* A page for one of the "students" of a disclosed gradebook. */
+GString *pages_feedback(const cJSON *book, const cJSON *student);

@@ -1,5 +1,6 @@
 #include "checkers/grading/answer.h"
 
+#include "checkers/grading/own_task.h"
 #include "checkers/grading/reference.h"
 #include "checkers/ltl_budget.h"
 #include "checkers/trace/decide.h"
@@ -10,6 +11,8 @@
 #include "spind/text.h"
 #include "worker/memo.h"
 
+#include <string.h>
+
 #define MOST_NAMES 50 /* in one list of tests */
 #define LONGEST_FORMULA 2000
 #define BYTES_PER_NODE 128 /* that an answer leaves in the reference's pool, for the memo */
@@ -17,8 +20,7 @@
 typedef struct {
     Job *job;
     Reference *reference;
-    Plan *plan; /* the student's tests */
-    TraceTask *task;
+    OwnTask own;
     cJSON *info;
 
     /* For a formula exercise these are over the rubric's predicates. */
@@ -35,8 +37,7 @@ static void answer_clear(Answer *answer)
 {
     g_clear_pointer(&answer->lassos, g_ptr_array_unref);
     g_array_unref(answer->questions);
-    g_clear_pointer(&answer->task, trace_task_free);
-    plan_free(answer->plan);
+    own_task_clear(&answer->own);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Answer, answer_clear)
 
@@ -71,9 +72,9 @@ static bool decide(Answer *answer, GError **error)
     return true;
 }
 
-/* Appends to `agreeing` the student's tests that satisfy `assume` and are right. */
+/* Sorts the student's tests that satisfy `assume`. Each Example gets the reference's verdict. */
 static bool sort_own_tests(Answer *answer, const LtlBudget *budget, GArray *agreeing,
-                           GError **error)
+                           GArray *mislabelled, GError **error)
 {
     const Ltl *assume = answer->reference->assume;
     cJSON *own = json_set_object(answer->info, "own_tests");
@@ -81,19 +82,23 @@ static bool sort_own_tests(Answer *answer, const LtlBudget *budget, GArray *agre
     cJSON *contradicting = answer->reference->task ? json_set_array(own, "contradicting") : NULL;
     int expected_true = 0;
     for (guint i = 0; i < answer->lassos->len; i++) {
-        const Test *test = answer->plan->tests->pdata[i];
-        Example example = {test->name, answer->lassos->pdata[i], test->expected};
+        const Test *test = answer->own.plan->tests->pdata[i];
+        Example example = {test->name, answer->lassos->pdata[i],
+                           holds(answer, answer->first_of_reference + i), 1};
         bool counts = true;
         if (assume && !ltl_check(assume, example.lasso, budget, &counts, error))
             return false;
         expected_true += test->expected;
         if (holds(answer, answer->first_own + i) != test->expected)
             add_name(failing, test->name);
-        if (counts && holds(answer, answer->first_of_reference + i) == test->expected)
-            g_array_append_val(agreeing, example);
-        else if (counts && contradicting)
+        if (counts)
+            g_array_append_val(example.expected == test->expected ? agreeing : mislabelled,
+                               example);
+        if (counts && example.expected != test->expected && contradicting)
             add_name(contradicting, test->name);
     }
+    if (json_first(answer->own.flaws))
+        json_set_copy(own, "broken", answer->own.flaws);
     json_set_number(own, "count", answer->lassos->len);
     json_set_number(own, "true", expected_true);
     json_set_number(own, "agreeing", agreeing->len);
@@ -118,10 +123,11 @@ static bool judge_own_tests(Answer *answer, const Mistakes *mistakes, GError **e
 {
     StageClock clock = stage_clock_start(answer->job, STAGE_VERIFY, "ltl_evaluate");
     LtlBudget budget = ltl_budget_of(&clock);
-    g_autoptr(GArray) agreeing = examples_new();
-    g_autoptr(GPtrArray) surviving = sort_own_tests(answer, &budget, agreeing, error) && mistakes
-                                         ? mistakes_surviving(mistakes, agreeing, &budget, error)
-                                         : NULL;
+    g_autoptr(GArray) agreeing = examples_new(), mislabelled = examples_new();
+    g_autoptr(GPtrArray) surviving =
+        sort_own_tests(answer, &budget, agreeing, mislabelled, error) && mistakes
+            ? mistakes_surviving(mistakes, agreeing, mislabelled, &budget, error)
+            : NULL;
     if (surviving)
         count_exposed(json_get(answer->info, "own_tests"), mistakes, surviving);
     return stage_clock_stop(&clock, error);
@@ -134,8 +140,8 @@ static bool tests_earn_points(const Answer *answer)
 
 static bool examine_open(Answer *answer, GError **error)
 {
-    const Ltl *formula = answer->task->formula;
-    answer->lassos = g_ptr_array_ref(answer->task->lassos);
+    const Ltl *formula = answer->own.task->formula;
+    answer->lassos = g_ptr_array_ref(answer->own.task->lassos);
     ask_own_tests(answer, formula);
     if (!decide(answer, error))
         return false;
@@ -187,12 +193,17 @@ static bool count_traces(Answer *answer, GError **error)
     g_autoptr(cJSON) traces = cJSON_CreateObject();
     cJSON *failed = json_set_array(traces, "failed");
     int all[2] = {0}, right[2] = {0};
+    double worth[2] = {0}, earned[2] = {0};
+    bool weighted = false;
     for (guint i = 0; i < examples->len; i++) {
         const Example *example = &g_array_index(examples, Example, i);
         all[example->expected]++;
-        if (holds(answer, i) == example->expected)
-            right[example->expected]++;
-        else
+        worth[example->expected] += example->points;
+        weighted |= example->points != 1;
+        bool is_right = holds(answer, i) == example->expected;
+        right[example->expected] += is_right;
+        earned[example->expected] += is_right ? example->points : 0;
+        if (!is_right)
             add_name(failed, example->name);
     }
     if (answer->equivalent)
@@ -203,6 +214,10 @@ static bool count_traces(Answer *answer, GError **error)
     json_set_number(traces, "true", all[true]);
     json_set_number(traces, "rejected", right[false]);
     json_set_number(traces, "false", all[false]);
+    for (int outcome = 0; outcome < 2; outcome++)
+        if (weighted && worth[outcome] > 0)
+            json_set_number(traces, outcome ? "accepted_share" : "rejected_share",
+                            earned[outcome] / worth[outcome]);
     json_set(answer->info, "traces", g_steal_pointer(&traces));
     return true;
 }
@@ -243,7 +258,7 @@ static bool examine_formula(Answer *answer, GError **error)
 {
     g_auto(Renaming) renaming = {0};
     g_autoptr(cJSON) notes = cJSON_CreateArray();
-    if (!renaming_find(&renaming, answer->task->formula, answer->reference->task->pool, notes,
+    if (!renaming_find(&renaming, answer->own.task->formula, answer->reference->task->pool, notes,
                        error))
         return false;
     if (renaming.doubt) {
@@ -256,8 +271,9 @@ static bool examine_formula(Answer *answer, GError **error)
     answer->formula = renaming.formula;
     memo_charge(answer->job, (size_t)answer->formula->size * BYTES_PER_NODE);
     answer->lassos = g_ptr_array_new_with_free_func((GDestroyNotify)ltl_lasso_free);
-    for (guint i = 0; i < answer->task->lassos->len; i++)
-        g_ptr_array_add(answer->lassos, renaming_apply(&renaming, answer->task->lassos->pdata[i]));
+    for (guint i = 0; i < answer->own.task->lassos->len; i++)
+        g_ptr_array_add(answer->lassos,
+                        renaming_apply(&renaming, answer->own.task->lassos->pdata[i]));
 
     const Mistakes *mistakes = NULL;
     if (tests_earn_points(answer) &&
@@ -275,12 +291,18 @@ static void quote(cJSON *info, const char *key, const char *formula)
     }
 }
 
+static void place_flaw(const Job *job, const GError *error, Plan *plan)
+{
+    const char *text = g_bytes_get_data(files_get(job->files, job->entry), NULL);
+    const char *key = error->code == FAULT_SYNTAX ? strstr(text, "\"formula\"") : NULL;
+    verdict_place(&plan->failure, job->entry, key ? text_line_at(text, key - text) : 0, 0);
+}
+
 bool answer_examine(Job *job, Plan *plan, GError **error)
 {
     g_auto(Answer) answer = {
         .job = job,
         .reference = reference_for(job, json_text(job->spec, "rubric"), error),
-        .plan = plan_new(),
         .info = plan->info,
         .questions = trace_questions_new(),
     };
@@ -291,10 +313,11 @@ bool answer_examine(Job *job, Plan *plan, GError **error)
             (*error)->code = FAULT_INTERNAL;
         return false;
     }
-    answer.task = reference_read_task(job->entry, job->task, answer.plan, error);
-    if (!answer.task)
+    if (!own_task_read(&answer.own, job->entry, job->task, error)) {
+        place_flaw(job, *error, plan);
         return false;
-    quote(answer.info, "formula", answer.task->text);
-    quote(answer.info, "reading", answer.task->reading);
+    }
+    quote(answer.info, "formula", answer.own.task->text);
+    quote(answer.info, "reading", answer.own.task->reading);
     return (answer.reference->task ? examine_formula : examine_open)(&answer, error);
 }

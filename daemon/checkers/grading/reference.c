@@ -39,7 +39,8 @@ static bool choose_examples(Reference *reference, const char *file, const LtlBud
     bool covered[2] = {false, false};
     for (guint i = 0; i < reference->plan->tests->len; i++) {
         const Test *test = reference->plan->tests->pdata[i];
-        Example example = {test->name, reference->task->lassos->pdata[i], test->expected};
+        Example example = {test->name, reference->task->lassos->pdata[i], test->expected,
+                           json_number(test->source, "points", 1)};
         bool counts = true;
         if (reference->assume &&
             !ltl_check(reference->assume, example.lasso, budget, &counts, error))
@@ -62,7 +63,8 @@ static bool choose_examples(Reference *reference, const char *file, const LtlBud
                          "%s: formula: the reference is constant: it %s no trace%s", file,
                          outcome ? "accepts" : "rejects",
                          reference->assume ? " that satisfies \"assume\"" : "");
-        Example example = {outcome ? "(generated, true)" : "(generated, false)", *trace, outcome};
+        Example example = {outcome ? "(generated, true)" : "(generated, false)", *trace, outcome,
+                           1};
         g_array_append_val(reference->examples, example);
     }
     return true;

@@ -36,7 +36,12 @@ bool rubric_validate(Job *job, Plan *plan, GError **error)
     static const char *const NO_KEYS[] = {NULL};
     if (!terms_describe(job->entry, job->task, plan->info, error))
         return false;
-    if (json_is(plan->info, "kind", "model"))
+    if (json_flag(job->spec, "whole"))
+        json_set_copy(plan->info, "resolved", job->task);
+    if (json_get(job->task, "model"))
+        return task_refuse(job->entry, "model", error,
+                           "must be the path of a Promela or TLA+ file");
+    if (json_is(plan->info, "kind", "manual"))
         return true;
     if (json_is(plan->info, "kind", "open")) {
         g_autoptr(Plan) examples = plan_new();
@@ -84,7 +89,7 @@ static const Example *propose(Review *review, const LtlMutant *mutant, GError **
     json_set_text(test, "name", name->str);
     json_set_flag(test, "expected", expected);
     reference_write_trace(test, reference->task->pool, trace);
-    g_array_append_val(review->examples, ((Example){json_text(test, "name"), trace, expected}));
+    g_array_append_val(review->examples, ((Example){json_text(test, "name"), trace, expected, 1}));
     return &g_array_index(review->examples, Example, review->examples->len - 1);
 }
 
@@ -118,7 +123,7 @@ bool rubric_review(Job *job, Plan *plan, GError **error)
     LtlBudget budget = ltl_budget_of(&clock);
     g_autoptr(GArray) written =
         g_array_set_size(g_array_copy(reference->examples), reference->written);
-    g_autoptr(GPtrArray) surviving = mistakes_surviving(mistakes, written, &budget, error);
+    g_autoptr(GPtrArray) surviving = mistakes_surviving(mistakes, written, NULL, &budget, error);
     g_autoptr(GArray) examples = examples_new();
     g_autoptr(GPtrArray) lassos = g_ptr_array_new_with_free_func((GDestroyNotify)ltl_lasso_free);
     cJSON *survivors = json_set_array(plan->info, "survivors");

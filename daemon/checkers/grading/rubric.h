@@ -4,8 +4,8 @@
 
 #include "checkers/checker.h"
 
-/* Fails for a reference that is constant or gets one of its own tests wrong. A model's reference
- * is checked by an ordinary task of its own. */
+/* Fails for a reference that is constant or gets one of its own tests wrong. Models are tried by
+ * model_checker.h. */
 bool rubric_validate(Job *job, Plan *plan, GError **error);
 /* Also lists the mutants that pass the teacher's tests ("survivors"), and tests that would catch
  * them ("proposals"). */

@@ -1,29 +1,75 @@
-/* Graded runs, assignments and hand-ins. Hidden material lives only in runs that staff own, so a
- * student reaches nothing but what read_public_part and read_feedback choose to give. */
+/* Trials, graded classes and decisions: all for staff. */
 #include "server/requests/handlers.h"
 
+#include "grading/disclosure.h"
 #include "spind/fault.h"
-#include "store/assignments.h"
-#include "store/gradings.h"
+#include "spind/grading.h"
+#include "store/grading/assignments.h"
+#include "store/grading/book.h"
+#include "store/grading/decisions.h"
+#include "store/grading/gradings.h"
+#include "store/grading/roll.h"
+#include "store/grading/trial.h"
 #include "store/runs.h"
 
-#define GROUPING_SECONDS 10
+#include <math.h>
 
-static const char *field(const Request *request, const char *key)
+/* The rubric is the request's first task, or that of the assignment which it names. */
+static bool create_grading(Db *db, Request *request, GradingPlan plan, GError **error)
 {
-    return json_text_or_empty(request->in->head, key);
+    const char *assignment = json_text(request->in->head, "assignment");
+    if ((assignment && !assignments_find(db, assignment, error)) ||
+        !store_submission(db, request, error))
+        return false;
+    plan.rubric_task = assignment ? assignments_add_rubric(db, assignment, request->run)
+                                  : runs_first_task(db, request->run);
+    return gradings_create(db, request->run, &plan, error);
 }
 
-static bool answer(Request *request, const char *key, cJSON *value)
+bool store_review(Db *db, Request *request, GError **error)
 {
-    json_set(request->out->head, key, value);
-    return value != NULL;
+    return was_stored_before(db, request) ||
+           (create_grading(db, request, (GradingPlan){.purpose = "review"}, error) &&
+            start_run(db, request, request->caller, error));
 }
 
-static char *find_course(Db *db, Request *request, const cJSON *name, GError **error)
+bool store_assignment(Db *db, Request *request, GError **error)
 {
-    gint64 run = runs_find(db, request->caller, name, error);
-    return run ? gradings_course(db, run, error) : NULL;
+    g_autoptr(cJSON) settings = cJSON_CreateObject();
+    for (const char *const *key = (const char *[]){"name", "due", "late_penalty", NULL}; *key;
+         key++)
+        json_set_copy(settings, *key, json_get(request->in->head, *key));
+    return was_stored_before(db, request) ||
+           (assignments_check_settings(db, settings, error) &&
+            create_grading(db, request, (GradingPlan){"publish", .settings = settings}, error) &&
+            start_run(db, request, request->caller, error));
+}
+
+static gint64 find_graded_run(Db *db, Request *request, const char *key, GError **error)
+{
+    gint64 run = runs_find(db, request->caller, json_get(request->in->head, key), error);
+    return run && gradings_require_class(db, run, error) ? run : 0;
+}
+
+static gint64 find_course(Db *db, Request *request, GError **error)
+{
+    const cJSON *head = request->in->head;
+    if (json_get(head, "regrade"))
+        return roll_course_of(db, find_graded_run(db, request, "regrade", error));
+    g_autofree char *of_assignment =
+        g_strconcat(ASSIGNMENT_COURSE, json_text(head, "assignment"), NULL);
+    const char *name = json_text(head, "assignment") ? of_assignment : json_text(head, "course");
+    return roll_course(db, name ? name : json_text_or_empty(head, "path"), name != NULL);
+}
+
+static cJSON *read_class(const Request *request, GError **error)
+{
+    GBytes *blob = message_blob(request->in, json_get(request->in->head, "class"));
+    g_autoptr(GBytes) text = blob ? blob_unpack(blob, NULL) : NULL;
+    cJSON *class = text ? cJSON_Parse(g_bytes_get_data(text, NULL)) : NULL;
+    if (!class)
+        fault(error, FAULT_INPUT, "the list of students is missing");
+    return class;
 }
 
 bool store_grading(Db *db, Request *request, GError **error)
@@ -31,114 +77,51 @@ bool store_grading(Db *db, Request *request, GError **error)
     if (was_stored_before(db, request))
         return true;
     const cJSON *head = request->in->head;
-    GBytes *blob = message_blob(request->in, json_get(head, "class"));
-    if (!blob)
-        return fault(error, FAULT_INPUT, "the list of students is missing");
-    g_autoptr(GBytes) class = blob_unpack(blob, error);
-    if (!class)
+    g_autoptr(cJSON) class = read_class(request, error);
+    Roll roll = {class ? find_course(db, request, error) : 0, json_text(head, "assignment"),
+                 json_flag(head, "latest"), class};
+    if (!roll.course || !create_grading(db, request, (GradingPlan){.purpose = "grade"}, error) ||
+        !roll_store(db, request->run, &roll, error) ||
+        !runs_admit(db, request->run, request->caller, request->server->config, error))
         return false;
-    g_autofree char *course = json_get(head, "regrade")
-                                  ? find_course(db, request, json_get(head, "regrade"), error)
-                                  : g_strdup(field(request, "course"));
-    if (!course || !store_run(db, request, error))
-        return false;
-    gradings_create(db, request->run, course, g_bytes_get_data(class, NULL));
+    roll_hold_answers(db, request->run);
+    queue_run(db, request);
     return true;
+}
+
+bool read_trial(Db *db, Request *request, GError **error)
+{
+    gint64 run = runs_find(db, request->caller, json_get(request->in->head, "run"), error);
+    cJSON *report = run ? trial_report(db, run) : NULL;
+    json_set(request->out->head, "trial", report);
+    return run && (report || fault(error, FAULT_INPUT, "the run tries no rubric"));
 }
 
 bool read_marks(Db *db, Request *request, GError **error)
 {
     const cJSON *head = request->in->head;
-    gint64 run = runs_find(db, request->caller, json_get(head, "run"), error);
-    g_autofree char *course = run ? gradings_course(db, run, error) : NULL;
-    return course &&
-           answer(request, "gradebook",
-                  gradings_page(db, run, json_text(head, "student"), json_int(head, "from", 0)));
-}
-
-bool store_override(Db *db, Request *request, GError **error)
-{
-    gint64 run = runs_find(db, request->caller, json_get(request->in->head, "run"), error);
-    json_set_number(request->out->head, "run", run);
-    return run && gradings_override(db, run, request->caller, request->in->head, error);
-}
-
-void group_answers(Request *request)
-{
-    Message *job = request->job = message_new("job");
-    cJSON *spec = json_set_object(job->head, "spec");
-    json_set_text(spec, "entry", field(request, "entry"));
-    json_set_text(spec, "grading", "group");
-    json_set_number(json_set_object(job->head, "options"), "timeout", GROUPING_SECONDS);
-    json_set_copy(job->head, "files", json_get(request->in->head, "files"));
-    for (guint i = 0; i < request->in->blobs->len; i++)
-        g_ptr_array_add(job->blobs, g_bytes_ref(request->in->blobs->pdata[i]));
-    request_ask_worker(request);
-}
-
-bool store_assignment(Db *db, Request *request, GError **error)
-{
-    return was_stored_before(db, request) ||
-           (store_run(db, request, error) &&
-            assignments_publish(db, field(request, "name"), request->run,
-                                json_text(request->in->head, "due"), error));
-}
-
-bool read_assignments(Db *db, Request *request, G_GNUC_UNUSED GError **error)
-{
-    return answer(request, "assignments", assignments_list(db, request->caller));
-}
-
-static bool read_part(Db *db, Request *request, const char *part, GError **error)
-{
-    const char *name = field(request, "name");
-    return assignments_find(db, name, error) &&
-           answer(request, "files", assignments_files(db, name, part, request->out));
-}
-
-bool read_public_part(Db *db, Request *request, GError **error)
-{
-    return read_part(db, request, "public", error);
-}
-
-bool read_rubric(Db *db, Request *request, GError **error)
-{
-    return read_part(db, request, "rubric", error);
-}
-
-bool store_handin(Db *db, Request *request, GError **error)
-{
-    const char *name = field(request, "name");
-    if (!assignments_find(db, name, error))
+    gint64 run = find_graded_run(db, request, "run", error);
+    if (!run)
         return false;
-    /* A repeated token stores nothing, so no earlier run can be turned into a hand-in. */
-    if (!was_stored_before(db, request) &&
-        !(store_run(db, request, error) && assignments_hand_in(db, name, request->run, error)))
-        return false;
-    return answer(request, "receipt", assignments_receipt(db, request->run)) ||
-           fault(error, FAULT_INPUT, "this token belongs to a run that is no hand-in");
-}
-
-bool read_handins(Db *db, Request *request, GError **error)
-{
-    const char *name = field(request, "name");
-    return assignments_find(db, name, error) &&
-           answer(request, "rows",
-                  assignments_counted(db, name, json_flag(request->in->head, "latest")));
-}
-
-bool store_release(Db *db, Request *request, GError **error)
-{
-    const char *name = field(request, "name");
-    if (!assignments_find(db, name, error))
-        return false;
-    json_set(request->out->head, "released", assignments_release(db, name));
+    bool disclosed = json_flag(head, "disclosed");
+    BookPage page = {json_text(head, "student"), json_int(head, "from", 0),
+                     disclosed || json_flag(head, "explained"), disclosed};
+    cJSON *book = json_set(request->out->head, "gradebook", book_read(db, run, &page));
+    if (disclosed)
+        disclosure_of_book(book);
     return true;
 }
 
-bool read_feedback(Db *db, Request *request, GError **error)
+bool store_decision(Db *db, Request *request, GError **error)
 {
-    const char *name = field(request, "name");
-    return assignments_find(db, name, error) &&
-           answer(request, "gradebook", assignments_feedback(db, name, request->caller, error));
+    const cJSON *head = request->in->head;
+    gint64 run = find_graded_run(db, request, "run", error);
+    json_set_number(request->out->head, "run", run);
+    Decision decision = {.kind = request->type->name,
+                         .student = json_text_or_empty(head, "student"),
+                         .exercise = json_text_or_empty(head, "task"),
+                         .score = json_number(head, "score", NAN),
+                         .withdraws = cJSON_IsNull(json_get(head, "score")),
+                         .reason = json_text_or_empty(head, "reason")};
+    return run && decisions_add(db, run, request->caller, &decision, error);
 }

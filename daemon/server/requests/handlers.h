@@ -9,9 +9,13 @@ typedef void Then(Request *request);
 /* submit.c */
 Then keep_upload, announce_run;
 InStore store_run;
+/* Stores the request's tasks as request->run, which is not started yet. */
+InStore store_submission;
 /* If the request's token is known, that run becomes request->run and the reply. */
 bool was_stored_before(Db *db, Request *request);
-/* Checks `owner`'s quotas, queues request->run and puts its number in the reply. */
+/* Queues request->run and puts its number in the reply. */
+void queue_run(Db *db, Request *request);
+/* The same, unless that would exceed `owner`'s quotas. */
 bool start_run(Db *db, Request *request, const Caller *owner, GError **error);
 
 /* read.c */
@@ -22,7 +26,7 @@ Then await_run;
 Then ask_about_task;
 
 /* past.c */
-InStore search_runs, search_results, store_rerun, read_backup;
+InStore search_runs, search_results, store_rerun, read_backup, check_database;
 Then prune_runs;
 
 /* control.c */
@@ -30,7 +34,9 @@ InStore store_cancellation, store_priority;
 Then cancel_jobs, apply_priority, report_status, examine_worker, stop_server;
 
 /* grading.c */
-InStore store_grading, read_marks, store_override;
-Then group_answers;
-InStore store_assignment, read_assignments, read_public_part, read_rubric;
-InStore store_handin, read_handins, store_release, read_feedback;
+InStore store_review, store_assignment, store_grading, read_trial, read_marks, store_decision;
+
+/* assignments.c */
+InStore read_assignments, read_public_part, read_rubric, store_extension, store_group,
+    store_removal;
+InStore read_last_handin, store_handin, read_handins, store_release, store_unrelease, read_feedback;

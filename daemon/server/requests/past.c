@@ -2,10 +2,11 @@
 
 #include "server/pruning.h"
 #include "spind/fault.h"
-#include "store/gradings.h"
+#include "store/grading/gradings.h"
 #include "store/history.h"
 #include "store/runs.h"
 #include "store/snapshot.h"
+#include "store/soundness.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,12 +39,11 @@ bool store_rerun(Db *db, Request *request, GError **error)
         return true;
     /* Marks need every answer, so a graded run is repeated whole. */
     gint64 original = request->run;
-    g_autofree char *course = gradings_course(db, original, NULL);
+    bool graded = gradings_marks_a_class(db, original);
     request->run = runs_repeat(db, request->caller, original, head,
-                               json_flag(head, "failed") && !course, error);
-    if (request->run && course)
-        gradings_copy(db, original, request->run);
-    return request->run && start_run(db, request, request->caller, error);
+                               json_flag(head, "failed") && !graded, error);
+    return request->run && (!graded || gradings_repeat(db, original, request->run, error)) &&
+           start_run(db, request, request->caller, error);
 }
 
 static void drop_snapshot(Connection *connection)
@@ -84,6 +84,11 @@ bool read_backup(Db *db, Request *request, GError **error)
             return false;
     }
     return give_chunk(request, offset, error);
+}
+
+bool check_database(Db *db, G_GNUC_UNUSED Request *request, GError **error)
+{
+    return soundness_check(db, error);
 }
 
 void prune_runs(Request *request)

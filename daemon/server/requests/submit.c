@@ -8,8 +8,9 @@ void keep_upload(Request *request)
     request_answer(request);
 }
 
-static bool store_tasks(Db *db, Request *request, GError **error)
+bool store_submission(Db *db, Request *request, GError **error)
 {
+    request->run = runs_create(db, request->caller, request->in->head);
     for (guint i = 0; i < request->uploads->len; i++) {
         g_autoptr(Message) upload = message_decode(request->uploads->pdata[i], error);
         if (!upload || !runs_add_submitted(db, request->run, upload, error))
@@ -18,12 +19,17 @@ static bool store_tasks(Db *db, Request *request, GError **error)
     return runs_add_submitted(db, request->run, request->in, error);
 }
 
+void queue_run(Db *db, Request *request)
+{
+    queue_collect(db, request->run, request->work);
+    json_set_number(request->out->head, "run", request->run);
+}
+
 bool start_run(Db *db, Request *request, const Caller *owner, GError **error)
 {
     if (!runs_admit(db, request->run, owner, request->server->config, error))
         return false;
-    queue_collect(db, request->run, request->work);
-    json_set_number(request->out->head, "run", request->run);
+    queue_run(db, request);
     return true;
 }
 
@@ -37,11 +43,8 @@ bool was_stored_before(Db *db, Request *request)
 
 bool store_run(Db *db, Request *request, GError **error)
 {
-    if (was_stored_before(db, request))
-        return true;
-    request->run = runs_create(db, request->caller, request->in->head);
-    return request->run && store_tasks(db, request, error) &&
-           start_run(db, request, request->caller, error);
+    return was_stored_before(db, request) ||
+           (store_submission(db, request, error) && start_run(db, request, request->caller, error));
 }
 
 void announce_run(Request *request)

@@ -2,14 +2,14 @@
 
 const SPREAD_BINS = 10;
 
-function classTiles({ students, max }) {
+function classTiles({ students, max, attention }) {
   const scores = students
     .map((student) => student.score)
     .filter(isPresent)
     .sort((a, b) => a - b);
   const middle = (scores.length - 1) / 2;
   const median = (scores[Math.floor(middle)] + scores[Math.ceil(middle)]) / 2;
-  const waiting = sum(students, (student) => student.exercises.filter(needsTeacher).length);
+  const waiting = attention.length;
   return html(
     'div.tiles',
     scores.length > 0 && [
@@ -24,7 +24,7 @@ function classTiles({ students, max }) {
     tile(
       waiting ? 'warn' : 'plain',
       number(waiting),
-      waiting === 1 ? 'mark to look at' : 'marks to look at',
+      'to look at',
     ),
   );
 }
@@ -62,7 +62,7 @@ function spreadSection({ students, max }) {
   const undecided = students.length - decided.length;
   return section(
     'Spread of marks',
-    undecided > 0 && `without ${number(undecided)} undecided`,
+    undecided > 0 && `without ${number(undecided)} that have no total`,
     html(
       'figure.card',
       onWidth(canvas, (width) => fill(canvas, spreadPicture(bins, max, width))),
@@ -97,7 +97,7 @@ function hardestSection(shares) {
         const level = html('span');
         level.style.width = percent(share);
         return [
-          html('span.name', { title: exercise.task }, exercise.task),
+          pageLink({ task: exercise.task }, { class: 'name', title: exercise.task }, exercise.task),
           html('span.meter', level),
           percent(share),
         ];
@@ -106,159 +106,39 @@ function hardestSection(shares) {
   );
 }
 
-function gridRow(student) {
-  const cell = (mark) => {
-    const tone = markTone(mark);
-    const text = tone === 'part' || !isPresent(mark.score) ? number(mark.score) : SIGNS[tone];
-    const title = `${mark.task}: ${scoreText(mark)}. ${mark.detail}`;
-    return html(
-      `td.${tone}`,
-      html(
-        'a',
-        { href: studentLink(student.student, mark.task), tabindex: -1, title },
-        text,
-        (mark.confirm || mark.override) && '*',
-      ),
-    );
-  };
-  return html(
-    'tr',
-    html(
-      'th',
-      { scope: 'row' },
-      html('a', { href: studentLink(student.student) }, studentName(student)),
-      student.late && html('span.tag', 'late'),
-    ),
-    html('td.total', number(student.score)),
-    student.exercises.map(cell),
-  );
-}
-
-function gridTable(students, shares) {
-  if (!students.length) return html('p.empty', { role: 'status' }, 'No student matches.');
-  const body = html('tbody');
-  const upright = shares.length > 6;
-  const table = html(
-    upright ? 'table.upright' : 'table',
-    html(
-      'thead',
-      html(
-        'tr',
-        html('th', { scope: 'col' }, 'Student'),
-        html('th', { scope: 'col' }, 'Total'),
-        shares.map(({ exercise }) =>
-          html(
-            'th.exercise',
-            { scope: 'col', title: exercise.title ?? exercise.task },
-            html('span', exercise.task),
-          ),
-        ),
-      ),
-    ),
-    body,
-    html(
-      'tfoot',
-      html(
-        'tr',
-        html('th', { scope: 'row' }, 'Class mean'),
-        html('td'),
-        shares.map(({ share }) => html('td', percent(share))),
-      ),
-    ),
-  );
-  return [html('div.grid', { tabindex: 0 }, table), paged(body, students, 200, gridRow)];
-}
-
-function gridSection({ students }, shares) {
-  const score = (student) => student.score ?? -1;
-  const views = {
-    lowest: () => [...students].sort((a, b) => score(a) - score(b)),
-    name: () => students,
-    waiting: () => students.filter((student) => student.exercises.some(needsTeacher)),
-  };
-  const filter = { view: 'lowest', matches: null };
-  const holder = html('div');
-  const refilter = (change) => {
-    const { view, matches } = Object.assign(filter, change);
-    fill(
-      holder,
-      gridTable(
-        views[view]().filter(
-          (student) =>
-            !matches ||
-            matches(searchable(student.student, student.name, student.id, student.email)),
-        ),
-        shares,
-      ),
-    );
-  };
-  refilter({});
-  const key = [
-    ['good', '✓', 'full marks'],
-    ['part', '0.5', 'some'],
-    ['bad', '✕', 'none'],
-    ['none', '–', 'missing'],
-    ['warn', '!', 'invalid or ambiguous'],
-    ['warn', '?', 'undecided'],
-    ['none', '*', 'to confirm, or changed by hand'],
-  ];
-  return section(
-    'Students',
-    number(students.length),
-    html(
-      'div.toolbar.screen',
-      choice(
-        'Students',
-        [
-          ['lowest', 'Lowest first'],
-          ['name', 'By name'],
-          ['waiting', 'To look at'],
-        ],
-        (view) => refilter({ view }),
-      ),
-      searchBox('Search students', (matches) => refilter({ matches })),
-    ),
-    holder,
-    html(
-      'ul.legend',
-      key.map(([tone, text, meaning]) => html('li', html(`span.badge.${tone}`, text), meaning)),
-    ),
-  );
-}
-
 function wrongAnswersSection({ exercises }) {
-  const groups = exercises
-    .flatMap((exercise) => (exercise.groups ?? []).map((group) => ({ exercise, group })))
-    .sort((a, b) => b.group.count - a.group.count);
-  const draw = ({ exercise, group }, i) =>
-    disclosure(
-      'row',
-      [
-        html('span.badge.none', `${number(group.count)} ×`),
-        html('span.name', exercise.task),
-        html('span.detail', formulaText(group.formula)),
-        html('span.count', group.relation),
-      ],
-      () => [
-        fields([
-          ['Reference', formulaText(exercise.formula)],
-          ['Meaning', RELATIONS[group.relation]],
-          ['Likely mistake', sentence(group.misconception)],
-          [
-            'Students',
-            group.students.map((name) => [
-              html('a', { href: studentLink(name, exercise.task) }, name),
-              ' ',
-            ]),
-          ],
-        ]),
-        witnessFigure(group),
-      ],
-      i === 0,
-    );
+  const groups = exercises.flatMap(groupsOf).sort((a, b) => b.group.count - a.group.count);
   return (
     groups.length > 0 &&
-    section('Commonest wrong answers', 'grouped by meaning', rowList(groups, 10, draw))
+    section('Commonest wrong answers', 'grouped by meaning', rowList(groups, 10, groupRow))
+  );
+}
+
+function attentionSection({ attention }) {
+  const draw = ({ student, task, text, check, commands = [] }) =>
+    html(
+      'div.attention',
+      student && pageLink({ student, task }, {}, task ? `${student} / ${task}` : student),
+      html('span', sentence(text)),
+      check && html('small', `Check: ${check}`),
+      commands.map((command) => html('code', command)),
+    );
+  return (
+    attention.length > 0 &&
+    section('To look at', number(attention.length), rowList(attention, 6, draw))
+  );
+}
+
+function similarSection({ similar }) {
+  const draw = ({ task, students, share }, pair) =>
+    html(
+      'div.change',
+      pageLink({ pair }, {}, students.join(' and ')),
+      html('strong', percent(share)),
+      html('span', task),
+    );
+  return (
+    similar.length > 0 && section('Similar models', 'no mark depends on it', rowList(similar, 10, draw))
   );
 }
 
@@ -266,9 +146,9 @@ function changesSection({ changes, previous }) {
   const draw = (change) =>
     html(
       'div.change',
-      html(
-        'a',
-        { href: studentLink(change.student, change.task) },
+      pageLink(
+        { student: change.student, task: change.task },
+        {},
         `${change.student} / ${change.task}`,
       ),
       html('strong', `${number(change.before)} → ${number(change.after)}`),
@@ -288,20 +168,40 @@ function classTitle({ students, exercises }) {
   return `${counted(students.length, 'student')}, ${counted(exercises.length, 'exercise')}`;
 }
 
+// The first stops of the Tab key: a button for each section, which its number presses too.
+function sectionMenu(sections) {
+  const draw = (part, i) => {
+    const heading = part.querySelector('h2');
+    heading.tabIndex = -1;
+    const go = () => {
+      heading.focus({ preventScroll: true });
+      heading.scrollIntoView();
+    };
+    return button([html('kbd', i + 1), heading.firstChild.textContent], go, { 'data-key': i + 1 });
+  };
+  return html('nav.toolbar.screen', { 'aria-label': 'Sections' }, sections.map(draw));
+}
+
 function classPage(data) {
   const shares = exerciseShares(data);
+  const hardest = hardestSection(shares);
+  const sections = [
+    attentionSection(data),
+    changesSection(data),
+    gridSection(data, shares),
+    wrongAnswersSection(data),
+    similarSection(data),
+    timelineSection(data.timeline),
+  ].filter(isPresent);
   return [
     pageHeader(`spind · run ${data.run} · ${data.label ?? 'graded class'}`, classTitle(data), [
       data.course,
       ...runFacts(data),
     ]),
+    sectionMenu([hardest, ...sections]),
     stateBanner(data),
     classTiles(data),
-    noteList(data.notes),
-    html('div.pair', spreadSection(data), hardestSection(shares)),
-    changesSection(data),
-    gridSection(data, shares),
-    wrongAnswersSection(data),
-    timelineSection(data.timeline),
+    html('div.pair', spreadSection(data), hardest),
+    sections,
   ];
 }

@@ -1,31 +1,35 @@
 // Picks the page, and handles what belongs to the whole document: addresses, keys and printing.
 
-// The overview stays in the document, so that it keeps its filter and its place.
+function detailPage(data) {
+  const [name, task, pair] = ['student', 'task', 'pair'].map((key) => address().get(key));
+  const student = data.students.find((each) => each.student === name);
+  const exercise = data.exercises.find((each) => each.task === task);
+  const back = pageLink({}, {}, '‹ The whole class');
+  if (student) return studentPage(data, student, back, task);
+  if (exercise) return exercisePage(data, exercise, back);
+  return data.similar[pair] && pairPage(data.similar[pair], back);
+}
+
+// The overview stays in the document, so that it keeps its place.
 function showClass(main, data) {
-  const overview = html('div', classPage(data));
+  const viewOf = () => addressWith({ student: null, task: null, pair: null });
+  const overview = html('div');
   const detail = html('div');
   fill(main, overview, detail);
+  let view = null;
   let left = null;
   const route = () => {
-    const address = new URLSearchParams(location.hash.slice(1));
-    const student = data.students.find((each) => each.student === address.get('student'));
-    if (student && !overview.hidden) {
+    if (view !== viewOf()) fill(overview, classPage(data));
+    view = viewOf();
+    document.title = `Run ${data.run}: ${classTitle(data)}`;
+    const page = detailPage(data);
+    if (page && !overview.hidden) {
       const grid = overview.querySelector('div.grid');
       left = { y: scrollY, focus: document.activeElement, grid, gridY: grid?.scrollTop };
     }
-    overview.hidden = Boolean(student);
-    document.title = `Run ${data.run}: ${classTitle(data)}`;
-    fill(
-      detail,
-      student &&
-        studentPage(
-          data,
-          student,
-          html('a', { href: '#' }, '‹ The whole class'),
-          address.get('task'),
-        ),
-    );
-    if (student) {
+    overview.hidden = Boolean(page);
+    fill(detail, page);
+    if (page) {
       scrollTo(0, 0);
       // After the diagrams have taken their room.
       queueMicrotask(() => (detail.querySelector('.wanted') ?? detail.querySelector('h1')).focus());
@@ -35,7 +39,15 @@ function showClass(main, data) {
       scrollTo(0, left.y);
     }
   };
+  overview.addEventListener('viewchange', () => (view = viewOf()));
   addEventListener('hashchange', route);
+  addEventListener('keydown', ({ key, target, ctrlKey, altKey, metaKey }) => {
+    if (ctrlKey || altKey || metaKey || target.matches('input[type=search], input[type=number]'))
+      return;
+    if (key === 'Escape' && overview.hidden) location.hash = view;
+    else if (/^\d$/.test(key) && !overview.hidden)
+      overview.querySelector(`[data-key="${key}"]`)?.click();
+  });
   route();
 }
 

@@ -19,19 +19,25 @@ function scoreText({ score, max }) {
   return `${number(score)} / ${number(max)}`;
 }
 
-// Whether the teacher has something to decide or to mend.
-function needsTeacher(mark) {
-  return (
-    Boolean(mark.confirm) || (!mark.override && ['undecided', 'ambiguous'].includes(mark.problem))
-  );
-}
-
 function studentName(student) {
   return student.name || student.student;
 }
 
-function studentLink(student, task) {
-  return `#${new URLSearchParams(task ? { student, task } : { student })}`;
+// The view of the class lives in the address, after the #.
+function address() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+function addressWith(changes) {
+  const fields = { ...Object.fromEntries(address()), ...changes };
+  return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => isPresent(value)))}`;
+}
+
+// A link keeps the search and the order that hold when it is followed.
+function pageLink(target, attributes, ...children) {
+  const href = () => addressWith({ student: null, task: null, pair: null, ...target });
+  const onclick = ({ currentTarget }) => (currentTarget.href = href());
+  return html('a', { href: href(), onclick, ...attributes }, children);
 }
 
 function witnessFigure({ witness, accepted_by: acceptedBy }) {
@@ -44,4 +50,16 @@ function witnessFigure({ witness, accepted_by: acceptedBy }) {
     html('p.caption', html('strong', 'A trace that tells them apart:'), html('span', verdicts)),
     witnessDiagram(witness),
   ];
+}
+
+// `marked` tells by its number whether a line stands out.
+function listing(text, marked, first = 1, last = Infinity) {
+  const lines = text.replace(/\n$/, '').split('\n');
+  return html(
+    'pre.listing',
+    { tabindex: 0 },
+    range(Math.max(first, 1), Math.min(last, lines.length) + 1).map((line) =>
+      html(marked(line) ? 'mark' : 'span', { 'data-line': line }, lines[line - 1], '\n'),
+    ),
+  );
 }

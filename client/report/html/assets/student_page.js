@@ -19,7 +19,7 @@ function traceRemarks(traces) {
 
 function ownTestRemarks(own) {
   return (
-    own?.count > 0 &&
+    (own?.count > 0 || own?.broken) &&
     noteList(
       [
         counted(own.count, 'test') +
@@ -28,26 +28,36 @@ function ownTestRemarks(own) {
             : ''),
         namesAfter('Failing on the answer itself', own.failing),
         namesAfter('Contradicting the reference', own.contradicting),
+        ...(own.broken ?? []),
       ].filter(isPresent),
     )
   );
 }
 
-// The run's own result has the counterexample; the mark only has the verdict.
-function modelTests(mark, task = { results: [] }) {
-  const stored = new Map(task.results.map((result) => [result.test, result]));
+function modelTests(mark) {
   const firstTrouble = mark.tests.find((test) => test.status !== 'PASS');
   return rowList(mark.tests, 100, (test) =>
     resultRow(
-      { sources: task.sources },
-      { ...stored.get(test.test), ...test },
-      [test.test, test.required && html('span.tag', 'required')],
+      { sources: mark.sources },
+      test,
+      [
+        test.test,
+        test.required && html('span.tag', 'required'),
+        test.expected === false && html('span.tag', 'expects a violation'),
+        isPresent(test.points) && html('span.tag', `weight ${number(test.points)}`),
+      ],
       test === firstTrouble,
     ),
   );
 }
 
-function markBody(mark, exercise, task) {
+function flawedText({ place, sources }) {
+  const text = sources?.[place?.file];
+  const { line } = place ?? {};
+  return text && listing(text, (at) => at === line, line ? line - 8 : 1, line ? line + 8 : 60);
+}
+
+function markBody(mark, exercise) {
   const { override } = mark;
   return [
     fields([
@@ -55,6 +65,7 @@ function markBody(mark, exercise, task) {
       ['Answer', formulaText(mark.formula)],
       ['Read as', formulaText(mark.reading)],
       ['Reference', formulaText(exercise.formula)],
+      ['Assuming', formulaText(exercise.assume)],
       ['Meaning', RELATIONS[mark.relation]],
       ['Likely mistake', sentence(mark.misconception)],
       ["Teacher's traces", traceRemarks(mark.traces)],
@@ -64,17 +75,19 @@ function markBody(mark, exercise, task) {
         'Changed',
         override && `from ${number(override.computed)} by ${override.author}: ${override.reason}`,
       ],
+      ['Confirmed', mark.confirmed && `by ${mark.confirmed.author}`],
+      ['Score', !override && mark.arithmetic],
       ['Remarks', noteList(mark.notes)],
       ['File', mark.file],
     ]),
+    flawedText(mark),
     witnessFigure(mark),
-    mark.tests?.length > 0 && modelTests(mark, task),
+    mark.tests?.length > 0 && mark.problem !== 'invalid' && modelTests(mark),
   ];
 }
 
 // `wanted` names an exercise to open, in place of those that lost marks.
 function markSections(data, student, wanted) {
-  const tasks = new Map(data.tasks.map((task) => [task.name, task]));
   const marks = student.exercises.map((mark, i) => ({ mark, exercise: data.exercises[i] }));
   const draw = ({ mark, exercise }) => {
     const tone = markTone(mark);
@@ -84,11 +97,14 @@ function markSections(data, student, wanted) {
         'span.name',
         mark.task,
         mark.problem && html('span.tag', mark.problem),
-        mark.confirm && html('span.tag', 'to be confirmed'),
+        isPresent(mark.proposed)
+          ? html('span.tag', `${number(mark.proposed)} proposed`)
+          : mark.confirm && html('span.tag', 'to be confirmed'),
+        mark.override && html('span.tag', 'set by hand'),
       ),
       html('span.detail', sentence(mark.detail)),
     ];
-    const body = () => markBody(mark, exercise, tasks.get(`${student.student}/${mark.task}`));
+    const body = () => markBody(mark, exercise);
     const open = wanted ? mark.task === wanted : tone !== 'good' && tone !== 'none';
     const row = disclosure(tone === 'good' ? 'row.mark' : 'row.mark.trouble', summary, body, open);
     if (mark.task === wanted) row.firstChild.classList.add('wanted');
@@ -108,6 +124,15 @@ function markSections(data, student, wanted) {
   ];
 }
 
+function corrections({ penalty, adjustment }) {
+  return [
+    penalty && `Late penalty: −${number(penalty.points)} (${number(100 * penalty.share)}%)`,
+    adjustment &&
+      `${adjustment.points < 0 ? '−' : '+'}${number(Math.abs(adjustment.points))} ` +
+        `from ${adjustment.author}: ${adjustment.reason}`,
+  ].filter(isPresent);
+}
+
 function studentPage(data, student, kicker, wanted) {
   document.title = `${studentName(student)}: ${scoreText(student)}`;
   const full = student.exercises.filter((mark) => markTone(mark) === 'good').length;
@@ -115,7 +140,7 @@ function studentPage(data, student, kicker, wanted) {
   return [
     pageHeader(kicker, studentName(student), [
       student.student !== studentName(student) && student.student,
-      student.email,
+      student.members?.map((member) => member.name).join(', '),
       handin && `handed in ${localTime(handin.time)}`,
       student.late && 'late',
       `graded ${localTime(data.created_at)}`,
@@ -126,11 +151,11 @@ function studentPage(data, student, kicker, wanted) {
       tile(
         'plain',
         scoreText(student),
-        isPresent(student.score) ? 'points' : 'points; some marks are undecided',
+        isPresent(student.score) ? 'points' : 'points; some marks are not settled',
       ),
       tile('plain', `${full} / ${student.exercises.length}`, 'exercises with full marks'),
     ),
-    noteList(student.notes),
+    noteList([...corrections(student), ...(student.notes ?? [])]),
     markSections(data, student, wanted),
   ];
 }

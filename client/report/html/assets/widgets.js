@@ -148,19 +148,19 @@ function rowList(items, size, draw) {
   return [rows, paged(rows, items, size, draw)];
 }
 
-// Radio buttons; `options` are [value, label], and the first is chosen.
-function choice(name, options, onchange) {
+// Radio buttons; `options` are [value, label], and the first is chosen unless told otherwise.
+function choice(name, options, onchange, chosen = options[0][0]) {
   return html(
     'div.choice',
     { role: 'radiogroup', 'aria-label': name },
-    options.map(([value, label], i) =>
+    options.map(([value, label]) =>
       html(
         'label',
         html('input', {
           type: 'radio',
           name,
           value,
-          checked: i === 0,
+          checked: value === chosen,
           onchange: () => onchange(value),
         }),
         html('span', label),
@@ -169,20 +169,31 @@ function choice(name, options, onchange) {
   );
 }
 
-// Calls back with a test of whether a `searchable` text holds every word typed, or with null.
-function searchBox(label, onchange) {
-  const oninput = (event) => {
-    const words = searchable(event.target.value).split(/\s+/).filter(isPresent);
-    onchange(words.length ? (text) => words.every((word) => text.includes(word)) : null);
-  };
+// A test of whether a `searchable` text holds every word typed; null if there is none.
+function matcher(typed) {
+  const words = searchable(typed).split(/\s+/).filter(isPresent);
+  return words.length ? (text) => words.every((word) => text.includes(word)) : null;
+}
+
+// Calls back with the matcher and the text.
+function searchBox(label, onchange, value) {
   return html('input.search', {
     type: 'search',
     placeholder: `${label}  ( / )`,
     'aria-label': label,
-    oninput,
+    value,
+    oninput: ({ target }) => onchange(matcher(target.value), target.value),
   });
 }
 
+// Letters that Unicode does not split into a base and an accent.
+const STROKED = { ł: 'l', ø: 'o', đ: 'd', ı: 'i', ß: 'ss' };
+
 function searchable(...texts) {
-  return texts.join(' ').normalize().toLowerCase();
+  return texts
+    .join(' ')
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[łøđıß]/g, (letter) => STROKED[letter]);
 }

@@ -1,0 +1,144 @@
+#include "store/grading/comparing.h"
+
+#include "grading/meanings.h"
+#include "store/runs.h"
+
+#define QUESTION_FILE "answers.json"
+#define AT_ONCE_SECONDS 2
+
+#define FROM_ANSWERS                                                                               \
+    " FROM graded_students AS s CROSS JOIN marks"                                                  \
+    " ON marks.run_id = ?1 AND marks.student = s.position AND exercise = ?2"                       \
+    " CROSS JOIN tasks ON id = task_id WHERE s.run_id = ?1"
+/* Spares most answers the parsing of their findings. */
+#define IS_WRONG " AND instr(info, '\"normal\":')"
+
+static cJSON *list_exercises(Db *db, gint64 run, const char *kind)
+{
+    return db_rows(db,
+                   "SELECT position, name, description AS \"description:json\" FROM exercises"
+                   " WHERE run_id = ?1 AND kind = ?2",
+                   INT(run), TEXT(kind));
+}
+
+static char *task_name(const cJSON *exercise)
+{
+    return g_strconcat(json_text(exercise, "name"), " (comparison)", NULL);
+}
+
+static cJSON *write_question(Db *db, gint64 run, const cJSON *exercise)
+{
+    cJSON *question = cJSON_CreateObject();
+    const cJSON *description = json_get(exercise, "description");
+    json_set_copy(question, "predicates", json_get(description, "predicates"));
+    json_set_copy(question, "assume", json_get(description, "assume"));
+    json_set(
+        question, "answers",
+        db_value(
+            db,
+            "SELECT json_group_array(normal) FROM (SELECT info ->> 'normal' AS normal" FROM_ANSWERS
+                IS_WRONG " GROUP BY 1 HAVING normal NOTNULL ORDER BY min(s.position))",
+            INT(run), INT(json_int(exercise, "position", 0))));
+    return question;
+}
+
+void comparing_begin(Db *db, gint64 run)
+{
+    g_autoptr(cJSON) spec = cJSON_CreateObject();
+    json_set_text(spec, "entry", QUESTION_FILE);
+    json_set_text(spec, "grading", "group");
+    g_autoptr(cJSON) exercises = list_exercises(db, run, "formula");
+    json_each (exercise, exercises) {
+        g_autoptr(cJSON) question = write_question(db, run, exercise);
+        if (cJSON_GetArraySize(json_get(question, "answers")) < 2)
+            continue;
+        g_autofree char *name = task_name(exercise), *text = json_print(question);
+        runs_add_text(db, runs_add_task(db, run, name, spec), QUESTION_FILE, text);
+    }
+}
+
+static cJSON *group_new(const cJSON *findings)
+{
+    static const char *const KEYS[] = {"relation", "witness", "accepted_by", "misconception"};
+    cJSON *group = cJSON_CreateObject();
+    json_set_copy(group, "formula", json_get(findings, "normal"));
+    for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
+        json_set_copy(group, KEYS[i], json_get(findings, KEYS[i]));
+    json_set_number(group, "count", 0);
+    json_set_array(group, "students");
+    return group;
+}
+
+static int largest_first(const void *a, const void *b)
+{
+    return json_int(*(cJSON *const *)b, "count", 0) - json_int(*(cJSON *const *)a, "count", 0);
+}
+
+/* `classes` has an index for each distinct formula, in the order in which they are first met. A
+ * formula that it says nothing of is a group of its own. */
+static void store_groups(Db *db, gint64 run, const cJSON *exercise, const cJSON *classes)
+{
+    g_autoptr(GHashTable) by_formula = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) by_index = g_ptr_array_new(), groups = g_ptr_array_new();
+    const cJSON *class = json_first(classes);
+    int position = json_int(exercise, "position", 0);
+    g_autoptr(DbCursor) row = db_select(
+        db,
+        "SELECT s.student, info ->> 'normal', info" FROM_ANSWERS IS_WRONG " ORDER BY s.position",
+        INT(run), INT(position));
+    while (db_next(db, row)) {
+        if (!db_text(row, 1))
+            continue;
+        cJSON *group = g_hash_table_lookup(by_formula, db_text(row, 1));
+        if (!group) {
+            guint first = class ? (guint) class->valueint : by_index->len;
+            class = class ? class->next : NULL;
+            g_autoptr(cJSON) findings = first < by_index->len ? NULL : db_json(row, 2);
+            group = findings ? group_new(findings) : by_index->pdata[first];
+            if (findings)
+                g_ptr_array_add(groups, group);
+            g_ptr_array_add(by_index, group);
+            g_hash_table_insert(by_formula, g_strdup(db_text(row, 1)), group);
+        }
+        cJSON_SetNumberValue(json_get(group, "count"), json_int(group, "count", 0) + 1);
+        json_append_text(json_get(group, "students"), db_text(row, 0));
+    }
+    g_ptr_array_sort(groups, largest_first);
+    g_autoptr(cJSON) list = cJSON_CreateArray();
+    for (guint i = 0; i < groups->len; i++)
+        cJSON_AddItemToArray(list, groups->pdata[i]);
+    db_change(db, "UPDATE exercises SET comparison = ?3 WHERE run_id = ?1 AND position = ?2",
+              INT(run), INT(position), JSON(list));
+}
+
+static cJSON *findings_of(Db *db, gint64 run, const cJSON *exercise)
+{
+    g_autofree char *name = task_name(exercise);
+    return db_value(db, "SELECT info FROM tasks WHERE run_id = ?1 AND name = ?2 ORDER BY id DESC",
+                    INT(run), TEXT(name));
+}
+
+void comparing_conclude(Db *db, gint64 run)
+{
+    g_autoptr(cJSON) exercises = list_exercises(db, run, "formula");
+    json_each (exercise, exercises) {
+        g_autoptr(cJSON) found = findings_of(db, run, exercise);
+        store_groups(db, run, exercise, json_get(found, "classes"));
+    }
+}
+
+static bool is_past(void *deadline)
+{
+    return g_get_monotonic_time() > *(gint64 *)deadline;
+}
+
+void comparing_at_once(Db *db, gint64 run)
+{
+    g_autoptr(cJSON) exercises = list_exercises(db, run, "formula");
+    json_each (exercise, exercises) {
+        gint64 deadline = g_get_monotonic_time() + AT_ONCE_SECONDS * G_USEC_PER_SEC;
+        g_autoptr(cJSON) question = write_question(db, run, exercise);
+        g_autoptr(cJSON) classes = meanings_classify(question, &(LtlBudget){0, is_past, &deadline});
+        store_groups(db, run, exercise, classes);
+    }
+}
