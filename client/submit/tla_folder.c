@@ -218,7 +218,9 @@ const char *tla_folder_spec_of(TlaFolder *folder, const char *config, char **why
         return NULL;
     }
     /* TLC will then say what is wrong with it. */
-    if (keep_nearest_name(all, stem) || (all->len == 1 && settings->len > 0))
+    TlaToken first = tla_token_before(text);
+    bool is_foreign = settings->len == 0 && tla_token_next(&first);
+    if (!is_foreign && (keep_nearest_name(all, stem) || (all->len == 1 && settings->len > 0)))
         return path_at(all, 0);
     if (settings->len > 0 || all->len > 0)
         *why = g_strdup("it fits no module beside it; start its name with that of its module");

@@ -117,7 +117,9 @@ def test_files_that_tlc_would_misread(daemon, tmp_path):
     write_spec(tmp_path, "Wide", "").write_text(module("Wide", ""), encoding="utf-16")
     write_spec(tmp_path, "Dashes", "").write_text("—— MODULE Dashes ——\n====", encoding="utf-8")
     write_spec(tmp_path, "Twins", 'VARIABLE x\nInit == x = "B"\nNext == x\' = "あ"')
-    details = {result["task"]: result["detail"] for result in daemon.run(tmp_path)["results"]}
+    results = daemon.run(tmp_path)["results"]
+    details = {result["task"]: result["detail"] for result in results}
+    assert ("Part.tla", 2) in [(result.get("file"), result.get("line")) for result in results]
     assert details["Named"].startswith("Part.tla:2: the module is called Piece, but must be")
     assert "UTF-16" in details["Wide"]
     assert "plain hyphens" in details["Dashes"]

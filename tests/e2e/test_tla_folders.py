@@ -53,9 +53,11 @@ def test_what_belongs_nowhere_is_named(plan, tmp_path):
     write_spec(tmp_path, "Helpers", "Twice(n) == <<n, n>>", None)
     (tmp_path / "shared.cfg").write_text(INIT_NEXT)
     (tmp_path / "stray.cfg").write_text("SPECIFICATION Gone")
+    (tmp_path / "twofold.cfg").write_text("[flake8]")
     tests, left_out = plan()
     assert set(tests) == {"One/check", "Two/check"}
-    assert set(left_out) == {"One_proof.tla", "Helpers.tla", "shared.cfg", "stray.cfg"}
+    assert set(left_out) == {"One_proof.tla", "Helpers.tla", "shared.cfg", "stray.cfg",
+                             "twofold.cfg"}
     assert "fits both One.tla and Two.tla" in left_out["shared.cfg"]
 
 

@@ -87,6 +87,9 @@ def test_a_toolbox_model_uses_the_current_spec_and_its_own_setting_for_deadlock(
     (tmp_path / "Count.toolbox" / "Count___Model_1.launch").write_text(
         '<booleanAttribute key="modelCorrectnessCheckDeadlock" value="false"/>')
     assert check(daemon, tmp_path)["actual"] is True
+    with open(tmp_path / "Count.toolbox" / "Model_1" / "MC.cfg", "a") as config:
+        config.write("CHECK_DEADLOCK TRUE")
+    assert check(daemon, tmp_path)["kind"] == "deadlock"
 
 
 def test_specs_without_a_configuration(daemon, tmp_path):

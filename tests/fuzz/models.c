@@ -114,8 +114,11 @@ void fuzz_trail(GBytes *input)
 
 static void judge(Files *files, const char *printed)
 {
-    g_autoptr(TlaSpec) spec =
-        tla_spec_gather(&(Job){.files = files}, "M.tla", "M.cfg", NULL, true, NULL);
+    g_autoptr(cJSON) defines = cJSON_Parse("{\"N\": \"1..2\"}");
+    Job job = {.files = files};
+    g_autoptr(TlaSpec) defined = tla_spec_gather(&job, "M.tla", "M.cfg", defines, false, NULL);
+    g_autoptr(TlaSpec) implied = tla_spec_gather(&job, "M.tla", NULL, NULL, false, NULL);
+    g_autoptr(TlaSpec) spec = tla_spec_gather(&job, "M.tla", "M.cfg", NULL, true, NULL);
     if (!spec)
         return;
     tla_graded_guard(spec, NULL);

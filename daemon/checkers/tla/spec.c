@@ -104,14 +104,16 @@ static void read_config(TlaSpec *spec)
                             g_strdup(setting->name));
 }
 
-/* The Toolbox keeps this setting out of the .cfg, and passes it on TLC's command line. */
+/* The Toolbox passes this setting on TLC's command line, not in the .cfg. */
 static void follow_toolbox(TlaSpec *spec, const Job *job)
 {
     g_autofree char *name = tla_toolbox_settings(spec->config_path);
     g_autofree char *path = name ? path_resolve(spec->config_path, name) : NULL;
     GBytes *settings = path ? files_get(job->files, path) : NULL;
-    if (settings && strstr(g_bytes_get_data(settings, NULL),
-                           "\"modelCorrectnessCheckDeadlock\" value=\"false\"")) {
+    g_autoptr(GArray) own = tla_config_read(spec->config);
+    if (settings && !tla_config_find(own, TLA_DEADLOCK, NULL) &&
+        strstr(g_bytes_get_data(settings, NULL),
+               "\"modelCorrectnessCheckDeadlock\" value=\"false\"")) {
         g_autofree char *written = spec->config;
         spec->config = g_strconcat("CHECK_DEADLOCK FALSE ", written, NULL);
     }

@@ -9,6 +9,7 @@
 #include "spind/fault.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define PRINTED_BYTES 65536 /* kept of what the spec prints */
@@ -158,7 +159,7 @@ static void add_states_reached(const TlcOutput *output, GError **error)
           output->queued < 0 ? "at least " : "", output->states);
 }
 
-static bool check(Job *job, Verdict *verdict, GError **error)
+static bool decide(Job *job, Verdict *verdict, GError **error)
 {
     g_autoptr(TlaSpec) spec = gather(job, job->check, error);
     if (!spec || (spec->graded && !tla_graded_guard(spec, error)))
@@ -182,6 +183,17 @@ static bool check(Job *job, Verdict *verdict, GError **error)
     keep_files(job, spec);
     keep_printed(job, verdict);
     return decided;
+}
+
+/* Errors about a file's text start with FILE:LINE, also where they arise before TLC has run. */
+static bool check(Job *job, Verdict *verdict, GError **error)
+{
+    if (decide(job, verdict, error))
+        return true;
+    g_auto(GStrv) place = tlc_match("\\A(.+?):(\\d+): ", (*error)->message);
+    if (place && !verdict->file && files_get(job->files, place[1]))
+        verdict_place(verdict, place[1], strtoul(place[2], NULL, 10), 0);
+    return false;
 }
 
 const Checker TLA_CHECKER = {
