@@ -20,7 +20,7 @@ MOST_ROWS = 12
 class Question:
     name: str
     model: list
-    check: str  # "safety", "progress", or "ltl" for the block `name`
+    check: str  # "safety", "progress", "acceptance", or "ltl" for the block `name`
     holds: bool
     fair: bool = False
 
@@ -60,8 +60,10 @@ def questions(model, least=1, limit=600):
     fair = len(graph.states) % 2 == 0 and not graph.rivals_for_timeout
     asked += [Question(unit[1], exact, "ltl", graph.satisfies(unit[2], fair), fair)
               for unit in exact if unit[0] == "ltl"]
-    if any(node[0] == "label" and node[1].startswith("progress") for node in walk(model)):
-        asked.append(Question("progress", exact, "progress", graph.progresses(fair), fair))
+    for prefix, check, decide in [("progress", "progress", graph.progresses),
+                                  ("accept", "acceptance", graph.never_accepts)]:
+        if any(node[0] == "label" and node[1].startswith(prefix) for node in walk(model)):
+            asked.append(Question(check, exact, check, decide(fair), fair))
     small = [name for name, rows in graph.watched.items() if 0 < len(rows) <= MOST_ROWS]
     if small and asked[0].holds:
         name = max(small, key=lambda n: len(graph.watched[n]))

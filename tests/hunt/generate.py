@@ -7,7 +7,7 @@ from tree import var, walk
 
 FEATURES = """arrays structures inlines mtypes unsigned wide initialisers channels rendezvous
     channel_values sorted random polls exclusive atomic d_step else nested_guards timeout unless
-    provided priorities for select gotos end progress run late remote pids""".split()
+    provided priorities for select gotos end progress accept run late remote pids""".split()
 PATTERNS = ["[] {}", "<> {}", "[] <> {}", "<> [] {}", "[] ({} -> <> {})", "{} U {}"]
 SYMBOLS = {"mtype": ["red", "green", "blue"], "mtype:answer": ["no", "yes"]}
 
@@ -290,7 +290,7 @@ class Generator:
         if statement[0] in ("for", "each", "select"):
             kinds = ["gotos"]
         else:
-            kinds = ["gotos", "end", "progress", "remote"]
+            kinds = ["gotos", "end", "progress", "accept", "remote"]
         for kind in kinds:
             if self.uses(kind, 0.25):
                 place.labels.append(self.fresh({"gotos": "again", "remote": "cs"}.get(kind, kind)))

@@ -9,7 +9,8 @@ from promela_tools import QUICK_CC, write_task
 from tree import mapped, text
 
 REFUSED = "refused"
-PAN_FLAGS = {"safety": ("-DSAFETY", ""), "ltl": ("", "-a"), "progress": ("-DNP", "-l")}
+PAN_FLAGS = {"safety": ("-DSAFETY", ""), "ltl": ("", "-a"), "progress": ("-DNP", "-l"),
+             "acceptance": ("", "-a")}
 
 
 def shell(command, model):

@@ -49,6 +49,10 @@ class Graph:
     def places(self, i):
         return [self.states[i][pid, "@at"] for pid in range(self.states[i].get(COUNT, 0))]
 
+    def labelled(self, prefix):
+        return {i for i in self.all if any(
+            label.startswith(prefix) for node in self.places(i) for label in node.labels)}
+
     def deadlocks(self):
         return any(node.statement != END and not any(n.startswith("end") for n in node.labels)
                    for i in self.all if not self.next[i] for node in self.places(i))
@@ -78,9 +82,11 @@ class Graph:
             inside = kept
 
     def progresses(self, fair):
-        idle = {i for i in self.all if self.next[i] and not any(
-            label.startswith("progress") for node in self.places(i) for label in node.labels)}
-        return not self.staying(idle, fair)
+        moving = {i for i in self.all if self.next[i]}
+        return not self.staying(moving - self.labelled("progress"), fair)
+
+    def never_accepts(self, fair):
+        return not self.staying(self.all, fair, self.labelled("accept"))
 
     def satisfies(self, formula, fair):
         _, pattern, conditions = formula
