@@ -1,7 +1,7 @@
 """Seeded random Promela models. Each draws a few features, so that those meet often."""
 
 import random
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from tree import var, walk
 
@@ -16,7 +16,6 @@ SYMBOLS = {"mtype": ["red", "green", "blue"], "mtype:answer": ["no", "yes"]}
 class Place:
     """What a statement may use where it stands."""
     names: list
-    labels: list = field(default_factory=list)
     depth: int = 0
     opens: bool = False
     in_loop: bool = False
@@ -293,8 +292,8 @@ class Generator:
             kinds = ["gotos", "end", "progress", "accept", "remote"]
         for kind in kinds:
             if self.uses(kind, 0.25):
-                place.labels.append(self.fresh({"gotos": "again", "remote": "cs"}.get(kind, kind)))
-                statement = ("label", place.labels[-1], statement)
+                label = self.fresh({"gotos": "again", "remote": "cs"}.get(kind, kind))
+                statement = ("label", label, statement)
         return statement
 
     def sequence(self, place, least=1):
@@ -374,7 +373,7 @@ class Generator:
         priority = self.rng.randint(1, 3) if count and self.uses("priorities", 0.6) else None
         provided = self.condition(outer, pure=True) if self.uses("provided", 0.5) else None
         return ("proctype", self.fresh("p"), count, parameters, priority, provided,
-                head + self.aimed(body, place.labels))
+                head + self.aimed(body, [n[1] for n in walk(body) if n[0] == "label"]))
 
     def starter(self, place, started):
         runs = [("run", unit[1], [self.channel(place) if d[1] == "chan" else

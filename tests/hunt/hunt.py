@@ -14,7 +14,7 @@ from pathlib import Path
 
 from cases import questions, random_case
 from generate import FEATURES
-from judges import REFUSED, by_pan, by_simulator, by_spind
+from judges import REFUSED, alone, by_pan, by_simulator, by_spind
 from meaning import Unfit
 from programs import Daemon
 from rewrite import REWRITINGS
@@ -42,7 +42,7 @@ def smallest(judge, model, change, found):
             return False  # a cut may leave a tree that is no model
         return bool(asked) and any(str(answer)[:8] == str(found[1])[:8]
                                    for _, answer in disagreements(asked, judge(asked)))
-    return asked_again(shrink(model, shows_fault))[0]
+    return alone(asked_again(shrink(model, shows_fault))[0])
 
 
 def hunt(judge, options):
@@ -59,7 +59,7 @@ def hunt(judge, options):
             print(f"/* seed {seed}, {question.name}{' (fair)' * question.fair}: "
                   f"{question.holds}, not {answer} */", flush=True)
             if options.shrink:
-                print(text(smallest(judge, model, change, wrong[0]).model), flush=True)
+                print(text(smallest(judge, model, change, wrong[0])), flush=True)
     print(dict(tally))
     return tally["wrong"] > 0
 
