@@ -139,6 +139,19 @@ def test_a_damaged_model_gets_its_cause_and_no_echoes(daemon, tmp_path, old, new
     assert [other["message"] for other in found[1:]] == []
 
 
+@pytest.mark.parametrize("model, words", [
+    ("typedef A {bit x}; typedef T {A a[2]}; chan c = [1] of {T}", "an array of structures"),
+    ("typedef T {unsigned u : 3}; chan c = [1] of {T}", "cannot hold an `unsigned`"),
+    ("typedef T {byte a[2]}; active proctype p(T t) { skip }", "cannot hold an array"),
+    ("typedef T {bit a}; chan c = [1] of {T}; active proctype p() { T t; c?eval(t) }",
+     "name a field"),
+    ("bit x; active proctype p() { if :: x = 1 :: { x == 1 } unless { x == 0 } fi }",
+     "`unless` cannot open one of several options")])
+def test_what_spin_cannot_build_is_found_without_a_search(daemon, tmp_path, model, words):
+    [found] = lint_text(daemon, tmp_path, model + "; init { skip }")
+    assert words in found["message"]
+
+
 def test_several_errors_are_reported_at_once_with_carets(daemon, tmp_path):
     folder = write_files(tmp_path, {"m.pml": '#include "m.h"\ninit {\n\t/* é */ x = 1 y;\n  f(x);\n'
                                              "  break\n}\n",

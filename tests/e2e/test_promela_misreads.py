@@ -44,6 +44,22 @@ CASES = {
         " if :: c?b; assert(b == 44) :: c?i; assert(i != 300) fi }", "assertion"),
     "assignment_to_its_own_index": ("byte a[2]; init { if :: a[1 - a[1]] = 1"
                                     " :: assert(a[0] + a[1] == 0) fi }", "holds"),
+    "array_as_its_own_index": ("byte a[2], b[2]; init { if :: a[b[a[0]]] = 1; a[a[0]]++"
+                               " :: assert(a[0] + a[1] == 0) fi }", "holds"),
+    "send_that_changes_its_index": ("chan c[2] = [1] of {byte}; init { if :: c[len(c[0])]!1"
+                                    " :: assert(len(c[0]) == 0) fi }", "holds"),
+    "priority_of_no_process": ("init { if :: set_priority(7, 3) :: assert(_priority == 1) fi }",
+                               "holds"),
+    # What tcc compiles wrongly
+    "dead_operand": ("byte x = 1, y; init { y = 1 || ((x && 2) || y); assert(y == 0) }",
+                     "assertion"),
+    "dead_operand_after_a_product": ("byte x = 1, y; init { y = x * 0 && ((x || 0) && y); y++;"
+                                     " assert(y == 1) }", "holds"),
+    "conditional_of_equal_values": ("byte g = 1; init { g = ((g -> 0 : 0) -> g : 0); assert(g) }",
+                                    "assertion"),
+    "constant_in_a_silenced_assertion": (
+        "#define N 2\nbit g; init { g = 1; assert(g == 0 && N == 2 || g == 1 && N == 2); g = 0 }",
+        {"formula": "<> [] !g"}, "holds"),
     # Declarations that are statements
     "late_array": ("init { skip; byte a[300] = 7; assert(a[0] == 7 && a[299] == 7) }", "holds"),
     "array_in_an_inline": ("inline f() { byte a[2] = 1; a[1]++; assert(a[1] == 2) }"
@@ -109,6 +125,11 @@ CASES = {
                                  " assert(a[1] == 1) }", "holds"),
     "message_of_one_bit": ("chan c = [1] of {bit}; init { byte x = 3; c!x; c?x; assert(x == 1) }",
                            "holds"),
+    "bit_sent_through_a_parameter": (
+        "chan narrow[2] = [1] of {bit}; chan wide = [1] of {byte}; proctype p(chan c) { c!3 }"
+        " init { run p(narrow[1]); run p(wide); narrow[1]?1; wide?3 }", "holds"),
+    "sorted_by_what_is_kept": ("chan c = [2] of {byte, short}; init { c!!5, 0; c!!257, 40000;"
+                               " c?1, -25536; c!!5, 65535; c?5, -1 }", "holds"),
     # else, d_step and polls
     "else_in_braces": ("byte x; init { if :: atomic { else -> assert(false) } :: x == 0 fi }",
                        "holds"),
@@ -132,6 +153,17 @@ CASES = {
         "bit open; active proctype boss() priority 5 { atomic { open = 1; _priority = 1;"
         " _priority = 5; open = 0 } } active proctype clerk() priority 3 { end: open ->"
         " assert(false) }", "assertion"),
+    "fairness_beside_a_lower_priority": (
+        "bit x; active proctype low() { x = 1 }"
+        " active proctype high() priority 2 { bit k; do :: k++ od }",
+        {"formula": "<> x", "fair": True}, "ltl"),
+    "fairness_beside_provided": (
+        "bit x; active proctype held() provided (x) { skip }"
+        " active proctype busy() { bit k; do :: k++ od }", {"formula": "<> x", "fair": True}, "ltl"),
+    "enabled_at_an_else": (
+        "byte x; init { if :: x == 1 :: else fi; x = 2 }"
+        " never { do :: true :: x == 0 && enabled(0) -> break od }",
+        {"check": "never"}, "never"),
     # Run-time errors
     "division_hides_no_assertion": ("byte z; active proctype p() { assert(z) }"
                                     " active proctype q() { z = 1 / z }", "assertion"),

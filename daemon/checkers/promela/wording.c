@@ -45,8 +45,6 @@ static const Phrase REFUSALS[] = {
     {"*confusing control*",
      "these jumps go round in a circle without a step; put a `skip` between them"},
     {"*jump*d_step*", "a jump cannot enter or leave a d_step; use `atomic`"},
-    {"*index an array with itself*", "SPIN cannot assign to an array at an index from that same "
-                                     "array; copy the index to a variable first"},
     {"*label * placed incorrectly*",
      "SPIN allows no label on the first statement in braces; put it before them"},
     {"*", "SPIN cannot build a verifier from this; write it more plainly (`spinctl export` gives "

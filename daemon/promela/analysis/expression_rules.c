@@ -63,7 +63,7 @@ static void check_function(PmlChecker *checker, const PmlExpr *expr, Allowance a
     if (pml_is_probe(expr) || pml_is_op(expr, "len"))
         pml_check_channel(checker, pml_operand(expr, 0));
     else
-        pml_check_expression(checker, pml_operand(expr, 0), allowance & MAY_BE_RECORD);
+        pml_check_expression(checker, pml_operand(expr, 0), MAY_BE_NUMBER);
     if (pml_among(name, " enabled get_priority "))
         pml_forbid_rendezvous(checker, expr->first);
 }

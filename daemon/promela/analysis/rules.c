@@ -33,12 +33,6 @@ static void check_assignment(PmlChecker *checker, const PmlStmt *stmt)
     } else if (pml_is_op(target, "_") || (pml_type(target) && pml_type(target)->base == PML_CHAN)) {
         pml_error(checker->source, target->first, "only a number can be counted with %s", stmt->op);
     }
-    const PmlExpr *index = target->kind == PML_VARIABLE ? pml_index(target) : NULL;
-    if (index && index->kind == PML_VARIABLE && index->variable == target->variable &&
-        !index->variable->unknown)
-        pml_error(checker->source, index->first,
-                  "SPIN cannot assign to an array at an index from that same array; copy the index "
-                  "to a variable first");
 }
 
 static void check_send(PmlChecker *checker, const PmlStmt *stmt)
@@ -201,6 +195,18 @@ static void check_else(PmlChecker *checker, const PmlStmt *choice)
     }
 }
 
+/* SPIN would let the escape cut off the other options too. */
+static void check_opening_unless(PmlChecker *checker, const PmlSequence *option)
+{
+    const PmlStmt *first = option->at[0];
+    while (first->kind == PML_BLOCK || first->kind == PML_ATOMIC)
+        first = pml_branch(first, 0)->at[0];
+    if (first->kind == PML_UNLESS)
+        pml_error(checker->source, first->first,
+                  "`unless` cannot open one of several options; put it after the `fi` or `od`, or "
+                  "give the option a guard before it");
+}
+
 static void check_first_label(PmlChecker *checker, const PmlSequence *sequence)
 {
     const PmlStmt *first = sequence->at[0];
@@ -231,6 +237,8 @@ static void check_branches(PmlChecker *checker, const PmlStmt *stmt)
     pml_each (branch, stmt->branches) {
         if (!pml_is_choice(stmt) && stmt->kind < PML_FOR)
             check_first_label(checker, branch);
+        else if (stmt->branches.count > 1)
+            check_opening_unless(checker, branch);
         check_sequence(&inner, branch);
     }
     checker->rendezvous = inner.rendezvous;
@@ -269,8 +277,43 @@ static bool check_jump(const PmlStmt *stmt, void *data)
     return false;
 }
 
+/* The first field, at any depth, that SPIN cannot make part of a message or of the arguments. */
+static const PmlVariable *unfit_field(PmlSource *source, const PmlRecord *record, bool in_message)
+{
+    const PmlVariable *found = NULL;
+    for (unsigned i = 0; record && !found && i < record->fields.count && pml_charge(source, 0);
+         i++) {
+        const PmlVariable *field = record->fields.at[i];
+        bool unfit = in_message
+                         ? (field->length && field->type.record) || field->type.base == PML_UNSIGNED
+                         : field->length;
+        found = unfit ? field : unfit_field(source, field->type.record, in_message);
+    }
+    return found;
+}
+
+static void check_passed_structures(PmlChecker *checker, const PmlVariable *variable)
+{
+    PmlSource *source = checker->source;
+    const PmlVariable *field =
+        variable->parameter ? unfit_field(source, variable->type.record, false) : NULL;
+    if (field)
+        pml_error(source, variable->token,
+                  "a parameter cannot hold an array, as this one does in `%s`; make it global, or "
+                  "send it on a channel",
+                  field->name);
+    for (unsigned i = 0; variable->channel && !field && i < variable->channel->fields.count; i++)
+        if ((field = unfit_field(source, variable->channel->fields.at[i]->record, true)))
+            pml_error(source, variable->token,
+                      "a message cannot hold %s, as this one does in `%s`; %s",
+                      field->type.record ? "an array of structures" : "an `unsigned`", field->name,
+                      field->type.record ? "give each element a field of its own"
+                                         : "make it a byte, short or int");
+}
+
 static void check_variable(PmlChecker *checker, PmlVariable *variable)
 {
+    check_passed_structures(checker, variable);
     PmlExpr target = {.kind = PML_VARIABLE, .variable = variable};
     pml_forbid_run(checker, &variable->initial, "in a declaration");
     pml_each (value, variable->initial) {

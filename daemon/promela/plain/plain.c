@@ -48,11 +48,14 @@ PmlPlain *pml_make_plain(PmlModel *model, const PmlPurpose *purpose, const LtlBu
     PmlPlain *plain = pml_new(source, PmlPlain, .model = model);
     PmlUnit *own = pml_new(source, PmlUnit, 0);
     pml_push(source, plain->units, own);
-    pml_each (unit, model->units)
+    pml_each (unit, model->units) {
+        if (unit->variable)
+            pml_note_channel(&rewriter, unit->variable);
         if (!unit->process)
             pml_push(source, plain->units, unit);
         else if (unit->process->kind != PML_TRACE || purpose->keeps_trace)
             add_process(&rewriter, unit->process, plain);
+    }
     if (purpose->claim)
         add_process(&rewriter, purpose->claim, plain);
     own->variable = rewriter.shared;

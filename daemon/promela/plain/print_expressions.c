@@ -16,8 +16,40 @@ static void print_enclosed(Printer *printer, const char *open, const PmlExpr *ex
     put(printer, close);
 }
 
+/* Whether a C compiler may see its value, as it does that of `N > 1`, `x * 0` or `(x -> 1 : 1)`. */
+static bool may_be_folded(const PmlExpr *expr)
+{
+    if (expr->kind == PML_UNARY)
+        return may_be_folded(pml_operand(expr, 0));
+    if (expr->kind == PML_CONDITIONAL)
+        return may_be_folded(pml_operand(expr, 1)) && may_be_folded(pml_operand(expr, 2));
+    if (expr->kind != PML_BINARY || pml_among(expr->op, " && || "))
+        return expr->kind == PML_CONSTANT;
+    unsigned folded = 0;
+    pml_each (operand, expr->operands) {
+        if (!may_be_folded(operand))
+            continue;
+        bool may_absorb =
+            operand->kind != PML_CONSTANT || (operand->value >= -1 && operand->value <= 1);
+        folded += may_absorb && pml_among(expr->op, " * / % & | << >> ") ? 2 : 1;
+    }
+    return folded >= 2;
+}
+
+/* tcc makes no code for an operand that a constant has made dead, and may then drop the rest of the
+ * statement too. So no operand of &&, || or a conditional is a constant to it. */
+static bool print_unfoldable(Printer *printer, const PmlExpr *expr)
+{
+    if (printer->audience != PML_FOR_TOOLS || !printer->line.process || !may_be_folded(expr))
+        return false;
+    print_enclosed(printer, "((", expr, false, ") ^ _pid ^ _pid)");
+    return true;
+}
+
 static void print_operand(Printer *printer, const PmlExpr *expr, int needed, bool as_truth)
 {
+    if (as_truth && needed <= PML_BINDS_UNARY && print_unfoldable(printer, expr))
+        return;
     int binding = expr->kind == PML_BINARY ? pml_binding(expr->op)
                   : expr->kind == PML_UNARY || (expr->kind == PML_CONSTANT && expr->value < 0)
                       ? PML_BINDS_UNARY
@@ -137,8 +169,9 @@ void pml_print_expression(Printer *printer, const PmlExpr *expr, bool as_truth)
         print_binary(printer, expr);
         break;
     case PML_CONDITIONAL:
-        print_enclosed(printer, "(", pml_operand(expr, 0), true, " -> ");
-        print_enclosed(printer, "", pml_operand(expr, 1), false, " : ");
+        put(printer, "(");
+        print_operand(printer, pml_operand(expr, 0), 0, true);
+        print_enclosed(printer, " -> ", pml_operand(expr, 1), false, " : ");
         print_enclosed(printer, "", pml_operand(expr, 2), false, ")");
         break;
     case PML_FUNCTION:

@@ -2,6 +2,7 @@
  * change that copy. Expressions are never changed, and are shared with the user's model. */
 #pragma once
 
+#include "promela/analysis/values.h"
 #include "promela/plain/plain.h"
 #include "promela/text/diagnostic.h"
 
@@ -10,9 +11,11 @@ typedef struct {
     const PmlModel *model;
     const PmlPurpose *purpose;
     bool rendezvous;
-    GHashTable *watched;  /* "process@label" of each remote reference */
-    GHashTable *messages; /* kept by transfers.c */
-    PmlVariable *shared;  /* a global of our own, made on first use */
+    GHashTable *watched;       /* "process@label" of each remote reference */
+    GHashTable *messages;      /* kept by transfers.c */
+    PmlVariables bit_channels; /* likewise: the globals so far whose message is one bit */
+    gint64 bit_channel_count;
+    PmlVariable *shared; /* a global of our own, made on first use */
 
     PmlProcess *process;      /* the copy being made */
     GHashTable *labels;       /* the user's label -> its copy */
@@ -38,8 +41,9 @@ PmlSequence *pml_emit_step(Rewriter *rewriter, const PmlStmt *origin, PmlStmtKin
 PmlExpr *pml_temporary(Rewriter *rewriter, const PmlStmt *origin, unsigned number);
 PmlVariable *pml_own_variable(Rewriter *rewriter, const char *name, PmlType type);
 PmlExpr *pml_made_binary(Rewriter *rewriter, PmlExpr *left, const char *op, PmlExpr *right);
-/* The value cut to one bit, if it might have more. */
-PmlExpr *pml_as_bit(Rewriter *rewriter, PmlExpr *value);
+/* What a variable with that range would keep of the value. */
+PmlExpr *pml_cut_to(Rewriter *rewriter, PmlExpr *value, PmlRange range);
+#define PML_ONE_BIT ((PmlRange){0, 1})
 
 /* counting.c: for, select and late declarations */
 void pml_emit_for(Rewriter *rewriter, const PmlStmt *stmt, PmlSequence *into);
@@ -47,6 +51,7 @@ void pml_emit_select(Rewriter *rewriter, const PmlStmt *stmt, PmlSequence *into)
 void pml_emit_declaration(Rewriter *rewriter, const PmlStmt *stmt, PmlSequence *into);
 
 /* transfers.c */
+void pml_note_channel(Rewriter *rewriter, PmlVariable *global);
 void pml_emit_send(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into);
 void pml_emit_receive(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into);
 

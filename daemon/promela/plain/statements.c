@@ -2,7 +2,6 @@
 #include "promela/plain/rewriter.h"
 
 #include "promela/analysis/effects.h"
-#include "promela/analysis/values.h"
 
 PmlStmt *pml_made(Rewriter *rewriter, const PmlStmt *origin, PmlStmtKind kind, const char *op, ...)
 {
@@ -37,12 +36,19 @@ PmlExpr *pml_made_binary(Rewriter *rewriter, PmlExpr *left, const char *op, PmlE
                         NULL);
 }
 
-PmlExpr *pml_as_bit(Rewriter *rewriter, PmlExpr *value)
+static PmlExpr *with_number(Rewriter *rewriter, PmlExpr *left, const char *op, gint64 number)
 {
-    return pml_range_covers((PmlRange){0, 1}, pml_range(value))
-               ? value
-               : pml_made_binary(rewriter, value, "&",
-                                 pml_number_new(rewriter->source, 1, value->first));
+    return pml_made_binary(rewriter, left, op,
+                           pml_number_new(rewriter->source, (int)number, left->first));
+}
+
+PmlExpr *pml_cut_to(Rewriter *rewriter, PmlExpr *value, PmlRange range)
+{
+    if (pml_range_covers(range, pml_range(value)))
+        return value;
+    value = range.low ? with_number(rewriter, value, "+", -range.low) : value;
+    value = with_number(rewriter, value, "&", range.high - range.low);
+    return range.low ? with_number(rewriter, value, "-", -range.low) : value;
 }
 
 PmlVariable *pml_own_variable(Rewriter *rewriter, const char *name, PmlType type)
@@ -90,9 +96,9 @@ static void cut_to_bit(Rewriter *rewriter, PmlStmt *stmt)
                          : pml_made_binary(rewriter, target, "+",
                                            pml_number_new(rewriter->source, 1, stmt->first));
     stmt->op = "=";
-    stmt->operands =
-        pml_made(rewriter, stmt, PML_ASSIGN, "=", target, pml_as_bit(rewriter, value), NULL)
-            ->operands;
+    stmt->operands = pml_made(rewriter, stmt, PML_ASSIGN, "=", target,
+                              pml_cut_to(rewriter, value, PML_ONE_BIT), NULL)
+                         ->operands;
 }
 
 /* pan -A would also silence the claim's assertions and the check of array bounds. */
@@ -140,21 +146,73 @@ static void emit_as_global(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
                   pml_number_new(source, 0, stmt->first), body);
 }
 
-/* To undo an assignment, pan works out its index again. It undoes a d_step from a copy. */
-static bool changes_own_index(const PmlStmt *stmt)
+static bool looks_into_channel(const PmlExpr *expr, G_GNUC_UNUSED void *data)
 {
-    const PmlExpr *target = stmt->kind == PML_ASSIGN ? pml_operand(stmt, 0) : NULL;
-    return target && pml_is_reference(target) &&
-           pml_find_in_indices(target, pml_may_overlap, (void *)target) &&
-           !pml_find_among(&stmt->operands, pml_is_run, NULL);
+    return expr->kind == PML_POLL || pml_is_op(expr, "len");
+}
+
+/* To undo an assignment or a send, pan works out its index again, and it undoes set_priority even
+ * where no process had that pid. It undoes a d_step from a copy. */
+static bool is_undone_wrongly(const Rewriter *rewriter, const PmlStmt *stmt)
+{
+    if (!stmt->operands.count || pml_find_among(&stmt->operands, pml_is_run, NULL))
+        return false;
+    const PmlExpr *target = pml_operand(stmt, 0);
+    switch (stmt->kind) {
+    case PML_ASSIGN:
+        return pml_is_reference(target) &&
+               pml_find_in_indices(target, pml_may_overlap, (void *)target);
+    case PML_SEND: {
+        const PmlChannel *channel = pml_known_channel(target);
+        return (channel ? channel->capacity : !rewriter->rendezvous) &&
+               pml_find_expr(target, looks_into_channel, NULL);
+    }
+    case PML_SET_PRIORITY:
+        return !pml_is_op(target, "_pid");
+    default:
+        return false;
+    }
+}
+
+/* SPIN refuses to assign to `a[a[0]]`, but not to `a[a[0] + 0]`. */
+static PmlExpr *with_computed_indices(Rewriter *rewriter, const PmlExpr *reference)
+{
+    PmlExpr *copy =
+        pml_new(rewriter->source, PmlExpr, .kind = reference->kind, .variable = reference->variable,
+                .first = reference->first, .last = reference->last);
+    PmlExpr *index = pml_index(reference);
+    if (reference->kind == PML_FIELD)
+        pml_push(rewriter->source, copy->operands,
+                 with_computed_indices(rewriter, pml_operand(reference, 0)));
+    if (index)
+        pml_push(rewriter->source, copy->operands,
+                 pml_is_reference(index) ? with_number(rewriter, index, "+", 0) : index);
+    return copy;
+}
+
+static bool has_index(const PmlExpr *expr, G_GNUC_UNUSED void *data)
+{
+    return pml_is_reference(expr) && pml_index(expr);
+}
+
+static void compute_indices(Rewriter *rewriter, PmlStmt *stmt)
+{
+    PmlExpr *target = pml_operand(stmt, 0);
+    if (pml_is_reference(target) && pml_find_in_indices(target, has_index, NULL))
+        stmt->operands =
+            pml_made(rewriter, stmt, PML_ASSIGN, NULL, with_computed_indices(rewriter, target),
+                     stmt->operands.count > 1 ? pml_operand(stmt, 1) : NULL, NULL)
+                ->operands;
 }
 
 void pml_emit(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
 {
     const PmlPurpose *purpose = rewriter->purpose;
     bool in_model = rewriter->process->kind < PML_NEVER;
-    if (stmt->kind == PML_ASSIGN)
+    if (stmt->kind == PML_ASSIGN) {
         cut_to_bit(rewriter, stmt);
+        compute_indices(rewriter, stmt);
+    }
     if (stmt->kind == PML_ASSERT && in_model && !purpose->keeps_assertions)
         silence(rewriter, stmt);
     /* SPIN drops the second of two skips. */
@@ -165,7 +223,7 @@ void pml_emit(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
                      pml_made_binary(rewriter, pml_operand(stmt, 0), "||", pml_operand(stmt, 0)),
                      NULL)
                 ->operands;
-    if (changes_own_index(stmt))
+    if (in_model && is_undone_wrongly(rewriter, stmt))
         into = pml_emit_step(rewriter, stmt, PML_D_STEP, into);
     if (in_model && stmt->kind == PML_SEND)
         pml_emit_send(rewriter, stmt, into);

@@ -2,9 +2,9 @@
 #include "promela/plain/rewriter.h"
 
 #include "promela/analysis/effects.h"
-#include "promela/analysis/values.h"
 
 #define MOST_FIELDS_COMPARED 32
+#define MOST_CHANNELS_COMPARED 64
 
 /* The values that each field can have, in any channel with so many fields. */
 static const PmlRange *any_message(Rewriter *rewriter, unsigned count)
@@ -32,15 +32,65 @@ static PmlRange field_range(Rewriter *rewriter, const PmlStmt *stmt, gint64 posi
     return count <= G_MAXINT16 ? any_message(rewriter, count)[position] : (PmlRange){0, 0};
 }
 
+static bool carries_one_bit(const PmlChannel *channel)
+{
+    return channel && channel->scalars.count == 1 && channel->scalars.at[0]->base == PML_BIT;
+}
+
+/* The condition that `channel` is one of the global channels of one bit, or NULL. */
+static PmlExpr *is_bit_channel(Rewriter *rewriter, PmlExpr *channel)
+{
+    PmlSource *source = rewriter->source;
+    PmlExpr *condition = NULL;
+    pml_each (variable, rewriter->bit_channels)
+        for (int i = 0; i < MAX(variable->length, 1); i++) {
+            PmlExpr *other = pml_reference_new(source, variable, channel->first);
+            if (variable->length)
+                pml_push(source, other->operands, pml_number_new(source, i, channel->first));
+            PmlExpr *same = pml_made_binary(rewriter, channel, "==", other);
+            condition = condition ? pml_made_binary(rewriter, condition, "||", same) : same;
+        }
+    return condition;
+}
+
+void pml_note_channel(Rewriter *rewriter, PmlVariable *global)
+{
+    if (carries_one_bit(global->channel) && !global->written &&
+        (rewriter->bit_channel_count += MAX(global->length, 1)) <= MOST_CHANNELS_COMPARED)
+        pml_push(rewriter->source, rewriter->bit_channels, global);
+}
+
 /* pan keeps a message of one bit in a byte. */
+static PmlExpr *cut_only_field(Rewriter *rewriter, const PmlStmt *send)
+{
+    PmlExpr *channel = pml_operand(send, 0), *value = pml_operand(send, 1),
+            *bit = pml_cut_to(rewriter, value, PML_ONE_BIT);
+    if (bit == value || field_range(rewriter, send, 0, 1).high == 1)
+        return bit;
+    PmlExpr *condition = pml_known_channel(channel) ? NULL : is_bit_channel(rewriter, channel);
+    return condition ? pml_expr_new(rewriter->source, PML_CONDITIONAL, NULL, value->first,
+                                    value->last, condition, bit, value, NULL)
+                     : value;
+}
+
+/* pan finds the place of a sorted message before it cuts the fields to their types. */
 void pml_emit_send(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
 {
-    PmlExpr *value = pml_operand(stmt, 1);
-    bool is_single = stmt->operands.count == 2 && !(pml_type(value) && pml_type(value)->record);
-    if (is_single && field_range(rewriter, stmt, 0, 1).high == 1)
-        stmt->operands = pml_made(rewriter, stmt, PML_SEND, NULL, pml_operand(stmt, 0),
-                                  pml_as_bit(rewriter, value), NULL)
-                             ->operands;
+    PmlExprs fields = {0};
+    pml_push(rewriter->source, fields, pml_operand(stmt, 0));
+    gint64 count = pml_count_scalars(stmt->operands.at + 1, stmt->operands.count - 1), position = 0;
+    for (unsigned i = 1; i < stmt->operands.count;
+         position += pml_count_scalars(stmt->operands.at + i++, 1)) {
+        PmlExpr *value = pml_operand(stmt, i);
+        bool is_number = !pml_type(value) || pml_type(value)->base < PML_MTYPE;
+        PmlRange range = field_range(rewriter, stmt, position, count);
+        if (is_number && count == 1)
+            value = cut_only_field(rewriter, stmt);
+        if (is_number && stmt->op[1] && range.high)
+            value = pml_cut_to(rewriter, value, range);
+        pml_push(rewriter->source, fields, value);
+    }
+    stmt->operands = fields;
     pml_push(rewriter->source, *into, stmt);
 }
 

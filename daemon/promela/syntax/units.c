@@ -54,7 +54,7 @@ static void parse_parameters(PmlParser *parser, PmlProcess *process)
     pml_each (parameter, process->variables)
         if (parameter->length)
             pml_error(parser->source, parameter->token,
-                      "a parameter cannot be an array; make it global, or the field of a typedef");
+                      "a parameter cannot be an array; make it global");
 }
 
 static void parse_proctype(PmlParser *parser)

@@ -19,6 +19,13 @@ typedef struct {
         head "\n{", head "\n{ if (" id " > now._nr_qs) Uerror(\"ref to unknown chan\");"           \
     }
 
+#define PASS_OVER(test)                                                                            \
+    {                                                                                              \
+        "\n\t\tif (!" test ")\n\t\t{\tCONTINUE0;", "\n\t\tif (!" test ")\n\t\t{\tgoto tried_all;"  \
+    }
+#define TRIED_ALL "\n\t\t} /* all options */"
+#define ASK_ENABLED "\n\t\tif (do_transit(t, (short) pid))"
+
 static const Patch LABELS[] = {{"\n{\tprogstate", "\n{ " PAN_PATCH_OWN_LABELS " progstate"}, {0}};
 
 static const Patch ALWAYS[] = {
@@ -33,6 +40,12 @@ static const Patch ALWAYS[] = {
     /* With the fairness counter at 0, the search for a cycle would take a state on its own stack
      * for a new one, and go round for ever. */
     {"\n\t\t\t&& (!fairness || now._cnt[1] <= 1)", "\n\t\t\t&& (!fairness || now._cnt[1] == 1)"},
+    /* Fairness would go on waiting for a process that `provided` or a priority holds back. */
+    PASS_OVER("highest_priority(((P0 *)_this)->_pid, II, t)"),
+    PASS_OVER("provided(II, ot, tt, t)"),
+    {TRIED_ALL, TRIED_ALL " tried_all: ;"},
+    /* In enabled(), an `else` would look at whether the caller has had a move. */
+    {ASK_ENABLED, "\n\t\tif (t->forw == 2 || do_transit(t, (short) pid))"},
     /* With a claim, `timeout` would stay true for the rest of an atomic sequence. */
     {"\n\t\t\tif (((trpt-1)->tau&1) && !(trpt->tau&4))",
      "\n\t\t\tif (((trpt-1)->tau&(1|4)) == (1|4) && !(trpt->tau&4))"},
