@@ -46,7 +46,7 @@ def test_exit_status_and_json(daemon, lab):
     assert output["counts"] == {"pass": 1, "fail": 1, "error": 0}
     assert output["results"][1] == {
         "task": "wrong", "test": "t", "status": "FAIL", "expected": True, "actual": False,
-        "kind": "ltl", "detail": "at t=1 `a` holds but `X !a` does not"}
+        "kind": "ltl", "detail": "at t=1 `a` holds but `X !a` does not: `a` holds at t=2"}
     (lab / "bad.json").write_text("{")
     output = daemon.run(lab)
     assert output.exit_status == 2

@@ -42,7 +42,7 @@ def test_violation_says_where_it_breaks(daemon, tmp_path):
     held, violated = report["results"]
     assert (held["actual"], held["kind"]) == (True, None)
     assert (violated["actual"], violated["kind"]) == (False, "ltl")
-    assert violated["detail"] == "at t=1 `a` holds but `X !a` does not"
+    assert violated["detail"] == "at t=1 `a` holds but `X !a` does not: `a` holds at t=2"
     assert daemon.show(report["run"], "task/twice")["evidence"]["trace"] == {
         "length": 4,
         "loop": 3,

@@ -116,7 +116,7 @@ static void test_explanations(void)
         size_t moment;
         const char *line;
     } CASES[] = {
-        {"[] (a -> X !a)", "00 10|10", 1, "at t=1 `a` holds but `X !a` does not"},
+        {"[] (a -> X !a)", "00 10|10", 1, "at t=1 `a` holds but `X !a` does not: `a` holds at t=2"},
         {"a && X X b", "10|01 00", 2, "at t=2 `b` does not hold"},
         {"!<> (a && b)", "10|00 11", 2, "at t=2 `a && b` holds but must not"},
         {"[] <> a", "10|00", 1, "from t=1 on `a` never holds"},
@@ -127,6 +127,30 @@ static void test_explanations(void)
         {"[] (a || b)", "01|00", 1, "at t=1 neither `a` nor `b` holds"},
         {"a <-> b", "01|00", 0, "at t=0 `b` holds but `a` does not"},
         {"[] (a + b <= 1)", "01|11", 1, "at t=1 `a + b <= 1` does not hold"},
+        {"[] (a -> <> b)", "01 10|00", 1,
+         "at t=1 `a` holds but `<> b` does not: `b` never holds again from t=1"},
+        {"[] (a -> <> b)", "00 10|00", 1,
+         "at t=1 `a` holds but `<> b` does not: `b` never holds from t=1"},
+        {"[] <> a -> [] <> b", "11|10", 0,
+         "at t=0 `[] <> a` holds but `[] <> b` does not: `b` never holds again from t=1"},
+        {"a -> <> [] b", "11|01 00", 0,
+         "at t=0 `a` holds but `<> [] b` does not: `b` does not hold at t=2 in every round of the "
+         "loop"},
+        {"a -> <> !b", "11|01", 0,
+         "at t=0 `a` holds but `<> !b` does not: `b` always holds from t=0"},
+        {"a -> (a && b)", "10|00", 0,
+         "at t=0 `a` holds but `a && b` does not: `b` does not hold at t=0"},
+        {"a -> (a U b)", "10 10|00", 0,
+         "at t=0 `a` holds but `a U b` does not: `a` does not hold at t=2, and `b` has not come by "
+         "t=2"},
+        {"a -> (b V a)", "10 10|00", 0,
+         "at t=0 `a` holds but `b V a` does not: `a` does not hold at t=2"},
+        {"X a || [] b", "01 01|00", 0,
+         "at t=0 neither `X a` nor `[] b` holds: `a` does not hold at t=1, and `b` does not hold "
+         "at t=2"},
+        {"!(a U b)", "10 10|01", 0, "at t=0 `a U b` holds but must not: `b` holds at t=2"},
+        {"!(a W b)", "10|10", 0, "at t=0 `a W b` holds but must not: `a` always holds from t=0"},
+        {"!(a V b)", "01|01", 0, "at t=0 `a V b` holds but must not: `b` always holds from t=0"},
     };
     g_autoptr(LtlPool) pool = sample_pool("a b");
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
