@@ -75,6 +75,7 @@ char *tla_implied_config(const TlaSpec *spec, const cJSON *defines, GError **err
         if (strcmp(constants->pdata[i], "defaultInitValue") != 0 &&
             !json_get(defines, constants->pdata[i]))
             g_string_append_printf(open, " CONSTANT %s = ...", (const char *)constants->pdata[i]);
+    bool lacks_constants = open->len > 0;
     if (moves)
         suggest_properties(root, open);
 
@@ -90,7 +91,8 @@ char *tla_implied_config(const TlaSpec *spec, const cJSON *defines, GError **err
     bool in_parts =
         !algorithm && !tla_module_defines(root, "Spec") && tla_module_defines(root, "Next");
     fault(error, FAULT_INPUT,
-          "%s: TLC needs a .cfg file that says what to check; write %s.cfg, such as: %s%s",
-          root->path, stem, in_parts ? "INIT Init NEXT Next" : "SPECIFICATION Spec", open->str);
+          "%s: TLC needs a .cfg file that says what to check%s; write %s.cfg, such as: %s%s",
+          root->path, lacks_constants ? " (-D NAME=VALUE can set the constants)" : "", stem,
+          in_parts ? "INIT Init NEXT Next" : "SPECIFICATION Spec", open->str);
     return NULL;
 }

@@ -152,7 +152,9 @@ static void complain(const Directive *directive)
     PmlSource *source = directive->pre->source;
     int length = (int)strcspn(directive->rest, "\n");
     if (pml_is(&directive->name, "error"))
-        pml_error(source, &directive->name, "#error%.*s", length, directive->rest);
+        pml_error(source, &directive->name,
+                  "#error%.*s (if a macro is missing, -D NAME=VALUE sets it)", length,
+                  directive->rest);
     else
         pml_warn(source, &directive->name, "#warning%.*s", length, directive->rest);
 }

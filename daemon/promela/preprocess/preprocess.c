@@ -126,7 +126,8 @@ static void check_use(const Preprocessor *pre)
         const char *name = pre->request->definitions[i].name;
         if (g_hash_table_contains(pre->unused, name))
             pml_fault(pre->source, FAULT_INPUT, NULL,
-                      "the test defines %s, but the model never uses the name %s", name, name);
+                      "-D or the test defines %s, but the model never uses the name %s", name,
+                      name);
     }
 }
 

@@ -244,8 +244,9 @@ char *pml_advise_on_name(const PmlParser *parser, const PmlToken *name)
         return g_strdup_printf("there is no proctype `%s`", name->text);
     bool capitals = !name->text[strspn(name->text, G_CSET_A_2_Z G_CSET_DIGITS "_")];
     if (capitals || (pml_is(name - 1, "[") && pml_is(next, "]") && !parser->process))
-        return g_strdup_printf("`%s` is not declared; for a constant, write `#define %s 3` above",
-                               name->text, name->text);
+        return g_strdup_printf(
+            "`%s` is not declared; for a constant, write `#define %s 3` above, or run with -D %s=3",
+            name->text, name->text, name->text);
     if (pml_among(next->text, " ! ? "))
         return g_strdup_printf(
             "`%s` is not declared; declare it above, as in `chan %s = [1] of { byte }`", name->text,
