@@ -4,6 +4,8 @@
 #include "grading/output.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
+#include "report/stage_times.h"
+#include "report/sweep_text.h"
 
 RunView *outcome_open(Cli *cli, const char *argument, GError **error)
 {
@@ -19,6 +21,8 @@ bool outcome_print(Cli *cli, RunView *view, GError **error)
         !run_view_load_evidence(
             view, cli->json ? run_view_may_have_remarks : run_text_needs_evidence, error))
         return false;
+    if ((cli->json || sweep_occurs(view)) && !stage_times_load(view, error))
+        return false;
     g_autoptr(cJSON) json = cli->json ? run_json(view, false) : NULL;
     if (cli_print_json(cli, json))
         return true;
@@ -28,10 +32,9 @@ bool outcome_print(Cli *cli, RunView *view, GError **error)
     return true;
 }
 
-int outcome_await(Cli *cli, const cJSON *run, FollowMode mode, GError **error)
+int outcome_conclude(Cli *cli, RunView *view, GError **error)
 {
-    g_autoptr(RunView) view = run_view_open(cli_client(cli), run, error);
-    if (!view || !follow_run(view, mode, error) || !outcome_print(cli, view, error))
+    if (!outcome_print(cli, view, error))
         return EXIT_TROUBLE;
     if (gradebook_is_graded(view))
         return json_is(view->summary, "state", "done") ? EXIT_SUCCESS : EXIT_TROUBLE;
@@ -42,4 +45,11 @@ int outcome_await(Cli *cli, const cJSON *run, FollowMode mode, GError **error)
     return json_int(counts, "error", 0)  ? EXIT_TROUBLE
            : json_int(counts, "fail", 0) ? EXIT_SOME_FAIL
                                          : EXIT_ALL_PASS;
+}
+
+int outcome_await(Cli *cli, const cJSON *run, FollowMode mode, GError **error)
+{
+    g_autoptr(RunView) view = run_view_open(cli_client(cli), run, error);
+    return view && follow_run(view, mode, error) ? outcome_conclude(cli, view, error)
+                                                 : EXIT_TROUBLE;
 }

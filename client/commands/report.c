@@ -1,4 +1,6 @@
 /* spinctl report */
+#include "commands/report.h"
+
 #include "class/marks_csv.h"
 #include "commands/outcome.h"
 #include "gradebook/gradebook.h"
@@ -9,8 +11,11 @@
 #include "report/run_csv.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
+#include "report/stage_times.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 typedef struct {
     RunView *view;
@@ -72,14 +77,11 @@ static bool did_not_pass(G_GNUC_UNUSED const RunView *view, const cJSON *result)
     return !json_is(result, "status", "PASS");
 }
 
-static bool no_result(G_GNUC_UNUSED const RunView *view, G_GNUC_UNUSED const cJSON *result)
-{
-    return false;
-}
-
 static const Format FORMATS[] = {
-    {"text", {".txt"}, NULL, make_text},           {"html", {".html", ".htm"}, NULL, make_html},
-    {"junit", {".xml"}, did_not_pass, make_junit}, {"csv", {".csv"}, no_result, make_csv},
+    {"text", {".txt"}, NULL, make_text},
+    {"html", {".html", ".htm"}, NULL, make_html},
+    {"junit", {".xml"}, did_not_pass, make_junit},
+    {"csv", {".csv"}, run_view_may_have_remarks, make_csv},
     {"json", {".json"}, NULL, make_json},
 };
 
@@ -98,8 +100,9 @@ static const Format *choose_format(const char *name, const char *path, GError **
     for (const Format *format = FORMATS; format < FORMATS + G_N_ELEMENTS(FORMATS); format++)
         if (name ? g_ascii_strcasecmp(name, format->name) == 0 : fits_file(format, path))
             return format;
-    fault(error, FAULT_INPUT, "\"%s\" names no format; give --format text, html, junit or csv",
-          name ? name : path);
+    fault(error, FAULT_INPUT, "\"%s\" names no format; %s", name ? name : path,
+          name ? "give text, html, junit, csv or json"
+               : "end it in .txt, .html, .xml, .csv or .json");
     return NULL;
 }
 
@@ -118,7 +121,8 @@ static bool load(Subject *subject, const Format *format, GError **error)
                      "--student needs a graded class, and run %" G_GINT64_FORMAT " is not one",
                      view->id);
     return run_view_load(view, error) &&
-           run_view_load_evidence(view, format->needs_evidence, error);
+           run_view_load_evidence(view, format->needs_evidence, error) &&
+           stage_times_load(view, error);
 }
 
 static bool deliver(const GString *report, const char *path, GError **error)
@@ -129,6 +133,43 @@ static bool deliver(const GString *report, const char *path, GError **error)
     }
     g_autoptr(GBytes) content = g_bytes_new_static(report->str, report->len);
     return file_write(path, content, error);
+}
+
+static bool write_report(Subject *subject, const Format *format, const char *path, GError **error)
+{
+    g_autoptr(GString) text = load(subject, format, error) ? format->make(subject, error) : NULL;
+    g_clear_pointer(&subject->book, cJSON_Delete);
+    return text && deliver(text, path, error);
+}
+
+bool report_write(Client *client, gint64 run, const char *path, GError **error)
+{
+    g_autoptr(cJSON) name = cJSON_CreateNumber(run);
+    const Format *format = choose_format(NULL, path, error);
+    g_autoptr(RunView) view = format ? run_view_open(client, name, error) : NULL;
+    return view && write_report(&(Subject){.view = view}, format, path, error);
+}
+
+/* A task is JSON too. */
+static bool is_other_json(const char *path)
+{
+    g_autoptr(GBytes) old = file_read(path, NULL);
+    return old && g_bytes_get_size(old) > 0 &&
+           !g_str_has_prefix(g_bytes_get_data(old, NULL), "{\"run\":");
+}
+
+bool report_withdraw(const char *path, const char *why, GError **error)
+{
+    const Format *format = choose_format(NULL, path, error);
+    if (!format)
+        return false;
+    if (format->make == make_json && is_other_json(path))
+        return fault(error, FAULT_INPUT, "%s is no report, so it is not overwritten", path);
+    g_autoptr(GString) text = format->make == make_junit ? junit_no_run(why) : g_string_new(NULL);
+    if (!deliver(text, path, error))
+        return false;
+    return text->len > 0 || unlink(path) == 0 ||
+           fault(error, FAULT_INPUT, "cannot remove %s: %s", path, g_strerror(errno));
 }
 
 static int report(Cli *cli, GError **error)
@@ -147,12 +188,7 @@ static int report(Cli *cli, GError **error)
     const char *path = g_strcmp0(output, "-") == 0 ? NULL : output;
     const Format *format = choose_format(!name && cli->json ? "json" : name, path, error);
     g_autoptr(RunView) view = format ? outcome_open(cli, cli->args[0], error) : NULL;
-    Subject subject = {view, .student = student};
-    if (!view || !load(&subject, format, error))
-        return EXIT_TROUBLE;
-    g_autoptr(GString) text = format->make(&subject, error);
-    cJSON_Delete(subject.book);
-    if (!text || !deliver(text, path, error))
+    if (!view || !write_report(&(Subject){view, .student = student}, format, path, error))
         return EXIT_TROUBLE;
     if (!run_view_has_ended(view))
         terminal_complain("run %" G_GINT64_FORMAT " has not finished, so the report is incomplete",

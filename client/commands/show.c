@@ -3,6 +3,7 @@
 #include "interrupt.h"
 #include "report/run_json.h"
 #include "report/run_text.h"
+#include "report/stage_times.h"
 
 static int wait_for_run(Cli *cli, GError **error)
 {
@@ -14,7 +15,8 @@ static int wait_for_run(Cli *cli, GError **error)
 
 static void show_one(Cli *cli, RunView *view, const char *name, GError **error)
 {
-    if (!run_view_load_one(view, name, error) || !run_view_load_evidence(view, NULL, error))
+    if (!run_view_load_one(view, name, error) || !run_view_load_evidence(view, NULL, error) ||
+        (cli->json && !stage_times_load(view, error)))
         return;
     g_autoptr(cJSON) json = cli->json ? run_json(view, true) : NULL;
     if (cli_print_json(cli, json))

@@ -29,7 +29,7 @@ Client *client_new(const char *socket)
     if (!socket || !*socket)
         socket = service_is_installed() ? SYSTEM_SOCKET : NULL;
     Client *client = g_new(Client, 1);
-    *client = (Client){g_strdup(socket), .fd = -1};
+    *client = (Client){g_strdup(socket), .fd = -1, .wake_fd = -1};
     return client;
 }
 
@@ -84,12 +84,15 @@ bool client_send(Client *client, const Message *request, GError **error)
 
 Message *client_receive(Client *client, GError **error)
 {
-    struct pollfd readable = {client->fd, POLLIN, 0};
+    struct pollfd readable[] = {{client->fd, POLLIN, 0},
+                                {client->interruptible ? client->wake_fd : -1, POLLIN, 0}};
     Message *reply = NULL;
     int ready = -1, patience = client->patience_seconds;
     while (ready < 0 && !is_interrupted(client, error))
-        ready = poll(&readable, 1, patience ? patience * 1000 : -1);
-    if (ready > 0)
+        ready = poll(readable, G_N_ELEMENTS(readable), patience ? patience * 1000 : -1);
+    if (ready > 0 && !readable[0].revents)
+        fault(error, FAULT_CANCELLED, "interrupted");
+    else if (ready > 0)
         reply = message_receive(client->fd, error);
     else if (ready == 0)
         fault(error, FAULT_LIMIT, "no answer came within %d s", patience);

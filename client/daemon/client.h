@@ -7,6 +7,7 @@
 typedef struct {
     char *socket;         /* NULL for this user's private daemon */
     int fd;               /* -1 while not connected */
+    int wake_fd;          /* unless -1: input on it ends an interruptible call as Ctrl-C does */
     bool never_start;     /* do not start a private daemon */
     bool interruptible;   /* Ctrl-C ends a call with FAULT_CANCELLED */
     int patience_seconds; /* if not 0, a longer wait for a reply is FAULT_LIMIT */

@@ -81,19 +81,34 @@ static void add_suite(Element *root, Element *suite, const char *name)
     element_finish(suite, root->children, "testsuite", name);
 }
 
+static void add_trouble(Element *root, const char *name, const char *why)
+{
+    Element suite = element_new();
+    add_case(&suite, &(Case){name, "(finished)", ERRED, "unfinished", why, why});
+    add_suite(root, &suite, name);
+}
+
+static GString *document(Element *root, const char *name)
+{
+    GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    element_finish(root, xml, "testsuites", name);
+    return xml;
+}
+
 /* A run that is still going gets an error, or its report could look like a success. */
 static GString *finish(Element *root, const RunView *view)
 {
     g_autofree char *name = g_strdup_printf("run %" G_GINT64_FORMAT, view->id);
-    if (!run_view_has_ended(view)) {
-        const char *why = "the run has not finished, so results are missing";
-        Element suite = element_new();
-        add_case(&suite, &(Case){name, "(finished)", ERRED, "unfinished", why, why});
-        add_suite(root, &suite, name);
-    }
-    GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    element_finish(root, xml, "testsuites", name);
-    return xml;
+    if (!run_view_has_ended(view))
+        add_trouble(root, name, "the run has not finished, so results are missing");
+    return document(root, name);
+}
+
+GString *junit_no_run(const char *why)
+{
+    Element root = element_new();
+    add_trouble(&root, "spinctl run", why);
+    return document(&root, "spinctl run");
 }
 
 static void add_result(Element *suite, const RunView *view, const cJSON *result)

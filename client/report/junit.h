@@ -7,3 +7,5 @@
 GString *junit_run(const RunView *view);
 /* A suite for each student and a case for each exercise, which passes with full marks. */
 GString *junit_class(const RunView *view, const cJSON *book);
+/* One error, which says why there are no results. */
+GString *junit_no_run(const char *why);

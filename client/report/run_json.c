@@ -22,6 +22,7 @@ cJSON *run_json_result(const RunView *view, const cJSON *result, bool detailed)
               KEYS("reading", "notes", "diagnostics", "file", "line", "column", "states", "depth",
                    "search"),
               true);
+    copy_keys(json, result, KEYS("times"), true);
     if (detailed) {
         copy_keys(json, info, KEYS("title", "formula"), true);
         copy_keys(json, result, KEYS("note", "evidence"), true);

@@ -2,6 +2,8 @@
 
 #include "report/diagnostics_text.h"
 #include "report/evidence_text.h"
+#include "report/shared_notes.h"
+#include "report/sweep_text.h"
 #include "spind/text.h"
 
 #define INDENT "       "
@@ -38,17 +40,26 @@ static void add_status(Page *page, const char *status, const char *name)
     page_add(page, BOLD, "%s", name);
 }
 
-static void add_notes(Page *page, const cJSON *evidence, const char *test, int most)
+static bool is_own(const cJSON *note, const SharedNotes *shared)
 {
-    int shown = 0, count = cJSON_GetArraySize(json_get(evidence, "notes"));
+    return cJSON_IsString(note) && !shared_notes_include(shared, note->valuestring);
+}
+
+static void add_notes(Page *page, const cJSON *evidence, const SharedNotes *shared,
+                      const char *test, int most)
+{
+    int shown = 0, count = 0;
+    json_each (note, json_get(evidence, "notes"))
+        count += is_own(note, shared);
     json_each (note, json_get(evidence, "notes")) {
+        if (!is_own(note, shared))
+            continue;
         if (shown++ == most && count > most + 1) {
             page_line(page, DIM, INDENT "%s: %d more notes", test, count - most);
             return;
         }
-        if (cJSON_IsString(note))
-            page_line(page, DIM, INDENT "%s%s%s", test ? test : "", test ? ": " : "",
-                      note->valuestring);
+        page_line(page, DIM, INDENT "%s%s%s", test ? test : "", test ? ": " : "",
+                  note->valuestring);
     }
 }
 
@@ -68,7 +79,8 @@ static void add_errors(Page *page, const cJSON *evidence)
         }
 }
 
-static void add_verdict(Page *page, const cJSON *info, const cJSON *result)
+static void add_verdict(Page *page, const cJSON *info, const cJSON *result,
+                        const SharedNotes *shared)
 {
     const cJSON *evidence = json_get(result, "evidence");
     const char *kind = json_text(result, "kind");
@@ -86,25 +98,36 @@ static void add_verdict(Page *page, const cJSON *info, const cJSON *result)
     add_field(page, "formula", property_text(info, evidence, "formula"));
     add_field(page, "read as", property_text(info, evidence, "reading"));
     add_field(page, "note", json_text(result, "note"));
-    add_notes(page, evidence, NULL, G_MAXINT - 1);
+    add_notes(page, evidence, shared, NULL, G_MAXINT - 1);
+}
+
+static void add_way_to_more(Page *page, const RunView *view, const cJSON *result, const char *label)
+{
+    g_autofree char *name = run_view_name_of(result);
+    g_autofree char *quoted = g_shell_quote(name);
+    page_line(page, DIM, INDENT "%s: spinctl show %" G_GINT64_FORMAT " %s", label, view->id,
+              quoted);
+}
+
+static void add_brief(Page *page, const RunView *view, const cJSON *result,
+                      const SharedNotes *shared)
+{
+    add_verdict(page, json_get(run_view_task_of(view, result), "info"), result, shared);
+    if (!evidence_text(page, json_get(result, "evidence"), INDENT, false))
+        add_way_to_more(page, view, result, "more");
+    page_end_line(page);
 }
 
 void run_text_brief(Page *page, const RunView *view, const cJSON *result)
 {
-    add_verdict(page, json_get(run_view_task_of(view, result), "info"), result);
-    if (!evidence_text(page, json_get(result, "evidence"), INDENT, false)) {
-        g_autofree char *name = run_view_name_of(result);
-        g_autofree char *quoted = g_shell_quote(name);
-        page_line(page, DIM, INDENT "more: spinctl show %" G_GINT64_FORMAT " %s", view->id, quoted);
-    }
-    page_end_line(page);
+    add_brief(page, view, result, NULL);
 }
 
 static void add_whole(Page *page, const cJSON *info, const cJSON *result, bool with_evidence)
 {
     if (json_text(info, "title"))
         page_line(page, BOLD, "%s", json_text(info, "title"));
-    add_verdict(page, info, result);
+    add_verdict(page, info, result, NULL);
     if (with_evidence)
         evidence_text(page, json_get(result, "evidence"), INDENT, true);
     page_end_line(page);
@@ -121,41 +144,68 @@ void run_text_detailed(Page *page, const cJSON *result, bool with_evidence)
 }
 
 /* `end` is the first result of the next task, or NULL. */
-static void add_passes(Page *page, const cJSON *task, const cJSON *first, const cJSON *end)
+static void add_passes(Page *page, const cJSON *task, const cJSON *first, const cJSON *end,
+                       const SharedNotes *shared)
 {
     int passes = 0, tests = 0;
     for (const cJSON *result = first; result != end; result = result->next, tests++)
         passes += passed(result);
-    if (passes == 0)
+    if (passes == 0 && !shared_notes_exist(shared))
         return;
-    add_status(page, "PASS", json_text(task, "name"));
-    if (passes < tests)
+    add_status(page, passes ? "PASS" : "note", json_text(task, "name"));
+    if (passes == 0)
+        page_end_line(page);
+    else if (passes < tests)
         page_line(page, DIM, "  %d of %d tests", passes, tests);
     else
         page_line(page, DIM, "  %d test%s", tests, tests == 1 ? "" : "s");
     add_field(page, "read as", json_text(json_get(task, "info"), "reading"));
+    shared_notes_text(page, shared, INDENT);
     for (const cJSON *result = first; result != end; result = result->next) {
         const cJSON *evidence = passed(result) ? json_get(result, "evidence") : NULL;
         if (json_text(evidence, "reading"))
             page_line(page, DIM, INDENT "%s: read as %s", json_text(result, "test"),
                       json_text(evidence, "reading"));
-        add_notes(page, evidence, json_text(result, "test"), BRIEF_NOTES);
+        add_notes(page, evidence, shared, json_text(result, "test"), BRIEF_NOTES);
     }
 }
 
-static void add_task(Page *page, const RunView *view, const cJSON *first, const cJSON *end,
-                     TextDetail detail)
+/* In a sweep, a test that fails for one value mostly fails in the same way for the next. */
+static bool repeats_failure(const RunView *view, const cJSON *result, GHashTable *seen)
+{
+    g_autofree char *test = sweep_test_of(view, result);
+    return test && json_is(result, "status", "FAIL") &&
+           !g_hash_table_add(seen, g_strjoin("/", test, json_text(result, "detail"), NULL));
+}
+
+static void add_brief_task(Page *page, const RunView *view, const cJSON *first, const cJSON *end)
+{
+    g_autoptr(SharedNotes) shared = shared_notes_find(first, end);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const cJSON *only_in_table = NULL;
+    add_passes(page, run_view_task_of(view, first), first, end, shared);
+    for (const cJSON *result = first; result != end; result = result->next)
+        if (repeats_failure(view, result, seen))
+            only_in_table = result;
+        else if (!passed(result))
+            add_brief(page, view, result, shared);
+    if (sweep_text(page, view, first, end)) {
+        if (only_in_table)
+            add_way_to_more(page, view, only_in_table, "any row in full");
+        page_end_line(page);
+    }
+}
+
+static void add_full_task(Page *page, const RunView *view, const cJSON *first, const cJSON *end)
 {
     const cJSON *task = run_view_task_of(view, first);
     const char *title = json_text(json_get(task, "info"), "title");
-    if (detail == TEXT_BRIEF)
-        add_passes(page, task, first, end);
-    else
-        page_line(page, BOLD, "== %s%s%s", json_text(task, "name"), title ? ": " : "",
-                  title ? title : "");
+    page_line(page, BOLD, "== %s%s%s", json_text(task, "name"), title ? ": " : "",
+              title ? title : "");
+    if (sweep_text(page, view, first, end))
+        page_end_line(page);
     for (const cJSON *result = first; result != end; result = result->next)
-        if (detail == TEXT_FULL || !passed(result))
-            run_text_brief(page, view, result);
+        run_text_brief(page, view, result);
 }
 
 /* Files that share a reason share a line. */
@@ -207,8 +257,10 @@ void run_text(Page *page, const RunView *view, TextDetail detail)
             continue;
         /* The summary says it once for all of them. */
         bool only_cancelled = first == result && json_is(result, "kind", "cancelled");
-        if (detail == TEXT_FULL || !only_cancelled)
-            add_task(page, view, first, next, detail);
+        if (detail == TEXT_FULL)
+            add_full_task(page, view, first, next);
+        else if (!only_cancelled)
+            add_brief_task(page, view, first, next);
         first = next;
     }
     add_left_out(page, view);

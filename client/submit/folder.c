@@ -9,8 +9,25 @@
 
 #define MOST_SURVEYED 2000
 
+static FolderObserver *observer;
+static void *observer_data;
+
+void folder_observe(FolderObserver *new_observer, void *data)
+{
+    observer = new_observer;
+    observer_data = data;
+}
+
+static void announce_parent(const char *path)
+{
+    g_autofree char *folder = observer && path ? g_path_get_dirname(path) : NULL;
+    if (folder)
+        observer(folder, observer_data);
+}
+
 char *folder_open(const char *path, GError **error)
 {
+    announce_parent(path);
     char *root = realpath(path, NULL);
     if (!root)
         fault(error, FAULT_INPUT, "%s: %s", path, g_strerror(errno));
@@ -26,9 +43,12 @@ static bool is_below(const char *root, const char *path)
 GBytes *folder_read(void *root, const char *path, GError **error)
 {
     g_autofree char *written = g_build_filename(root, path, NULL);
+    announce_parent(written);
     g_autofree char *real = realpath(written, NULL);
-    if (real && is_below(root, real))
+    if (real && is_below(root, real)) {
+        announce_parent(real);
         return file_read(real, error);
+    }
     /* A link that leads nowhere gets the same words, so it tells nothing of what is outside. */
     if (real || g_file_test(written, G_FILE_TEST_IS_SYMLINK))
         fault(error, FAULT_INPUT, "this link does not lead to a file in the submitted folder");
@@ -65,6 +85,8 @@ static bool descend(Walk *walk, const char *relative, GError **error)
 static bool list(Walk *walk, const char *below, GError **error)
 {
     g_autofree char *path = g_build_filename(walk->root, below, NULL);
+    if (observer)
+        observer(path, observer_data);
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         if (name[0] == '.')

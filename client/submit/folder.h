@@ -6,6 +6,11 @@
 /* The folder's real path, which is the `root` of the functions below. */
 char *folder_open(const char *path, GError **error);
 
+/* Has each folder announced just before these functions look into it; it may not exist. NULL ends
+ * that. */
+typedef void FolderObserver(const char *folder, void *data);
+void folder_observe(FolderObserver *observer, void *data);
+
 FileReader folder_read;
 
 /* The relative paths of all but folders, in natural order ("2" before "10"). Hidden names are left

@@ -3,12 +3,13 @@
 import csv
 import json
 import re
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
 from courses import REFERENCE
-from programs import trace_task, write_json
+from programs import SPINCTL, trace_task, wait_until, write_json
 from report_class import grade_class
 
 NOTE = '=1+1, "да" <b>&\x1b[2J\uffff'
@@ -91,6 +92,56 @@ def test_an_unfinished_run_does_not_look_like_a_success(daemon, tmp_path):
     daemon.spinctl("cancel", "last")
     assert "has not finished" in done.stderr
     assert junit_cases(tmp_path / "out.xml")["run 1", "(finished)"].tag == "error"
+
+
+def test_run_writes_its_own_reports(daemon, tmp_path):
+    task = write_json(tmp_path / "lab/t.json", trace_task(expected=False))
+    names = [f"out.{extension}" for extension in ("xml", "csv", "html", "txt", "json")]
+    options = [f"--report={name}" for name in names]
+    for _ in range(2):
+        done = daemon.spinctl("run", ".", *options, cwd=task.parent)
+        assert done.returncode == 1 and "0 PASS, 1 FAIL, 0 ERROR" in done.stdout
+    for name in names:
+        assert (task.parent / name).read_text() == report(daemon, tmp_path / name).read_text()
+
+
+@pytest.mark.parametrize("args, cause", [
+    (["absent"], "absent: No such file"),
+    (["t.json", "--test", "t/other"], "nothing to check"),
+    (["t.json", "--timeout", "0"], "--timeout must be"),
+    (["t.json", "--socket", "no-daemon"], "no-daemon"),
+])
+def test_an_earlier_green_report_never_outlives_a_failed_run(daemon, tmp_path, args, cause):
+    write_json(tmp_path / "t.json", trace_task())
+    reports = ["-o", "out.xml", "-o", "out.html"]
+    assert daemon.spinctl("run", "t.json", *reports, cwd=tmp_path).returncode == 0
+    assert junit_cases(tmp_path / "out.xml") == {("t", "t"): None}
+    assert daemon.spinctl("run", *args, *reports, cwd=tmp_path).returncode == 2
+    [error] = junit_cases(tmp_path / "out.xml").values()
+    assert error.tag == "error" and cause in error.text
+    assert not (tmp_path / "out.html").exists()
+
+
+def test_a_killed_run_leaves_a_red_report(daemon, tmp_path):
+    task, out = write_json(tmp_path / "t.json", trace_task()), tmp_path / "out.xml"
+    daemon.spinctl("run", task, "-o", out)
+    with daemon.frozen():
+        client = subprocess.Popen([SPINCTL, "--socket", daemon.socket, "run", task, "-o", out])
+        try:
+            wait_until(lambda: "</error>" in out.read_text())
+        finally:
+            client.kill()
+            client.wait()
+    assert [case.tag for case in junit_cases(out).values()] == ["error"]
+
+
+@pytest.mark.parametrize("name, cause", [
+    ("t.json", "is no report"), ("out.pdf", "names no format"), ("absent/out.xml", "absent/")])
+def test_a_bad_place_for_the_report_is_refused_before_the_run(daemon, tmp_path, name, cause):
+    task = write_json(tmp_path / "t.json", trace_task())
+    done = daemon.spinctl("run", "t.json", "-o", name, cwd=tmp_path)
+    assert done.returncode == 2 and cause in done.stderr
+    assert json.loads(task.read_text()) == trace_task() and not daemon.sql("SELECT * FROM runs")
 
 
 def test_a_class_in_junit_csv_and_text(daemon, tmp_path):
