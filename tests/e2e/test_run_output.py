@@ -44,13 +44,13 @@ def test_a_sweep_is_a_table(daemon, counter):
 def test_tests_may_have_different_parameters(daemon, counter, tmp_path):
     counter.write_text(COUNTER + "#ifdef LOSSY\n#endif\n")
     task = write_json(tmp_path / "task.json", {"model": "count.pml", "tests": [
-        {"name": "a", "check": "safety", "expected": False, "defines": {"N": ["(1 == 1)", "="]}},
+        {"name": "a", "check": "safety", "expected": False, "defines": {"N": ["(1 == 1)", "+"]}},
         {"name": "b", "ltl": "small", "expected": True, "defines": {"LOSSY": [True], "N": [5]}},
         {"name": "c", "ltl": "small", "expected": True, "defines": {"N": 5}}]})
     assert [row[:-1] for row in table(daemon.spinctl("run", task).stdout)] == [
         ["test", "N", "LOSSY", "verdict"],
         ["FAIL", "a", "(1 == 1)", "-", "holds, but should not"],
-        ["ERROR", "a", "=", "-", "no verdict (syntax)"],
+        ["ERROR", "a", "+", "-", "no verdict (syntax)"],
         ["PASS", "b", "5", "true", "holds"]]
 
 
@@ -91,8 +91,10 @@ def test_sizes_and_times_are_fields(daemon, counter, tmp_path):
     assert (rows[0]["file"], rows[0]["line"]) == ("count.pml", "3")
 
 
-@pytest.mark.parametrize("head, hint", [
-    ("", "-D N=3"), ("#ifndef N\n#error no N\n#endif\n", "-D NAME=VALUE")])
-def test_a_missing_macro_points_to_the_option(daemon, counter, head, hint):
-    counter.write_text(head + COUNTER)
+@pytest.mark.parametrize("text, hint", [
+    (COUNTER.replace("N", "LIMIT"), "-D LIMIT=3"),
+    (COUNTER, "-D NAME=VALUE"),
+    ("#ifndef N\n#error no N\n#endif\n" + COUNTER, "-D NAME=VALUE")])
+def test_a_missing_macro_points_to_the_option(daemon, counter, text, hint):
+    counter.write_text(text)
     assert hint in daemon.run(counter)["results"][0]["detail"]

@@ -168,6 +168,11 @@ static Diagnosis diagnose_evaluation(const TlcRun *run, const TlcMessage *messag
     const char *exception = thrown ? thrown[1] : "", *cause = thrown ? thrown[2] : body;
     if (g_str_has_suffix(exception, "ConfigFileException"))
         return diagnose_config(run, FAULT_SYNTAX, cause);
+    if (message->code == TLC_UNASSIGNED_CONSTANT) {
+        g_autofree char *advice =
+            g_strconcat(cause, " Add it there, or run with -D NAME=VALUE.", NULL);
+        return diagnose_config(run, FAULT_INPUT, advice);
+    }
     if (run->output->status == TLC_BAD_CONFIG)
         return diagnose_config(run, FAULT_INPUT, cause);
     if (message->code == TLC_FALSE_ASSUMPTION)

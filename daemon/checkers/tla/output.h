@@ -22,6 +22,7 @@ typedef enum {
     TLC_PROGRESS = 2200,
     TLC_STATE = 2217,
     TLC_STUTTERING = 2218,
+    TLC_UNASSIGNED_CONSTANT = 2222,
     TLC_VERSION = 2262,
     TLC_LIVENESS_WITH_SYMMETRY = 2279,
     LAUNCHER_TRANSLATED = 9001,      /* CPU time and time of day, in ms */

@@ -233,8 +233,10 @@ char *pml_advise_on_name(const PmlParser *parser, const PmlToken *name)
     if (foreign_advice(name->text) && !used_as_variable)
         return g_strdup_printf("Promela has no `%s`; %s", name->text, foreign_advice(name->text));
     const char *near = near_name(parser, name->text);
+    bool capitals = !name->text[strspn(name->text, G_CSET_A_2_Z G_CSET_DIGITS "_")];
     if (near)
-        return g_strdup_printf("`%s` is not declared; did you mean `%s`?", name->text, near);
+        return g_strdup_printf("`%s` is not declared; did you mean `%s`?%s", name->text, near,
+                               capitals ? " A constant needs a #define, or -D NAME=VALUE" : "");
     if (pml_is(next, "("))
         return g_strdup_printf("`%s` is not declared; define it above as `inline %s(...) { ... }`",
                                name->text, name->text);
@@ -242,7 +244,6 @@ char *pml_advise_on_name(const PmlParser *parser, const PmlToken *name)
         return pml_advise_on_type(parser, name);
     if (pml_is(next, "@"))
         return g_strdup_printf("there is no proctype `%s`", name->text);
-    bool capitals = !name->text[strspn(name->text, G_CSET_A_2_Z G_CSET_DIGITS "_")];
     if (capitals || (pml_is(name - 1, "[") && pml_is(next, "]") && !parser->process))
         return g_strdup_printf(
             "`%s` is not declared; for a constant, write `#define %s 3` above, or run with -D %s=3",
