@@ -47,9 +47,11 @@ static Diagnosis diagnose_algorithm(const TlcRun *run)
 static const char *library_cure(const char *name)
 {
     if (g_regex_match_simple("^(TLAPS|\\w+(Theorems|Induction))$", name, 0, 0))
-        return "; it comes with TLAPS: copy the folder `library` of "
-               "https://github.com/tlaplus/tlapm "
-               "to a folder `tlaps` beside tla2tools.jar";
+        return "; it comes with TLAPS or with recent CommunityModules: beside tla2tools.jar, put "
+               "the "
+               "folder `library` of https://github.com/tlaplus/tlapm as `tlaps`, and "
+               "CommunityModules-deps.jar from "
+               "https://github.com/tlaplus/CommunityModules/releases";
     return "; if it is one of the CommunityModules, put CommunityModules-deps.jar from "
            "https://github.com/tlaplus/CommunityModules/releases beside tla2tools.jar; name any "
            "other library under \"tla_libraries\" in spind's configuration";
