@@ -14,6 +14,10 @@ void interrupt_catch(void)
 {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt, .sa_flags = SA_RESETHAND},
               NULL);
+    /* A terminal that closes may send this twice. Under nohup it stays ignored. */
+    struct sigaction before;
+    if (sigaction(SIGHUP, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(SIGHUP, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
 }
 
 bool interrupt_came(void)

@@ -1,4 +1,5 @@
-/* Ctrl-C as a request that the command answers. A second one ends the program at once. */
+/* Ctrl-C, or the closing of the terminal, as a request that the command answers. A second Ctrl-C
+ * ends the program at once. */
 #pragma once
 
 #include <stdbool.h>

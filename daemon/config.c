@@ -18,7 +18,7 @@ typedef enum { TEXT, TEXTS, FLAG, COUNT, SECONDS } SettingType;
 #define LARGEST 1e9
 #define MOST_SLURM_WORKERS 4096
 #define SLURM_DEFAULTS                                                                             \
-    ((SlurmConfig){.workers = 4, .idle_seconds = 60, .srun = "srun", .scratch = "/tmp"})
+    ((SlurmConfig){.workers = 4, .cpus = 1, .idle_seconds = 60, .srun = "srun", .scratch = "/tmp"})
 
 typedef struct {
     const char *path;
@@ -50,6 +50,7 @@ static const Setting SETTINGS[] = {
     {"sandbox_paths", TEXTS, FIELD(sandbox_paths), false, 0},
     {"embedded_c", FLAG, FIELD(embedded_c), false, 0},
     {"slurm.workers", COUNT, FIELD(slurm.workers), true, 1},
+    {"slurm.cpus", COUNT, FIELD(slurm.cpus), true, 1},
     {"slurm.partition", TEXT, FIELD(slurm.partition), true, 0},
     {"slurm.account", TEXT, FIELD(slurm.account), true, 0},
     {"slurm.memory_mb", COUNT, FIELD(slurm.memory_mb), true, 256},

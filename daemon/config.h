@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     int workers;                     /* the most at once; 0 without a cluster */
+    int cpus;                        /* for each */
     const char *partition, *account; /* NULL for the cluster's default */
     int memory_mb, time_minutes;     /* for each worker; 0 if not set */
     double idle_seconds;

@@ -1,6 +1,7 @@
 /* spinctl status */
 #include "cli.h"
 #include "report/run_text.h"
+#include "report/search_text.h"
 
 #define MOST_RUNS 50
 
@@ -49,6 +50,10 @@ static void add_workers(Page *page, const cJSON *status)
         if (json_get(worker, "run"))
             page_add(page, PLAIN, "run %" G_GINT64_FORMAT " for %.1f s", json_int(worker, "run", 0),
                      json_number(worker, "seconds", 0));
+        g_autofree char *figures =
+            json_get(worker, "search") ? search_text(json_get(worker, "search")) : NULL;
+        if (figures)
+            page_add(page, PLAIN, ": %s", figures);
         page_end_line(page);
     }
 }

@@ -1,6 +1,7 @@
 #include "daemon/follow.h"
 
 #include "interrupt.h"
+#include "report/search_text.h"
 #include "spind/fault.h"
 #include "terminal.h"
 
@@ -22,9 +23,16 @@ static void draw_bar(const RunView *view, double *fraction)
     double estimate = pending < tasks ? 1 - pending / tasks : decided / (decided + pending);
     *fraction = MAX(*fraction, estimate);
 
+    /* A search's figures take the place of the bar, which would stand still meanwhile. */
+    const cJSON *search = json_first(view->searches);
     g_autoptr(GString) line = g_string_new("[");
-    for (int column = 0; column < BAR_COLUMNS; column++)
+    g_autofree char *figures = search ? search_text(search) : NULL;
+    for (int column = 0; !search && column < BAR_COLUMNS; column++)
         g_string_append_c(line, column < *fraction * BAR_COLUMNS ? '#' : '.');
+    if (search)
+        g_string_append(line, figures);
+    if (search && search->next)
+        g_string_append_printf(line, "; %d more", cJSON_GetArraySize(view->searches) - 1);
     g_string_append_printf(line, "] run %" G_GINT64_FORMAT " %s: ", view->id,
                            json_text(view->summary, "state"));
     if (json_flag(view->summary, "graded"))

@@ -18,6 +18,8 @@ static bool fetch_summary(RunView *view, const Message *request, GError **error)
         return false;
     cJSON_Delete(view->summary);
     view->summary = cJSON_DetachItemFromObjectCaseSensitive(reply->head, "summary");
+    cJSON_Delete(view->searches);
+    view->searches = cJSON_DetachItemFromObjectCaseSensitive(reply->head, "searches");
     view->id = json_int(view->summary, "run", 0);
     return true;
 }
@@ -35,6 +37,7 @@ RunView *run_view_open(Client *client, const cJSON *name, GError **error)
 void run_view_free(RunView *view)
 {
     cJSON_Delete(view->summary);
+    cJSON_Delete(view->searches);
     cJSON_Delete(view->tasks);
     cJSON_Delete(view->results);
     g_hash_table_unref(view->tasks_by_id);

@@ -8,6 +8,7 @@ typedef struct {
     Client *client;
     gint64 id;
     cJSON *summary;
+    cJSON *searches;        /* the long ones' progress, fetched with the summary */
     cJSON *tasks, *results; /* arrays, in order; empty until loaded */
     GHashTable *tasks_by_id;
 } RunView;

@@ -65,6 +65,11 @@ bool run_settings_write(const RunSettings *settings, cJSON *head, GError **error
             return fault(error, FAULT_INPUT, "--depth must be positive");
         json_set_number(options, "depth", settings->depth);
     }
+    if (settings->search) {
+        if (!g_strv_contains((const char *[]){"auto", "pan", "parallel", NULL}, settings->search))
+            return fault(error, FAULT_INPUT, "--search must be auto, pan or parallel");
+        json_set_text(options, "search", settings->search);
+    }
     if (settings->direct)
         json_set_flag(options, "direct", true);
     if (settings->fair)
@@ -84,5 +89,6 @@ void run_settings_clear(RunSettings *settings)
 {
     g_free(settings->label);
     g_free(settings->test);
+    g_free(settings->search);
     g_strfreev(settings->defines);
 }

@@ -4,7 +4,7 @@
 #include "spind/json.h"
 
 typedef struct {
-    char *label, *test;
+    char *label, *test, *search;
     char **defines;
     double timeout;
     int depth;
@@ -24,6 +24,8 @@ typedef struct {
      "CPU time for each stage (default: 30)", "SECONDS"}, \
     {"depth", 0, 0, G_OPTION_ARG_INT, &(settings)->depth, \
      "Cap the search depth (default: it grows as needed)", "N"}, \
+    {"search", 0, 0, G_OPTION_ARG_STRING, &(settings)->search, \
+     "Who searches Promela models: auto (default), pan or parallel", "WHO"}, \
     {"label", 0, 0, G_OPTION_ARG_STRING, &(settings)->label, \
      "A name to find the run by", "TEXT"}, \
     {"no-cache", 0, 0, G_OPTION_ARG_NONE, &(settings)->no_cache, \

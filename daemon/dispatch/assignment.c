@@ -216,6 +216,8 @@ static void send_to_worker(Assignment *assignment)
     json_set_number(head, "id", assignment->id);
     json_set_flag(head, "long", assignment->ticket.is_long);
     json_set_number(head, "memory_mb", assignment->memory_mb);
+    json_set_number(head, "cores", assignment->told_cores = assignment->ticket.cores);
+    json_set_number(head, "most_cores", assignment->ticket.is_long ? assignment->seat->cores : 1);
     if (assignment->resume)
         json_set_copy(head, "resume", assignment->resume);
     move(assignment, ASSIGNMENT_SENT);
@@ -259,6 +261,7 @@ void assignment_start(Assignment *assignment, Seat *seat)
     Dispatcher *dispatcher = assignment->dispatcher;
     move(assignment, ASSIGNMENT_LOADING);
     assignment->seat = seat;
+    assignment->progress = (Progress){0};
     assignment->memory_mb = dispatcher_memory_for(dispatcher, seat, assignment->ticket.hungry);
     g_queue_push_tail(&seat->jobs, assignment);
     if (assignment->ticket.is_long)

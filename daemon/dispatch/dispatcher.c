@@ -31,7 +31,8 @@ int dispatcher_memory_for(const Dispatcher *dispatcher, const Seat *seat, bool h
 {
     const Machine *machine = seat->machine;
     int limit = dispatcher->config->most_memory_mb;
-    int share = MAX(machine->total_mb / machine->cores, LEAST_MEMORY_MB);
+    /* On this host, one share is for the reserve. */
+    int share = MAX(machine->total_mb / (machine->cores + !seat->remote), LEAST_MEMORY_MB);
     return MIN(hungry ? limit : MIN(limit, share), seat->most_mb);
 }
 
@@ -70,18 +71,25 @@ static bool offers_enough(const Dispatcher *dispatcher, const Seat *seat)
            seat->most_mb >= MIN(config->most_memory_mb, config->total_memory_mb);
 }
 
-static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
+static Vacancy vacancy_at(const Dispatcher *dispatcher, const Seat *seat, SeatKind kind)
 {
     const Machine *machine = seat->machine;
     int free_mb = machine->total_mb - machine->reserved_mb;
-    Vacancy vacancy = {
-        .express = seat->express,
-        .ahead = seat->jobs.length > 0,
+    return (Vacancy){
+        .express = kind == SEAT_EXPRESS,
+        .ahead = kind == SEAT_CORE && seat->jobs.length > 0,
+        .reserve = kind == SEAT_RESERVE ? machine->cores + 1 : 0,
+        .fits_another = 2 * dispatcher_memory_for(dispatcher, seat, false) <= free_mb,
         .fits_long = dispatcher_memory_for(dispatcher, seat, false) <= free_mb,
         .fits_hungry = offers_enough(dispatcher, seat) &&
                        dispatcher_memory_for(dispatcher, seat, true) <= free_mb,
     };
-    Ticket *ticket = scheduler_next(dispatcher->scheduler, vacancy, g_get_monotonic_time());
+}
+
+static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
+{
+    Ticket *ticket = scheduler_next(dispatcher->scheduler, vacancy_at(dispatcher, seat, seat->kind),
+                                    g_get_monotonic_time());
     if (!ticket)
         return false;
     assignment_start((Assignment *)ticket, seat);
@@ -89,14 +97,37 @@ static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
     return true;
 }
 
+/* While a core's worker is on quick jobs, it will soon be free for whoever is next. */
+static void use_reserve(Dispatcher *dispatcher)
+{
+    GPtrArray *seats = pool_seats(dispatcher->pool);
+    for (int core = 0; core < dispatcher->config->jobs; core++) {
+        const Ticket *ticket = g_queue_peek_head(&((Seat *)seats->pdata[core])->jobs);
+        if (!ticket || !ticket->is_long)
+            return;
+    }
+    for (guint i = 0; i < seats->len; i++) {
+        Seat *seat = seats->pdata[i];
+        if (seat->kind == SEAT_RESERVE && !seat->jobs.length &&
+            !(seat->tools && fill_seat(dispatcher, seat)))
+            return;
+    }
+    if (scheduler_has_next(dispatcher->scheduler,
+                           vacancy_at(dispatcher, seats->pdata[0], SEAT_RESERVE),
+                           g_get_monotonic_time()))
+        pool_add_reserve(dispatcher->pool);
+}
+
 static void fill_seats(Dispatcher *dispatcher)
 {
     GPtrArray *seats = pool_seats(dispatcher->pool);
     for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
         Seat *seat = seats->pdata[i];
-        if (seat->tools && seat->jobs.length == 0)
+        if (seat->tools && seat->jobs.length == 0 && seat->kind != SEAT_RESERVE)
             fill_seat(dispatcher, seat);
     }
+    if (dispatcher->config->jobs > 0 && scheduler_waiting(dispatcher->scheduler))
+        use_reserve(dispatcher);
     for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
         Seat *seat = seats->pdata[i];
         while (seat->tools && seat->jobs.length > 0 && takes_job_ahead(dispatcher, seat) &&
@@ -113,6 +144,7 @@ void dispatcher_fill_seats(Dispatcher *dispatcher)
     bool held_back = timer_is_running(dispatcher->pause) || dispatcher->saving >= MOST_SAVING;
     if (!held_back)
         fill_seats(dispatcher);
+    cores_divide(dispatcher);
     pool_demand(dispatcher->pool, held_back ? 0 : scheduler_waiting(dispatcher->scheduler));
 }
 
@@ -342,6 +374,15 @@ static void on_replied(void *data, Seat *seat, Message *reply)
     dispatcher_fill_seats(data);
 }
 
+static void on_reported(void *data, Seat *seat, const cJSON *report)
+{
+    Assignment *assignment = assignment_in_progress(seat);
+    if (!assignment || !assignment->ticket.is_long || assignment->id != json_int(report, "id", 0))
+        return;
+    cores_note_progress(assignment, report);
+    cores_divide(data);
+}
+
 static void on_lost(void *data, Seat *seat)
 {
     const Assignment *culprit = assignment_in_progress(seat);
@@ -350,7 +391,7 @@ static void on_lost(void *data, Seat *seat)
     dispatcher_fill_seats(data);
 }
 
-static const SeatEvents SEAT_EVENTS = {on_announced, on_replied, on_lost};
+static const SeatEvents SEAT_EVENTS = {on_announced, on_replied, on_reported, on_lost};
 
 Dispatcher *dispatcher_open(uv_loop_t *loop, const Config *config, const char *state, Store *store,
                             const DispatcherEvents *events, void *owner)

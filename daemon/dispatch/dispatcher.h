@@ -37,5 +37,7 @@ void dispatcher_set_priority(Dispatcher *dispatcher, gint64 run, int priority);
 
 bool dispatcher_is_running(const Dispatcher *dispatcher, gint64 run);
 bool dispatcher_is_idle(const Dispatcher *dispatcher);
+/* A list with the progress of the run's long searches. */
+cJSON *dispatcher_searches(const Dispatcher *dispatcher, gint64 run);
 /* The workers and the queue. Of others' work, only staff see more than counts. */
 cJSON *dispatcher_status(const Dispatcher *dispatcher, const Caller *caller);

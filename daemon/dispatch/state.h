@@ -23,6 +23,13 @@ typedef enum {
     ASSIGNMENT_SAVING,  /* its reply is with the store, or waits for room on the disk */
 } AssignmentState;
 
+/* Of a long job's search, as its worker last reported. */
+typedef struct {
+    gint64 states, depth, memory_mb, at_us;
+    double rate; /* states a second */
+    bool hunting;
+} Progress;
+
 /* One job on its way from the queue to a worker and into the store. */
 typedef struct {
     Ticket ticket; /* first, so that a Ticket is its Assignment */
@@ -40,6 +47,8 @@ typedef struct {
     char *worker, *tools;   /* who replied */
     cJSON *resume, *stages; /* from the attempts so far */
     int memory_mb;          /* granted for this attempt */
+    int told_cores;         /* the worker knows of these */
+    Progress progress;
     unsigned faults;
     gint64 seconds_left; /* on the watchdog's clock, once the worker has reached it */
     GArray *more;        /* of Work: what storing the reply gave rise to */
@@ -82,6 +91,12 @@ void assignment_save(Assignment *assignment);
 void assignment_adopt(Assignment *assignment, const Work *waiter);
 /* The job that the seat's worker is on, or NULL. */
 Assignment *assignment_in_progress(Seat *seat);
+
+/* cores.c: the cores of long jobs, and their progress. */
+void cores_divide(Dispatcher *dispatcher);
+void cores_note_progress(Assignment *assignment, const cJSON *report);
+/* NULL unless the seat's worker is in a long search. */
+cJSON *cores_describe_search(Seat *seat);
 
 /* lookup.c: has the store look at one run's unseen work (taken), a batch at a time. */
 void lookup_start(Dispatcher *dispatcher, GArray *unseen);

@@ -10,11 +10,34 @@ static void describe_seat(Seat *seat, const Caller *caller, cJSON *into)
     const Ticket *ticket = g_queue_peek_head(&seat->jobs);
     json_set_text(into, "name", seat->name);
     json_set_text(into, "host", seat->host);
-    json_set_text(into, "state", !seat->tools ? "starting" : ticket ? "busy" : "idle");
+    json_set_text(into, "state",
+                  !seat->tools    ? "starting"
+                  : !ticket       ? "idle"
+                  : ticket->cores ? "busy"
+                                  : "paused");
     if (ticket && ticket->run && may_see(caller, ticket->uid)) {
         json_set_number(into, "run", ticket->run);
         json_set_number(into, "seconds", (g_get_monotonic_time() - ticket->started_us) / 1e6);
+        cJSON *search = cores_describe_search(seat);
+        if (search)
+            json_set(into, "search", search);
     }
+}
+
+cJSON *dispatcher_searches(const Dispatcher *dispatcher, gint64 run)
+{
+    cJSON *searches = cJSON_CreateArray();
+    GPtrArray *seats = pool_seats(dispatcher->pool);
+    for (guint i = 0; i < seats->len; i++) {
+        const Assignment *assignment = assignment_in_progress(seats->pdata[i]);
+        bool awaited = false;
+        for (guint j = 0; assignment && j < assignment->waiters->len; j++)
+            awaited = awaited || g_array_index(assignment->waiters, Work, j).run == run;
+        cJSON *search = awaited ? cores_describe_search(seats->pdata[i]) : NULL;
+        if (search)
+            cJSON_AddItemToArray(searches, search);
+    }
+    return searches;
 }
 
 static int by_id(const void *a, const void *b)
@@ -31,7 +54,7 @@ cJSON *dispatcher_status(const Dispatcher *dispatcher, const Caller *caller)
     cJSON *workers = json_set_array(status, "workers");
     for (guint i = 0; i < seats->len; i++) {
         Seat *seat = seats->pdata[i];
-        if (seat->process || !seat->remote)
+        if (seat->kind == SEAT_RESERVE ? seat->jobs.length > 0 : seat->process || !seat->remote)
             describe_seat(seat, caller, json_append_object(workers));
         busy += seat->jobs.length > 0;
     }

@@ -37,13 +37,16 @@ void watchdog_expect_cancel(Assignment *assignment)
 static void examine(Seat *seat, Assignment *assignment)
 {
     bool frozen = ++seat->silent_seconds > MOST_SILENT_SECONDS;
-    if (frozen || --assignment->seconds_left < 0) {
+    assignment->seconds_left -=
+        assignment->ticket.cores > 0 || assignment->seconds_left <= CANCEL_GRACE_SECONDS;
+    if (frozen || assignment->seconds_left < 0) {
         g_warning("worker %s %s a job of run %" G_GINT64_FORMAT "; killing it", seat->name,
                   frozen ? "froze on" : "does not end", assignment->work.run);
         seat_kill(seat);
         return;
     }
     g_autoptr(Message) ping = message_new("ping");
+    json_set_number(ping->head, "id", assignment->id);
     link_send_message(seat->link, ping);
 }
 

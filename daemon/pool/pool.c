@@ -7,6 +7,7 @@
 
 #define RESTART_DELAY_MS 50
 #define DISMISSAL_GRACE_MS 3000
+#define MOST_RESERVE 64
 
 struct Pool {
     uv_loop_t *loop;
@@ -73,6 +74,12 @@ static void on_replied(void *data, Seat *seat, Message *reply)
     pool->events->replied(pool->owner, seat, reply);
 }
 
+static void on_reported(void *data, Seat *seat, const cJSON *report)
+{
+    Pool *pool = data;
+    pool->events->reported(pool->owner, seat, report);
+}
+
 static void on_lost(void *data, Seat *seat)
 {
     Pool *pool = data;
@@ -89,17 +96,21 @@ static void on_lost(void *data, Seat *seat)
     pool->events->lost(pool->owner, seat);
 }
 
-static const SeatEvents EVENTS = {on_announced, on_replied, on_lost};
+static const SeatEvents EVENTS = {on_announced, on_replied, on_reported, on_lost};
 
-static void add_local_seat(Pool *pool, bool express)
+static void add_local_seat(Pool *pool, SeatKind kind)
 {
     Seat *seat = g_new(Seat, 1);
     *seat = (Seat){
-        .name = express ? g_strdup("express") : g_strdup_printf("core%u", pool->seats->len + 1),
+        .name = kind == SEAT_EXPRESS ? g_strdup("express")
+                : kind == SEAT_CORE
+                    ? g_strdup_printf("core%u", pool->seats->len + 1)
+                    : g_strdup_printf("reserve%u", pool->seats->len - pool->config->jobs),
         .machine = &pool->local,
         .most_mb = pool->local.total_mb,
-        .express = express,
-        .depth = express ? 1 : 2,
+        .kind = kind,
+        .cores = pool->config->jobs,
+        .depth = kind == SEAT_CORE ? 2 : 1,
         .events = &EVENTS,
         .owner = pool,
     };
@@ -130,7 +141,7 @@ Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const 
     g_autofree char *left_by_a_crash = g_build_filename(state, "scratch", NULL);
     folder_remove(left_by_a_crash);
     for (int i = 0; i <= config->jobs && config->jobs > 0; i++)
-        add_local_seat(pool, i == config->jobs);
+        add_local_seat(pool, i == config->jobs ? SEAT_EXPRESS : SEAT_CORE);
     if (config->slurm.workers > 0)
         pool->cluster = cluster_open(loop, config, pool->all_seats, events, owner);
     return pool;
@@ -139,6 +150,12 @@ Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const 
 GPtrArray *pool_seats(const Pool *pool)
 {
     return pool->all_seats;
+}
+
+void pool_add_reserve(Pool *pool)
+{
+    if (pool->seats->len <= (guint)pool->config->jobs + MOST_RESERVE)
+        add_local_seat(pool, SEAT_RESERVE);
 }
 
 void pool_demand(Pool *pool, unsigned waiting)

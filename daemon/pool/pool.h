@@ -1,5 +1,5 @@
-/* The workers: one for each core and one spare, started again whenever they die, and those that a
- * cluster lends. */
+/* The workers: one for each core, an express one and a reserve that grows on demand, all started
+ * again whenever they die; and those that a cluster lends. */
 #pragma once
 
 #include "pool/seat.h"
@@ -8,8 +8,10 @@ typedef struct Pool Pool;
 
 Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const SeatEvents *events,
                 void *owner);
-/* Of Seat: the cores', the express one, then the cluster's. */
+/* Of Seat: the cores', the express one, then the cluster's and the reserve. */
 GPtrArray *pool_seats(const Pool *pool);
+/* Starts one more reserve worker, unless there are enough. */
+void pool_add_reserve(Pool *pool);
 /* How many jobs wait for a worker now. */
 void pool_demand(Pool *pool, unsigned waiting);
 /* NULL without a cluster. */

@@ -85,7 +85,9 @@ static void on_received(void *owner, GBytes *frame)
         on_failed(seat, error);
     else if (json_is(message->head, "type", "hello"))
         greet(seat, message);
-    else if (!json_is(message->head, "type", "ping") && !json_is(message->head, "type", "nudge"))
+    else if (json_is(message->head, "type", "ping"))
+        seat->events->reported(seat->owner, seat, message->head);
+    else if (!json_is(message->head, "type", "nudge"))
         seat->events->replied(seat->owner, seat, g_steal_pointer(&message));
 }
 

@@ -8,6 +8,8 @@
 
 typedef struct Seat Seat;
 
+typedef enum { SEAT_CORE, SEAT_EXPRESS, SEAT_RESERVE } SeatKind; /* see Vacancy */
+
 /* The memory that the long jobs of some seats share. */
 typedef struct {
     int total_mb, reserved_mb;
@@ -20,6 +22,8 @@ typedef struct {
     void (*announced)(void *owner, Seat *seat);
     /* The reply to the oldest job that was sent. Takes the message. */
     void (*replied)(void *owner, Seat *seat, Message *reply);
+    /* The answer to a ping, which tells how the job in progress gets on. */
+    void (*reported)(void *owner, Seat *seat, const cJSON *report);
     /* The process is gone, and no job that was sent will be answered. */
     void (*lost)(void *owner, Seat *seat);
 } SeatEvents;
@@ -27,10 +31,11 @@ typedef struct {
 struct Seat {
     char *name;
     Machine *machine;
-    int most_mb;  /* the memory that a job may get here, however much the machine has */
-    bool express; /* see Vacancy */
-    bool remote;  /* its process is the keeper of an srun */
-    guint depth;  /* the most jobs that it may hold at once */
+    int most_mb; /* the memory that a job may get here, however much the machine has */
+    SeatKind kind;
+    int cores;   /* the most that a job may get here */
+    bool remote; /* its process is the keeper of an srun */
+    guint depth; /* the most jobs that it may hold at once */
     char *host;
     char *tools;             /* the toolset as JSON; NULL unless the worker is ready */
     GQueue jobs;             /* the dispatcher's: what it gave this seat, oldest first */

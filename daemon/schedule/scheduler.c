@@ -2,6 +2,9 @@
  * with work. The same choice is made at both levels. */
 #include "schedule/scheduler.h"
 
+/* Jobs that take turns on a core change over about this often. */
+#define TURN_US 500000
+
 typedef struct Share Share;
 
 struct Share {
@@ -11,6 +14,7 @@ struct Share {
     GList link; /* in the parent's children */
 
     unsigned waiting[2], running[2]; /* below here; by is_long */
+    int cores;                       /* that those running hold */
     gint64 used_us, accounted_us;    /* core time, up to that moment */
     int priority;                    /* runs only */
     GQueue tickets[2];               /* runs only */
@@ -20,14 +24,9 @@ struct Scheduler {
     Share root;
 };
 
-static unsigned cores_held(const Share *share)
-{
-    return share->running[false] + share->running[true];
-}
-
 static gint64 time_used(const Share *share, gint64 now_us)
 {
-    return share->used_us + cores_held(share) * (now_us - share->accounted_us);
+    return share->used_us + share->cores * (now_us - share->accounted_us);
 }
 
 static Share *find_child(Share *parent, gint64 id)
@@ -59,18 +58,29 @@ static void count_waiting(Ticket *ticket, int change)
         share->waiting[ticket->is_long] += change;
 }
 
-static void count_running(Ticket *ticket, int change, gint64 now_us)
+static void set_cores(Ticket *ticket, int cores, gint64 now_us)
 {
     for (Share *share = ticket->share; share; share = share->parent) {
         share->used_us = time_used(share, now_us);
         share->accounted_us = now_us;
-        share->running[ticket->is_long] += change;
+        share->cores += cores - ticket->cores;
     }
+    ticket->used_us += ticket->cores * (now_us - ticket->accounted_us);
+    ticket->accounted_us = now_us;
+    ticket->cores = cores;
+}
+
+static void count_running(Ticket *ticket, int change, gint64 now_us)
+{
+    set_cores(ticket, change > 0, now_us);
+    for (Share *share = ticket->share; share; share = share->parent)
+        share->running[ticket->is_long] += change;
 }
 
 static void drop_if_idle(Share *share)
 {
-    while (share->parent && !cores_held(share) && !share->waiting[false] && !share->waiting[true]) {
+    while (share->parent && !share->running[false] && !share->running[true] &&
+           !share->waiting[false] && !share->waiting[true]) {
         Share *parent = share->parent;
         g_queue_unlink(&parent->children, &share->link);
         g_free(share);
@@ -102,7 +112,8 @@ void scheduler_add(Scheduler *scheduler, Ticket *ticket, bool urgent, gint64 now
 }
 
 typedef struct {
-    bool express, takes_long;
+    Vacancy vacancy;
+    bool takes_long;
     gint64 now_us;
 } Search;
 
@@ -112,9 +123,21 @@ static bool goes_before(const Share *a, int a_priority, const Share *b, int b_pr
 {
     if (a_priority != b_priority)
         return a_priority > b_priority;
-    if (cores_held(a) != cores_held(b))
-        return cores_held(a) < cores_held(b);
+    if (a->cores != b->cores)
+        return a->cores < b->cores;
     return time_used(a, now_us) < time_used(b, now_us);
+}
+
+/* The last memory is kept for a user who has no long job going. */
+static bool may_use_reserve(const Share *share, const Vacancy *vacancy)
+{
+    if (!share->waiting[true])
+        return false;
+    if (!share->parent->parent)
+        return !share->running[true] ||
+               (share->running[true] < vacancy->reserve && vacancy->fits_another);
+    const Ticket *first = share->tickets[true].head->data;
+    return !share->running[true] && (vacancy->fits_hungry || !first->hungry);
 }
 
 /* The run below `parent` that should be served, or NULL. */
@@ -126,10 +149,12 @@ static Share *choose_run(Share *parent, const Search *search)
         Share *child = link->data;
         if (!child->waiting[false] && !(search->takes_long && child->waiting[true]))
             continue;
-        if (among_users && search->express && child->running[false])
+        if ((among_users && search->vacancy.express && child->running[false]) ||
+            (search->vacancy.reserve && !may_use_reserve(child, &search->vacancy)))
             continue;
         Share *run = among_users ? choose_run(child, search) : child;
-        if (!best || goes_before(child, run->priority, best, best_run->priority, search->now_us)) {
+        if (run && (!best ||
+                    goes_before(child, run->priority, best, best_run->priority, search->now_us))) {
             best = child;
             best_run = run;
         }
@@ -140,25 +165,74 @@ static Share *choose_run(Share *parent, const Search *search)
 static Ticket *choose(Scheduler *scheduler, const Search *search)
 {
     Share *run = choose_run(&scheduler->root, search);
-    return run ? g_queue_peek_head(&run->tickets[!run->waiting[false]]) : NULL;
+    return run ? g_queue_peek_head(&run->tickets[search->vacancy.reserve || !run->waiting[false]])
+               : NULL;
 }
 
-Ticket *scheduler_next(Scheduler *scheduler, Vacancy vacancy, gint64 now_us)
+static Ticket *find_next(Scheduler *scheduler, Vacancy vacancy, gint64 now_us)
 {
-    Search search = {vacancy.express, !vacancy.express && vacancy.fits_long, now_us};
+    if (vacancy.reserve && !vacancy.fits_long)
+        return NULL;
+    Search search = {vacancy, !vacancy.express && vacancy.fits_long, now_us};
     Ticket *ticket = choose(scheduler, &search);
     /* No other long job may take the memory that this one waits for, or it could wait for ever. */
     if (ticket && ticket->hungry && !vacancy.fits_hungry) {
         search.takes_long = false;
         ticket = choose(scheduler, &search);
     }
-    if (!ticket || (vacancy.ahead && ticket->is_long))
+    return ticket && !(vacancy.ahead && ticket->is_long) ? ticket : NULL;
+}
+
+bool scheduler_has_next(Scheduler *scheduler, Vacancy vacancy, gint64 now_us)
+{
+    return find_next(scheduler, vacancy, now_us);
+}
+
+Ticket *scheduler_next(Scheduler *scheduler, Vacancy vacancy, gint64 now_us)
+{
+    Ticket *ticket = find_next(scheduler, vacancy, now_us);
+    if (!ticket)
         return NULL;
     g_queue_unlink(&ticket->share->tickets[ticket->is_long], &ticket->link);
     count_waiting(ticket, -1);
     count_running(ticket, +1, now_us);
     ticket->started_us = now_us;
+    ticket->solo = false;
     return ticket;
+}
+
+/* Negative if the first, which holds `a_cores` and has had `a_us`, has the better claim. */
+static gint64 compare_claims(int a_cores, gint64 a_us, int b_cores, gint64 b_us)
+{
+    return a_cores != b_cores ? a_cores - b_cores : a_us / TURN_US - b_us / TURN_US;
+}
+
+static bool deserves_core_before(const Ticket *a, const Ticket *b)
+{
+    const Share *a_run = a->share, *b_run = b->share;
+    const Share *a_user = a_run->parent, *b_user = b_run->parent;
+    gint64 order = (a->solo && a->cores) - (b->solo && b->cores);
+    if (!order)
+        order = b_run->priority - a_run->priority;
+    if (!order)
+        order = compare_claims(a_user->cores, a_user->used_us, b_user->cores, b_user->used_us);
+    if (!order)
+        order = compare_claims(a_run->cores, a_run->used_us, b_run->cores, b_run->used_us);
+    return (order ? order : compare_claims(a->cores, a->used_us, b->cores, b->used_us)) < 0;
+}
+
+void scheduler_divide(Ticket **tickets, unsigned count, int cores, gint64 now_us)
+{
+    for (unsigned i = 0; i < count; i++)
+        set_cores(tickets[i], 0, now_us);
+    while (cores-- > 0) {
+        Ticket *best = NULL;
+        for (unsigned i = 0; i < count; i++)
+            if (!best || deserves_core_before(tickets[i], best))
+                best = tickets[i];
+        if (best)
+            set_cores(best, best->cores + 1, now_us);
+    }
 }
 
 void scheduler_withdraw(Ticket *ticket)

@@ -2,7 +2,8 @@
  *
  * A higher priority goes first. Otherwise the cores are shared evenly among users, then among a
  * user's runs: whoever holds the fewest is served, and among those whoever has had the least time.
- * Within a run, quick jobs go before long ones. */
+ * Within a run, quick jobs go before long ones. The same order divides the cores among long jobs
+ * that have started, so one may get several, or none for a while. */
 #pragma once
 
 #include <glib.h>
@@ -17,7 +18,10 @@ typedef struct {
     int priority;
     bool is_long;
     bool hungry; /* a long job that needs more than one core's share of the memory */
+    bool solo;   /* it has no use for a second core at present */
 
+    int cores; /* that it holds, once started */
+    gint64 used_us, accounted_us;
     GList link;
     struct Share *share;
     gint64 started_us;
@@ -29,7 +33,11 @@ typedef struct {
     bool express;
     /* The worker is still busy. It takes the job whose turn it is only if that is quick. */
     bool ahead;
+    /* If not 0, a worker beyond the cores, so that long jobs cannot shut others out. It takes a
+     * long job of a run that has none going, if the user has fewer than this many. */
+    unsigned reserve;
     bool fits_long, fits_hungry; /* whether the memory for such a job is free */
+    bool fits_another;           /* a long job would leave enough for one more */
 } Vacancy;
 
 Scheduler *scheduler_new(void);
@@ -40,6 +48,10 @@ void scheduler_free(Scheduler *scheduler);
 void scheduler_add(Scheduler *scheduler, Ticket *ticket, bool urgent, gint64 now_us);
 /* Starts a waiting ticket that suits the vacancy; NULL if none may start. */
 Ticket *scheduler_next(Scheduler *scheduler, Vacancy vacancy, gint64 now_us);
+/* Whether scheduler_next would start one. */
+bool scheduler_has_next(Scheduler *scheduler, Vacancy vacancy, gint64 now_us);
+/* Sets the `cores` of started tickets that share so many. */
+void scheduler_divide(Ticket **tickets, unsigned count, int cores, gint64 now_us);
 /* For a waiting ticket. */
 void scheduler_withdraw(Ticket *ticket);
 /* For a started ticket. */

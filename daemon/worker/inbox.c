@@ -9,6 +9,7 @@
 struct Inbox {
     int fd, cancel_fd;
     bool remote;
+    Gauge *gauge;
     GThread *reader;
     GMutex sending;
     GMutex lock; /* guards the rest */
@@ -28,6 +29,17 @@ static void cancel(Inbox *inbox, gint64 id)
         Message *job = link->data;
         if (json_int(job->head, "id", 0) == id)
             json_set_flag(job->head, "cancelled", true);
+    }
+}
+
+static void grant(Inbox *inbox, gint64 id, int cores)
+{
+    if (id == inbox->current)
+        inbox->gauge->pulse.cores = cores;
+    for (GList *link = inbox->jobs.head; link; link = link->next) {
+        Message *job = link->data;
+        if (json_int(job->head, "id", 0) == id)
+            json_set_number(job->head, "cores", cores);
     }
 }
 
@@ -56,8 +68,10 @@ static void *read_messages(void *data)
         g_autoptr(Message) message = message_receive(inbox->fd, NULL);
         open = message != NULL;
         bool ping = open && json_is(message->head, "type", "ping");
-        if (ping)
+        if (ping) {
+            gauge_report(inbox->gauge, message->head);
             inbox_send(inbox, message);
+        }
         g_mutex_lock(&inbox->lock);
         inbox->closed = !open;
         inbox->mid_frame = false;
@@ -66,6 +80,8 @@ static void *read_messages(void *data)
             cancel(inbox, inbox->current);
         else if (json_is(message->head, "type", "cancel"))
             cancel(inbox, json_int(message->head, "id", 0));
+        else if (json_is(message->head, "type", "cores"))
+            grant(inbox, json_int(message->head, "id", 0), json_int(message->head, "cores", 1));
         else if (!ping && !inbox->nudged)
             g_queue_push_tail(&inbox->jobs, g_steal_pointer(&message));
         g_mutex_unlock(&inbox->lock);
@@ -74,11 +90,12 @@ static void *read_messages(void *data)
     return NULL;
 }
 
-Inbox *inbox_open(int fd, bool remote)
+Inbox *inbox_open(int fd, bool remote, Gauge *gauge)
 {
     Inbox *inbox = g_new0(Inbox, 1);
     inbox->fd = fd;
     inbox->remote = remote;
+    inbox->gauge = gauge;
     inbox->cancel_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     g_mutex_init(&inbox->sending);
     g_mutex_init(&inbox->lock);
@@ -114,6 +131,8 @@ Message *inbox_take(Inbox *inbox)
     eventfd_t earlier;
     eventfd_read(inbox->cancel_fd, &earlier);
     inbox->current = json_int(job->head, "id", 0);
+    gauge_reset(inbox->gauge);
+    inbox->gauge->pulse.cores = json_int(job->head, "cores", 1);
     if (json_flag(job->head, "cancelled"))
         cancel(inbox, inbox->current);
     return job;

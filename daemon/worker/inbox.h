@@ -3,11 +3,13 @@
 #pragma once
 
 #include "spind/message.h"
+#include "worker/gauge.h"
 
 typedef struct Inbox Inbox;
 
-/* It is `remote` if the messages come through srun. */
-Inbox *inbox_open(int fd, bool remote);
+/* It is `remote` if the messages come through srun. It keeps the gauge's cores up to date, and
+ * answers pings from it. */
+Inbox *inbox_open(int fd, bool remote, Gauge *gauge);
 /* Waits for the next job; NULL once the daemon is gone. */
 Message *inbox_take(Inbox *inbox);
 /* Writes to standard output, in turn with the answers to the daemon's pings. */

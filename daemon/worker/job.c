@@ -26,6 +26,7 @@ Job *job_new(const Site *site, const Message *request, GError **error)
         .quick = !json_flag(head, "long"),
         .resume = json_get(head, "resume"),
         .memory_mb = json_int(head, "memory_mb", G_MAXINT),
+        .most_cores = MAX(json_int(head, "most_cores", 1), 1),
         .artifacts = files_new(),
         .stages = cJSON_CreateArray(),
     };

@@ -3,6 +3,7 @@
 
 #include "config.h"
 #include "spind/message.h"
+#include "worker/gauge.h"
 #include "worker/tools.h"
 
 typedef struct Memo Memo;
@@ -16,6 +17,8 @@ typedef struct {
     int cancel_fd;       /* readable while the current job is cancelled; 0 if it cannot be */
     bool confined;       /* this process is inside the sandbox */
     Memo *memo;          /* see memo.h; NULL inside the sandbox */
+    Gauge *gauge;        /* may be NULL */
+    int gauge_fd;
 } Site;
 
 typedef struct {
@@ -38,6 +41,7 @@ typedef struct {
      * and the daemon runs it again once the whole limit is free. */
     int memory_mb;
     bool hungry;
+    int most_cores; /* the gauge says how many of them it may use at any moment */
 
     Files *artifacts; /* stored with the result; in an export, the folder that the user gets */
     cJSON *stages;    /* the record of each stage */

@@ -22,7 +22,7 @@
 #include <unistd.h>
 
 #define LAST_WORDS_SECONDS 1.0
-#define LONGEST_NAP_SECONDS 0.1
+#define LONGEST_NAP_SECONDS 0.04
 #define OPEN_FILES 256
 
 typedef struct {
@@ -31,7 +31,9 @@ typedef struct {
     pid_t pid;
     int output_fd;
     double started;
-    double kill_at; /* once interrupted */
+    double kill_at;   /* once interrupted */
+    double paused_at; /* or 0 */
+    double rested;    /* in pauses that are over */
 } Child;
 
 static double seconds_on(clockid_t clock)
@@ -69,8 +71,10 @@ static bool pass_fd(int from, int to)
 static void become(const Process *process, char **environment, int input_fd, int output_fd)
 {
     const struct rlimit no_core = {0, 0};
-    /* A second more than our own limit, which leaves room for last words. */
-    rlim_t cpu = process->cpu_seconds > 0 ? (rlim_t)ceil(process->cpu_seconds) + 1 : 0;
+    /* A second more than our own limit for each thread, which leaves room for last words. */
+    rlim_t cpu = process->cpu_seconds > 0
+                     ? (rlim_t)ceil(process->cpu_seconds) + MAX(process->threads, 1)
+                     : 0;
     signal(SIGPIPE, SIG_DFL);
     signal(SIGINT, SIG_DFL);
     if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
@@ -78,6 +82,7 @@ static void become(const Process *process, char **environment, int input_fd, int
         pass_fd(output_fd, STDOUT_FILENO) && pass_fd(output_fd, STDERR_FILENO) &&
         (!process->shared_fd || pass_fd(process->shared_fd, PROCESS_SHARED_FD)) &&
         (!process->program_fd || pass_fd(process->program_fd, PROCESS_PROGRAM_FD)) &&
+        (!process->gauge_fd || pass_fd(process->gauge_fd, PROCESS_GAUGE_FD)) &&
         setrlimit(RLIMIT_CORE, &no_core) == 0 && restrict_to(RLIMIT_CPU, cpu) &&
         restrict_to(RLIMIT_FSIZE, MAX(process->output_bytes, process->file_bytes)) &&
         restrict_to(RLIMIT_NOFILE, OPEN_FILES) && restrict_to(RLIMIT_NPROC, process->processes) &&
@@ -182,11 +187,27 @@ static bool has_too_many_files(const Process *process)
            disk.f_files - disk.f_ffree > (fsfilcnt_t)process->files;
 }
 
+/* Returns whether the child is paused. One that is to say its last words is not. */
+static bool pause_or_resume(Child *child, double now)
+{
+    bool pauses = child->process->cores && *child->process->cores == 0 && child->kill_at == 0;
+    if (pauses != (child->paused_at > 0)) {
+        kill(-child->pid, pauses ? SIGSTOP : SIGCONT);
+        child->rested += pauses ? 0 : now - child->paused_at;
+        child->paused_at = pauses ? now : 0;
+    }
+    return pauses;
+}
+
 /* Stops the child if a limit is due, and returns how long none can be. */
 static double enforce_limits(Child *child)
 {
     const Process *process = child->process;
     double now = seconds_on(CLOCK_MONOTONIC), cpu_left = INFINITY;
+    if (process->tend)
+        process->tend(process->tend_data, child->result->output);
+    if (pause_or_resume(child, now))
+        return LONGEST_NAP_SECONDS;
     clockid_t clock;
     if (process->cpu_seconds > 0 && clock_getcpuclockid(child->pid, &clock) == 0)
         cpu_left = process->cpu_seconds - seconds_on(clock);
@@ -196,7 +217,8 @@ static double enforce_limits(Child *child)
             stop(child, child->result->end);
     } else if (cpu_left <= 0) {
         stop(child, PROCESS_OUT_OF_CPU);
-    } else if (process->wall_seconds > 0 && now - child->started >= process->wall_seconds) {
+    } else if (process->wall_seconds > 0 &&
+               now - child->started - child->rested >= process->wall_seconds) {
         stop(child, PROCESS_OUT_OF_WALL);
     } else if (has_too_many_files(process)) {
         stop(child, PROCESS_OUT_OF_OUTPUT);

@@ -2,10 +2,15 @@
 #pragma once
 
 #include <glib.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 #define PROCESS_SHARED_FD 3
 #define PROCESS_PROGRAM_FD 4
+#define PROCESS_GAUGE_FD 5
+
+/* Called many times a second while the program runs, with its output so far. */
+typedef void ProcessTend(void *data, const GString *output);
 
 /* A limit of zero means none. */
 typedef struct {
@@ -15,9 +20,15 @@ typedef struct {
     GBytes *input;  /* may be NULL */
     int shared_fd;  /* if not 0, the program gets it as PROCESS_SHARED_FD */
     int program_fd; /* likewise, as PROCESS_PROGRAM_FD; it must be a higher number than that */
+    int gauge_fd;   /* likewise, as PROCESS_GAUGE_FD; it must be no lower a number than that */
     int cancel_fd;  /* if not 0, the program is killed once this is readable */
+    /* If set, the program is paused while this is 0, and its wall-clock limit with it. */
+    const atomic_int *cores;
+    ProcessTend *tend; /* may be NULL */
+    void *tend_data;
 
     double cpu_seconds, wall_seconds;
+    int threads; /* that may use up the CPU time side by side */
     gint64 address_bytes;
     gint64 output_bytes;  /* for all that it prints, and for each file */
     gint64 file_bytes;    /* for each file instead, if larger */

@@ -148,6 +148,7 @@ Message *sandbox_run(const Job *job, GError **error)
                        .input = input,
                        .shared_fd = memfd_create("reply", MFD_CLOEXEC),
                        .program_fd = open_own_program(),
+                       .gauge_fd = job->site->gauge_fd,
                        .cancel_fd = job->site->cancel_fd};
     g_auto(ProcessResult) result = {0};
     Message *reply = NULL;
@@ -169,8 +170,13 @@ static bool serve(JobHandler *work, GError **error)
         request ? config_from_json(json_get(setup->head, "config"), error) : NULL;
     if (!config || !syscall_filter_load_common(error))
         return false;
-    Site site = {config, json_get(setup->head, "tools"), INNER_SCRATCH, INNER_CACHE,
-                 .confined = true};
+    Site site = {config,
+                 json_get(setup->head, "tools"),
+                 INNER_SCRATCH,
+                 INNER_CACHE,
+                 .confined = true,
+                 .gauge = gauge_map(PROCESS_GAUGE_FD),
+                 .gauge_fd = PROCESS_GAUGE_FD};
     g_autoptr(Message) reply = work(&site, request);
     return message_send(PROCESS_SHARED_FD, reply, error);
 }
@@ -180,6 +186,7 @@ int sandbox_main(JobHandler *work)
     /* Stages share our user: keep them from tracing us or reaching the reply. */
     prctl(PR_SET_DUMPABLE, 0);
     fcntl(PROCESS_SHARED_FD, F_SETFD, FD_CLOEXEC);
+    fcntl(PROCESS_GAUGE_FD, F_SETFD, FD_CLOEXEC);
     close(PROCESS_PROGRAM_FD);
     prctl(PR_SET_NAME, "spind-confined");
     g_autoptr(GError) error = NULL;

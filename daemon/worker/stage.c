@@ -166,9 +166,15 @@ bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **err
         .folder = job->folder ? job->folder : "/",
         .input = stage->input,
         .cancel_fd = site->cancel_fd,
+        .gauge_fd = stage->is_search ? site->gauge_fd : 0,
+        .cores = site->gauge ? &site->gauge->pulse.cores : NULL,
+        .tend = stage->tend,
+        .tend_data = stage->tend_data,
+        .threads = stage->spreads ? job->most_cores : 1,
         .cpu_seconds = allowed,
         .wall_seconds = WALL_LIMIT(allowed),
-        .address_bytes = ((gint64)limits.memory_mb + stage->reserved_mb) * MIB,
+        .address_bytes =
+            stage->is_search ? 0 : ((gint64)limits.memory_mb + stage->reserved_mb) * MIB,
         .output_bytes = limits.output_mb * MIB,
         .file_bytes = stage->spills ? site->config->disk_mb * MIB : 0,
         .processes = site->confined ? site->config->processes : 0,
@@ -176,6 +182,10 @@ bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **err
         .seccomp = seccomp,
         .interrupt_first = stage->interrupt_first,
     };
+    if (site->gauge) {
+        gauge_reset(site->gauge);
+        site->gauge->spreads = stage->spreads;
+    }
     if (!process_run(&process, result, error))
         return false;
     end_strays();

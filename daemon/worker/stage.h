@@ -22,6 +22,14 @@ typedef struct {
     bool single_process;  /* in the sandbox it may start threads but no processes */
     bool runs_user_code;  /* in the sandbox: see syscall_filter_user_code */
     bool spills;          /* its files are working memory, bound only by the disk limit */
+
+    /* It uses as many cores as the site's gauge allows, up to job->most_cores. Any stage is paused
+     * while that allows none. */
+    bool spreads;
+    /* It is our own search: it gets the gauge, and keeps to the memory limit by itself. */
+    bool is_search;
+    ProcessTend *tend; /* for a tool that cannot read and write the gauge itself */
+    void *tend_data;
 } Stage;
 
 /* The limits of a kind of stage in this job, with --timeout and its share of memory. */

@@ -5,6 +5,7 @@
 #include "worker/memo.h"
 #include "worker/tool_cache.h"
 
+#include <errno.h>
 #include <mimalloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -74,7 +75,11 @@ static void await_own_end(const Message *reply)
 
 static void serve(Worker *worker, JobHandler *handle)
 {
-    Inbox *inbox = worker->inbox = inbox_open(STDIN_FILENO, worker->remote);
+    worker->site.gauge_fd = gauge_create();
+    worker->site.gauge = gauge_map(worker->site.gauge_fd);
+    if (!worker->site.gauge)
+        g_error("cannot make shared memory: %s", g_strerror(errno));
+    Inbox *inbox = worker->inbox = inbox_open(STDIN_FILENO, worker->remote, worker->site.gauge);
     worker->site.cancel_fd = inbox_cancel_fd(inbox);
     worker->site.memo = memo_new();
     refresh_tools(worker);

@@ -129,6 +129,51 @@ static void random_traffic_keeps_the_rules(Lab *lab, G_GNUC_UNUSED const void *u
     }
 }
 
+static void the_reserve_is_for_runs_that_are_shut_out(Lab *lab, G_GNUC_UNUSED const void *unused)
+{
+    Vacancy reserve = {.reserve = 3, .fits_long = true, .fits_another = true};
+    Vacancy last = {.reserve = 3, .fits_long = true};
+    add(lab, 5, (Ticket){.uid = 1, .run = 1, .is_long = true});
+    g_assert_true(next(lab, CORE) && next(lab, CORE));
+    add(lab, 1, (Ticket){.uid = 2, .run = 2});
+    add(lab, 1, (Ticket){.uid = 3, .run = 3, .is_long = true, .hungry = true});
+    g_assert_null(next(lab, reserve));
+
+    for (int run = 4; run <= 5; run++)
+        add(lab, 2, (Ticket){.uid = 1, .run = run, .is_long = true});
+    g_assert_null(next(lab, last));
+    g_assert_cmpint(next(lab, reserve)->run, ==, 4);
+    g_assert_null(next(lab, reserve));
+    Ticket *other = add(lab, 1, (Ticket){.uid = 2, .run = 2, .is_long = true});
+    g_assert_null(next(lab, (Vacancy){.reserve = 3}));
+    g_assert_true(next(lab, last) == other);
+}
+
+static void long_jobs_spread_shrink_and_take_turns(Lab *lab, G_GNUC_UNUSED const void *unused)
+{
+    Ticket *jobs[3];
+    for (int i = 0; i < 3; i++) {
+        add(lab, 1, (Ticket){.uid = i / 2, .run = i / 2, .is_long = true});
+        jobs[i] = next(lab, CORE);
+    }
+    scheduler_divide(jobs, 1, 8, lab->now);
+    g_assert_cmpint(jobs[0]->cores, ==, 8);
+    scheduler_divide(jobs, 3, 8, lab->now);
+    g_assert_true(jobs[0]->cores == 2 && jobs[1]->cores == 2 && jobs[2]->cores == 4);
+    jobs[2]->solo = true;
+    scheduler_divide(jobs, 3, 7, lab->now);
+    g_assert_true(jobs[0]->cores == 3 && jobs[1]->cores == 3 && jobs[2]->cores == 1);
+
+    int turns[3] = {0};
+    for (int second = 0; second < 10; second++, lab->now += SECOND) {
+        scheduler_divide(jobs, 3, 2, lab->now);
+        for (int i = 0; i < 3; i++)
+            turns[i] += jobs[i]->cores;
+    }
+    const int fair[3] = {5, 5, 10};
+    g_assert_cmpmem(turns, sizeof turns, fair, sizeof fair);
+}
+
 #define ADD(test) g_test_add("/scheduler/" #test, Lab, NULL, set_up, test, tear_down)
 
 int main(int argc, char **argv)
@@ -139,6 +184,8 @@ int main(int argc, char **argv)
     ADD(express_is_kept_for_newcomers);
     ADD(priority_goes_first);
     ADD(memory_is_saved_up_for_a_hungry_job);
+    ADD(the_reserve_is_for_runs_that_are_shut_out);
+    ADD(long_jobs_spread_shrink_and_take_turns);
     ADD(random_traffic_keeps_the_rules);
     return g_test_run();
 }

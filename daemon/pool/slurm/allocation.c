@@ -148,6 +148,12 @@ static void on_replied(void *data, Seat *seat, Message *reply)
     message_free(reply);
 }
 
+static void on_reported(void *data, Seat *seat, const cJSON *report)
+{
+    const Cluster *cluster = ((Allocation *)data)->cluster;
+    cluster->events->reported(cluster->owner, seat, report);
+}
+
 static void explain_failed_start(Allocation *allocation)
 {
     const SrunReport *report = &allocation->report;
@@ -206,12 +212,13 @@ static void on_lost(void *data, Seat *seat)
         cluster->events->lost(cluster->owner, seat);
 }
 
-static const SeatEvents EVENTS = {on_announced, on_replied, on_lost};
+static const SeatEvents EVENTS = {on_announced, on_replied, on_reported, on_lost};
 
 void allocation_init(Allocation *allocation, Cluster *cluster, int number)
 {
     *allocation = (Allocation){{.name = g_strdup_printf("slurm%d", number),
                                 .remote = true,
+                                .cores = cluster->config->slurm.cpus,
                                 .depth = JOBS_IN_FLIGHT,
                                 .events = &EVENTS,
                                 .owner = allocation},

@@ -25,12 +25,13 @@ static void add_number(GPtrArray *argv, const char *option, int value)
 char **srun_command(const SlurmConfig *slurm, int memory_mb, const char *excluded)
 {
     /* Only a verbose srun names the job and the node. Buffered, it would wait for whole lines. */
-    const char *fixed[] = {"spind",        KEEPER_FLAG,         slurm->srun,       "--verbose",
-                           "--unbuffered", "--nodes=1",         "--ntasks=1",      "--chdir=/",
-                           "--mpi=none",   "--cpus-per-task=1", "--job-name=spind"};
+    const char *fixed[] = {"spind",        KEEPER_FLAG,       slurm->srun,  "--verbose",
+                           "--unbuffered", "--nodes=1",       "--ntasks=1", "--chdir=/",
+                           "--mpi=none",   "--job-name=spind"};
     GPtrArray *argv = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         g_ptr_array_add(argv, g_strdup(fixed[i]));
+    add_number(argv, "cpus-per-task", slurm->cpus);
     add_text(argv, "partition", slurm->partition);
     add_text(argv, "account", slurm->account);
     add_text(argv, "exclude", excluded);

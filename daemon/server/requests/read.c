@@ -33,6 +33,7 @@ void await_run(Request *request)
     gint64 patience = MIN(json_int(request->in->head, "ms", 0), LONGEST_WAIT_MS);
     if (request->parked || patience <= 0 ||
         json_text(json_get(request->out->head, "summary"), "finished_at")) {
+        give(request, "searches", dispatcher_searches(request->server->dispatcher, request->run));
         request_answer(request);
         return;
     }
