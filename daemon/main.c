@@ -1,4 +1,5 @@
 #include "checkers/perform.h"
+#include "checkers/spin/parallel/program.h"
 #include "doctor/doctor.h"
 #include "log.h"
 #include "pool/slurm/keeper.h"
@@ -114,6 +115,8 @@ int main(int argc, char **argv)
         return keeper_main(argv + 2);
     if (argc == 2 && strcmp(argv[1], SANDBOX_FLAG) == 0)
         return sandbox_main(perform_job);
+    if (argc > 2 && strcmp(argv[1], PARALLEL_FLAG) == 0)
+        return parallel_main(argc - 1, argv + 1);
 
     g_auto(Options) options = {.jobs = UNSET};
     g_autoptr(GError) error = NULL;

@@ -243,8 +243,10 @@ def test_the_optimised_verifier_agrees(daemon, tmp_path, ending, wanted):
     declarations, processes = LARGE.splitlines()
     model = f"{start}{declarations}\n{processes}\n{first}".replace(
         ":: skip fi", ":: cell[4] -> skip fi")
-    assert outcome(check(daemon, tmp_path, model)) == wanted
+    assert outcome(check(daemon, tmp_path, model, SAFETY, "--search", "pan")) == wanted
     assert any("-O2" in line for line in commands_of(daemon, "compile"))
+    result = check(daemon, tmp_path, model)
+    assert (outcome(result), result["search"]) == (wanted, "parallel")
 
 
 def test_a_fair_search_for_cycles_ends(daemon, tmp_path):

@@ -65,7 +65,7 @@ static bool look_past_error(Pan *pan, Verdict *verdict, GError **error)
 static void note_search(const Pan *pan, Verdict *verdict)
 {
     if (pan->output) {
-        verdict->search = "pan";
+        verdict->search = pan->by_parallel ? "parallel" : "pan";
         verdict->states = pan->report.states;
         verdict->depth = pan->report.depth;
     }
@@ -99,7 +99,7 @@ bool conclude(Job *job, const Subject *subject, Verdict *verdict, GError **error
         wording_explain_refusal(subject, *error, verdict);
     bool decided = searched && judge(&pan, verdict, error);
     if (searched && g_error_matches(*error, FAULT, FAULT_RUNTIME) &&
-        files_get(job->artifacts, VERIFIER_TRAIL) && !subject->model->has_c)
+        files_get(job->artifacts, VERIFIER_TRAIL) && !subject->model->has_c && !pan.by_parallel)
         decided = look_past_error(&pan, verdict, error);
     note_search(&pan, verdict);
     keep_artifacts(job, subject, &pan);

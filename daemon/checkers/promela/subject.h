@@ -28,6 +28,7 @@ typedef struct {
     bool cycles;          /* pan must look for cycles */
     bool fair;            /* only with `cycles` */
     bool reducible;       /* pan's partial-order reduction is sound */
+    bool sees_steps;      /* the claim may count steps, or someone reads where a process stands */
     bool every_step;      /* merged statements would change the verdict */
     bool every_value;     /* so would forgetting the locals that SPIN takes for dead */
     bool has_remote;      /* a remote reference, such as p@label */

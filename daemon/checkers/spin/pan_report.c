@@ -1,5 +1,6 @@
 #include "checkers/spin/pan_report.h"
 
+#include "checkers/spin/parallel/program.h"
 #include "spind/text.h"
 
 #include <signal.h>
@@ -25,6 +26,7 @@ static const Sign OBSTACLES[] = {
     {"pan: x? assertion violated*", PAN_NEEDS_FULL_SEARCH},
     {"error: proctype * inherits * 'else' stmnts", PAN_MODEL_ERROR},
     {"error: proctype * has unconditional self-loop", PAN_MODEL_ERROR},
+    {PARALLEL_OBSTACLE "*", PAN_UNSUPPORTED},
     {"pan: out of memory", PAN_OUT_OF_MEMORY},
     {"pan: reached -DMEMLIM bound", PAN_OUT_OF_MEMORY},
     {"pan: event_trace not completed", PAN_TRACE},
@@ -167,9 +169,13 @@ void pan_report_read(const ProcessResult *result, PanReport *report)
     bool clean = read_figures(lines, report);
     /* A division that the compiler guards ends in a trap instruction. */
     bool divided = result->code == SIGFPE || result->code == SIGILL || result->code == SIGTRAP;
+    /* A pan that has damaged its heap may not show it until it prints its last words. */
+    bool died_when_interrupted =
+        result->end == PROCESS_OUT_OF_CPU &&
+        (result->code == SIGABRT || result->code == SIGSEGV || result->code == SIGBUS);
     if (result->end == PROCESS_SIGNALLED && divided)
         conclude(report, PAN_DIVISION, "division by zero");
-    else if (result->end == PROCESS_SIGNALLED)
+    else if (result->end == PROCESS_SIGNALLED || died_when_interrupted)
         conclude(report, PAN_CRASHED, g_strsignal(result->code));
     else if (result->end != PROCESS_EXITED)
         conclude(report, PAN_INTERRUPTED, "interrupted");

@@ -28,6 +28,7 @@ typedef enum {
     PAN_NEEDS_VECTOR,
     PAN_NEEDS_NFAIR,
     PAN_NEEDS_FULL_SEARCH, /* partial-order reduction does not apply */
+    PAN_UNSUPPORTED,       /* by the parallel search, which reports in pan's words */
 
     /* No verdict. */
     PAN_OUT_OF_MEMORY,

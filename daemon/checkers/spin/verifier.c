@@ -95,6 +95,12 @@ bool verifier_generate(Job *job, const char *text, const char *const *flags, GEr
 
 bool verifier_compile(Job *job, VerifierTier tier, const char *const *flags, GError **error)
 {
+    return verifier_compile_file(job, tier, flags, "pan.c", "pan", error);
+}
+
+bool verifier_compile_file(Job *job, VerifierTier tier, const char *const *flags,
+                           const char *source, const char *product, GError **error)
+{
     bool quick = tier == VERIFIER_QUICK;
     const char *compiler = tools_path(job->site->toolset, quick ? TOOL_QUICK_CC : TOOL_CC, error);
     if (!compiler)
@@ -102,7 +108,7 @@ bool verifier_compile(Job *job, VerifierTier tier, const char *const *flags, GEr
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, compiler, quick ? "-O0" : "-O2", "-fwrapv", "-w", NULL);
     g_strv_builder_addv(words, (const char **)flags);
-    g_strv_builder_add_many(words, "-o", "pan", "pan.c", NULL);
+    g_strv_builder_add_many(words, "-o", product, source, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(words);
 
     Stage stage = {.kind = STAGE_COMPILE, .argv = (const char *const *)argv, .log = VERIFIER_LOG};

@@ -27,3 +27,6 @@ typedef enum { VERIFIER_QUICK, VERIFIER_OPTIMISED } VerifierTier;
 /* The compile stage. `flags` (such as -DSAFETY) ends with NULL. Arithmetic wraps in either tier.
  * If the compiler rejects pan.c, the error is FAULT_SYNTAX with its first complaint. */
 bool verifier_compile(Job *job, VerifierTier tier, const char *const *flags, GError **error);
+/* The same for another source, which includes pan.c. */
+bool verifier_compile_file(Job *job, VerifierTier tier, const char *const *flags,
+                           const char *source, const char *product, GError **error);

@@ -71,9 +71,7 @@ static GString *defines(const Pan *pan, bool fair)
 static bool compile(Pan *pan, GError **error)
 {
     g_autoptr(GString) flags = defines(pan, pan->fair);
-    if (pan->build.breadth_first)
-        g_string_append(flags, "-DBFS ");
-    else if (!pan->subject->cycles)
+    if (!pan->subject->cycles)
         g_string_append(flags, "-DNOCOMP "); /* squeezing out padding takes a fifth of the time */
     /* An optimiser may drop a division by zero, so it is told to trap on each. */
     if (pan->build.tier == VERIFIER_OPTIMISED)
@@ -100,11 +98,10 @@ static GString *run_flags(const Pan *pan, bool fair, gint64 depth)
     return flags;
 }
 
-static void read_output(Pan *pan, const ProcessResult *result)
+void pan_keep_output(Pan *pan, const char *output)
 {
-    pan_report_read(result, &pan->report);
     g_free(pan->output);
-    pan->output = g_strconcat("\n", result->output->str, NULL);
+    pan->output = g_strconcat("\n", output, NULL);
     const char *name = strstr(pan->output, "\n" PAN_PATCH_INSTANCES);
     if (name && !pan->crowded) {
         name += strlen("\n" PAN_PATCH_INSTANCES);
@@ -128,8 +125,10 @@ bool pan_run(Pan *pan, const PanRun *run, GError **error)
                    .runs_user_code = pan->subject->model->has_c};
     g_auto(ProcessResult) result = {0};
     bool ended = stage_run(pan->job, &stage, &result, error);
-    if (result.output)
-        read_output(pan, &result);
+    if (result.output) {
+        pan_report_read(&result, &pan->report);
+        pan_keep_output(pan, result.output->str);
+    }
     return ended;
 }
 

@@ -8,9 +8,8 @@
 typedef struct {
     VerifierTier tier;
     bool reduce;
-    bool breadth_first; /* for a shorter trail, never for a verdict */
-    int vector;         /* -DVECTORSZ, or 0 for pan's own */
-    int nfair;          /* -DNFAIR, or 0 for pan's own */
+    int vector; /* -DVECTORSZ, or 0 for pan's own */
+    int nfair;  /* -DNFAIR, or 0 for pan's own */
 } PanBuild;
 
 typedef struct {
@@ -30,14 +29,19 @@ typedef struct {
     char *built;    /* the flags that ./pan was compiled with */
     char *output;   /* of the last run */
     PanReport report;
-    bool misdeclared; /* an xr or xs line proved untrue */
-    char *crowded;    /* a proctype that `p@label` was ambiguous about, as pan calls it; or NULL */
+    bool by_parallel;      /* the report is that of our own search */
+    bool parallel_refused; /* which has found that it cannot search this subject */
+    int module_vector;     /* that its module was compiled with, or 0 */
+    bool misdeclared;      /* an xr or xs line proved untrue */
+    char *crowded; /* a proctype that `p@label` was ambiguous about, as pan calls it; or NULL */
 } Pan;
 
 /* The generate stage. `pan` starts zeroed. */
 bool pan_generate(Pan *pan, Job *job, const Subject *subject, GError **error);
 /* Compiles if `build` has changed, runs, and fills `report`, even if a limit makes it fail. */
 bool pan_run(Pan *pan, const PanRun *run, GError **error);
+/* Takes what a search printed. */
+void pan_keep_output(Pan *pan, const char *output);
 /* From now on it reports only runs that end or deadlock, which are all fair. */
 bool pan_keep_to_finite_runs(Pan *pan, GError **error);
 /* From now on a step with a run-time error leads nowhere, and the search goes on. */

@@ -1,5 +1,7 @@
 #include "checkers/promela/search/search.h"
 
+#include "checkers/promela/search/parallel.h"
+
 #include <string.h>
 
 #define FIRST_DEPTH 10000 /* pan's own */
@@ -23,6 +25,8 @@ typedef struct {
     Pan *pan;
     Rung rung, last_rung;
     bool reducible;
+    bool hands_over;  /* to our own search, after the first rung */
+    bool unoptimised; /* the optimising compiler has met a limit */
     gint64 depth, depth_cap;
     StageLimits limits;
 } Search;
@@ -45,7 +49,8 @@ static int table_bits(const Search *search)
 static bool run(Search *search, GError **error)
 {
     Pan *pan = search->pan;
-    bool optimise = search->rung == RUNG_LONG && search->limits.seconds >= WORTH_OPTIMISING;
+    bool optimise = search->rung == RUNG_LONG && search->limits.seconds >= WORTH_OPTIMISING &&
+                    !search->unoptimised;
     pan->build.tier = optimise ? VERIFIER_OPTIMISED : VERIFIER_QUICK;
     pan->build.reduce = search->reducible && search->rung > RUNG_FULL;
     /* At pan's own depth it searches on, as an endless model may have a shallow violation. */
@@ -54,12 +59,41 @@ static bool run(Search *search, GError **error)
         .stop_at_depth = search->depth < search->depth_cap &&
                          (search->depth > FIRST_DEPTH || search->rung > RUNG_FULL),
         .table_bits = table_bits(search),
-        .patience = search->rung == RUNG_LONG                        ? 0
-                    : search->rung == RUNG_PATIENT                   ? PATIENT_SECONDS
-                    : search->rung == RUNG_FULL && search->reducible ? FULL_SEARCH_PATIENCE
-                                                                     : STAGE_QUICK_SECONDS,
+        .patience = search->rung == RUNG_LONG      ? 0
+                    : search->rung == RUNG_PATIENT ? PATIENT_SECONDS
+                    : search->rung == RUNG_FULL && (search->reducible || search->hands_over)
+                        ? FULL_SEARCH_PATIENCE
+                        : STAGE_QUICK_SECONDS,
     };
-    return pan_run(pan, &settings, error);
+    pan->by_parallel = false;
+    if (pan_run(pan, &settings, error))
+        return true;
+    /* The quick compiler's verifier is slower, but may still finish. And a crash is no limit. */
+    if (!g_error_matches(*error, FAULT, FAULT_LIMIT) ||
+        (pan->built ? pan->report.outcome != PAN_CRASHED : !optimise))
+        return false;
+    g_clear_error(error);
+    search->unoptimised = true;
+    pan->job->hungry = false;
+    return pan->built || run(search, error);
+}
+
+static bool run_parallel(Search *search, GError **error)
+{
+    Pan *pan = search->pan;
+    ParallelSearch settings = {.reduce = true,
+                               .most_depth = search->depth_cap < G_MAXINT64 ? search->depth_cap : 0,
+                               .patience = pan->job->quick ? STAGE_QUICK_SECONDS : 0};
+    pan->by_parallel = true;
+    if (parallel_search_run(pan, &settings, error))
+        return true;
+    /* It has spent its time on a hunt, or on looking for something worse than an error. */
+    PanOutcome outcome = pan->report.outcome;
+    if (!g_error_matches(*error, FAULT, FAULT_LIMIT) || !pan->module_vector ||
+        (outcome > PAN_TOO_MANY && outcome != PAN_OUT_OF_MEMORY))
+        return false;
+    g_clear_error(error);
+    return true;
 }
 
 static bool postpone(const Search *search, GError **error)
@@ -73,7 +107,7 @@ static bool postpone(const Search *search, GError **error)
 
 static bool climb(Search *search, GError **error)
 {
-    search->rung = search->rung == RUNG_FULL && search->reducible
+    search->rung = search->rung == RUNG_FULL && search->reducible && !search->hands_over
                        ? RUNG_REDUCED
                        : MAX(search->rung + 1, RUNG_PATIENT);
     search->depth = MAX(search->depth, depth_for_share(search, 8));
@@ -97,7 +131,8 @@ static bool deepen(Search *search, GError **error)
 /* pan names only the size that it had reached, so the next try leaves room. */
 static bool widen(Pan *pan, GError **error)
 {
-    gint64 size = 2 * MAX(MAX(pan->build.vector, DEFAULT_VECTOR) * 2, pan->report.vector);
+    int tried = MAX(pan->build.vector, pan->by_parallel ? pan->module_vector : DEFAULT_VECTOR);
+    gint64 size = 2 * MAX(tried * 2, pan->report.vector);
     pan->build.vector = (int)MIN((size + 7) / 8 * 8, LARGEST_VECTOR + 1);
     return size <= LARGEST_VECTOR ||
            fault(error, FAULT_LIMIT, "one state needs more than %d MB", LARGEST_VECTOR >> 21);
@@ -109,6 +144,7 @@ static bool adjust(Search *search, GError **error)
     Pan *pan = search->pan;
     switch (pan->report.outcome) {
     case PAN_NEEDS_DEPTH:
+        search->depth = pan->by_parallel ? search->depth_cap : search->depth;
         return deepen(search, error);
     case PAN_NEEDS_VECTOR:
         return widen(pan, error);
@@ -127,24 +163,35 @@ static bool adjust(Search *search, GError **error)
             return true;
         break;
     case PAN_INTERRUPTED:
-        if (search->rung < RUNG_LONG)
+        if (pan->by_parallel && pan->job->quick)
+            return postpone(search, error);
+        if (search->rung < RUNG_LONG && !pan->by_parallel)
             return climb(search, error);
         break;
     default:
         break;
     }
-    return fault(error, FAULT_INTERNAL, "pan gave no verdict: %s", pan->report.message);
+    return fault(error, FAULT_INTERNAL, "the search gave no verdict: %s", pan->report.message);
 }
 
 static bool run_to_answer(Search *search, GError **error)
 {
+    Pan *pan = search->pan;
     while (search->rung <= search->last_rung) {
-        if (!run(search, error))
+        bool parallel = search->hands_over && search->rung > RUNG_FULL;
+        if (!(parallel ? run_parallel : run)(search, error))
             return false;
-        if (search->pan->report.outcome < PAN_NEEDS_DEPTH)
+        PanOutcome outcome = pan->report.outcome;
+        if (parallel && pan->parallel_refused) {
+            search->hands_over = false;
+            search->rung = RUNG_FULL;
+        } else if (outcome == PAN_CRASHED && search->hands_over) {
+            search->rung = RUNG_REDUCED;
+        } else if (outcome < PAN_NEEDS_DEPTH) {
             break;
-        if (!adjust(search, error))
+        } else if (!adjust(search, error)) {
             return false;
+        }
     }
     return true;
 }
@@ -177,6 +224,9 @@ static bool explain_limit(const Search *search, GError **error)
         : strstr(cause->message, "time limit")
             ? "raise --timeout, or use fewer processes, shorter channels and more atomic steps"
             : "use fewer processes, shorter channels, smaller types and more atomic steps";
+    if (!report->states)
+        return fault(error, FAULT_LIMIT, "no verdict: %s; %s", cause->message,
+                     strstr(cause->message, "time limit") ? advice : "make the state smaller");
     return fault(error, FAULT_LIMIT,
                  "no verdict: %s after %" G_GINT64_FORMAT " states (depth %" G_GINT64_FORMAT
                  "); %s",
@@ -189,7 +239,8 @@ static bool run_all(Search *search, GError **error)
     Pan *pan = search->pan;
     if (!run_to_answer(search, error))
         return false;
-    if (!pan->fair || pan->subject->goal == GOAL_PROGRESS || pan->report.outcome != PAN_HOLDS)
+    if (pan->by_parallel || !pan->fair || pan->subject->goal == GOAL_PROGRESS ||
+        pan->report.outcome != PAN_HOLDS)
         return true;
     gint64 states = pan->report.states, depth = pan->report.depth;
     bool answered = pan_keep_to_finite_runs(pan, error) && run_to_answer(search, error);
@@ -212,9 +263,22 @@ static Search search_of(Pan *pan, Rung last_rung)
     };
 }
 
+/* pan's depth is that of its own way to a state, so a cap on it keeps its meaning only with pan. */
+static void choose_searcher(Search *search)
+{
+    const Pan *pan = search->pan;
+    const cJSON *options = pan->job->options;
+    bool asked = json_is(options, "search", "parallel");
+    search->hands_over = !json_is(options, "search", "pan") && parallel_search_suits(pan) &&
+                         (asked || search->depth_cap == G_MAXINT64);
+    if (search->hands_over && asked)
+        search->rung = RUNG_REDUCED;
+}
+
 bool search_decide(Pan *pan, GError **error)
 {
     Search search = search_of(pan, RUNG_LONG);
+    choose_searcher(&search);
     const cJSON *resume = json_get(pan->job->check, "resume");
     resume = json_first(resume) ? resume : pan->job->resume;
     if (json_flag(resume, "long_search")) {
@@ -225,9 +289,10 @@ bool search_decide(Pan *pan, GError **error)
     }
     if (run_all(&search, error))
         return true;
-    if (!g_error_matches(*error, FAULT, FAULT_LIMIT) || !pan->built)
+    if (!g_error_matches(*error, FAULT, FAULT_LIMIT) ||
+        !(pan->by_parallel ? pan->module_vector : !!pan->built))
         return false;
-    if (!take_last_look(&search))
+    if (pan->by_parallel || !take_last_look(&search))
         return explain_limit(&search, error);
     pan->job->hungry = false;
     g_clear_error(error);

@@ -1,5 +1,6 @@
-/* Runs pan until it has an answer: sizes grow as needed, and a search earns partial-order
- * reduction and then the optimising compiler by outlasting a short time box. */
+/* Searches until there is an answer. pan has a brief first try, and then our own search takes over.
+ * Where that cannot, pan goes on: it earns partial-order reduction and then the optimising compiler
+ * by outlasting short time boxes. Sizes grow as needed. */
 #pragma once
 
 #include "checkers/promela/search/pan.h"

@@ -1,11 +1,21 @@
 #include "checkers/promela/search/shorten.h"
 
+#include "checkers/promela/search/parallel.h"
+#include "checkers/spin/parallel/program.h"
+
 #include <string.h>
 
 #define SHORT_ENOUGH 16 /* steps of the model */
 #define PATIENCE 0.05   /* seconds */
 #define TABLE_BITS 16
 #define MOST_TRIES 6
+
+/* The effort of a breadth-first search, which grows with what there is to gain. */
+#define FEW_STATES 50000
+#define STATES_PER_STEP 200
+#define MOST_QUICK_STATES 1000000
+#define MOST_STATES 4000000
+#define STATES_PER_SECOND 1e6 /* at the least, unless steps are very costly */
 
 typedef struct {
     Pan *pan;
@@ -27,25 +37,16 @@ static gint64 trail_length(GBytes *trail)
     return g_ascii_strtoll(last_line(trail), NULL, 10);
 }
 
-/* Breadth first, pan ends the trail of a deadlock with the last move that it tried in vain. */
-static GBytes *read_trail(const Pan *pan)
-{
-    g_autoptr(GBytes) trail = job_read(pan->job, VERIFIER_TRAIL, NULL);
-    if (!trail || !pan->build.breadth_first || pan->report.outcome != PAN_DEADLOCK)
-        return g_steal_pointer(&trail);
-    const char *text = g_bytes_get_data(trail, NULL);
-    size_t size = last_line(trail) - text;
-    return g_bytes_new_take(g_strndup(text, size), size);
-}
-
-static bool try_within(Best *best, gint64 depth)
+/* Takes the last search's trail if it is better. Otherwise the report is `before` again. */
+static bool adopt(Best *best, PanReport before, bool ended)
 {
     Pan *pan = best->pan;
-    PanReport before = pan->report;
-    pan->report = (PanReport){.outcome = PAN_CONFUSED};
-    PanRun run = {.depth = depth, .table_bits = TABLE_BITS, .patience = PATIENCE};
-    g_autoptr(GBytes) trail =
-        pan_run(pan, &run, NULL) && pan->report.outcome == before.outcome ? read_trail(pan) : NULL;
+    PanOutcome outcome = pan->report.outcome;
+    bool violates = pan_is_violation(outcome) &&
+                    (outcome != PAN_BAD_INDEX || pan->subject->goal == GOAL_SAFETY);
+    g_autoptr(GBytes) trail = ended && (outcome == before.outcome || violates)
+                                  ? job_read(pan->job, VERIFIER_TRAIL, NULL)
+                                  : NULL;
     if (!trail || trail_length(trail) >= best->length) {
         pan_report_clear(&pan->report);
         pan->report = before;
@@ -60,41 +61,71 @@ static bool try_within(Best *best, gint64 depth)
     return true;
 }
 
-/* With these features, pan's breadth-first search has rules of its own. */
-static bool suits_breadth_first(const Pan *pan)
+static PanReport set_report_aside(Pan *pan)
 {
-    bool rendezvous = !strstr(pan->header, "#define SYNC\t0");
-    return !pan->subject->cycles && !strstr(pan->header, "#define HAS_UNLESS") &&
-           !strstr(pan->header, "#define HAS_PRIORITY") &&
-           !(rendezvous && pan->report.outcome == PAN_DEADLOCK);
+    PanReport before = pan->report;
+    pan->report = (PanReport){.outcome = PAN_CONFUSED};
+    return before;
+}
+
+static bool was_breadth_first(const Pan *pan)
+{
+    return strstr(pan->output, "\n" PARALLEL_SHORTEST);
+}
+
+/* Returns whether it got as far as a finding. */
+static bool try_breadth_first(Best *best, bool reduce, gint64 states)
+{
+    Pan *pan = best->pan;
+    PanReport before = set_report_aside(pan);
+    ParallelSearch search = {.reduce = reduce,
+                             .most_depth = best->length,
+                             .most_states = states,
+                             .patience = PATIENCE + (double)states / STATES_PER_SECOND};
+    bool ended = parallel_search_run(pan, &search, NULL);
+    adopt(best, before, ended);
+    return ended && was_breadth_first(pan);
+}
+
+/* Reduction reaches further, but hurries processes through steps that the violation does not need.
+ */
+static bool search_breadth_first(Best *best)
+{
+    const Pan *pan = best->pan;
+    bool tried = pan->by_parallel, near = was_breadth_first(pan);
+    gint64 states = CLAMP(best->length * STATES_PER_STEP, FEW_STATES,
+                          pan->job->quick ? MOST_QUICK_STATES : MOST_STATES);
+    if (!parallel_search_reduces(pan))
+        return tried || try_breadth_first(best, false, states);
+    return try_breadth_first(best, false, FEW_STATES) || near || tried ||
+           (parallel_search_suits(pan) && try_breadth_first(best, true, states));
+}
+
+/* Between a depth limit that found nothing and the best trail. */
+static void bisect_depth(Best *best, gint64 enough)
+{
+    Pan *pan = best->pan;
+    gint64 fruitless = 0;
+    for (int i = 0; i < MOST_TRIES && best->length - fruitless > enough / 2; i++) {
+        gint64 depth = MIN((fruitless + best->length) / 2, 8 * MAX(fruitless, enough));
+        PanReport before = set_report_aside(pan);
+        PanRun run = {.depth = depth, .table_bits = TABLE_BITS, .patience = PATIENCE};
+        if (!adopt(best, before, pan_run(pan, &run, NULL)))
+            fruitless = depth;
+    }
 }
 
 GBytes *shorten_trail(Pan *pan)
 {
-    GBytes *trail = read_trail(pan);
+    GBytes *trail = job_read(pan->job, VERIFIER_TRAIL, NULL);
     if (!trail)
         return NULL;
     Best best = {pan, trail, trail_length(trail)};
     Goal goal = pan->subject->goal;
     gint64 enough =
         goal == GOAL_SAFETY || goal == GOAL_ACCEPTANCE ? SHORT_ENOUGH : 2 * SHORT_ENOUGH;
-    if (best.length <= enough)
-        return trail;
-
-    PanBuild build = pan->build;
-    bool shortest = false;
-    if (suits_breadth_first(pan)) {
-        pan->build = (PanBuild){.breadth_first = true, .vector = build.vector};
-        shortest = try_within(&best, best.length + 2);
-        pan->build.breadth_first = false;
-    }
-    /* A bisection of the depth limit, between one that found nothing and the best trail. */
-    gint64 fruitless = 0;
-    for (int i = 0; !shortest && i < MOST_TRIES && best.length - fruitless > enough / 2; i++) {
-        gint64 depth = MIN((fruitless + best.length) / 2, 8 * MAX(fruitless, enough));
-        if (!try_within(&best, depth))
-            fruitless = depth;
-    }
-    pan->build = build;
+    if (best.length > enough && !(parallel_search_suits(pan) && search_breadth_first(&best)) &&
+        !pan->by_parallel)
+        bisect_depth(&best, enough);
     return best.trail;
 }

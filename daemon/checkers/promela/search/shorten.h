@@ -4,6 +4,6 @@
 
 #include "checkers/promela/search/pan.h"
 
-/* The shortest trail found for the kind of violation in pan->report, which is then the report of
- * that trail. NULL if pan wrote none. */
+/* The shortest trail found to what pan->report tells of, or to any violation. The report is then
+ * that of this trail. NULL if the search wrote none. */
 GBytes *shorten_trail(Pan *pan);

@@ -1,0 +1,76 @@
+/* The control flow of a model's processes, laid out for fast steps. A place is a state of one
+ * proctype, and the first word of a process says at which it stands. */
+#pragma once
+
+#include "checkers/spin/parallel/assets/binding.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define CHART_PID_BITS 8
+
+/* What a case of pan.m does, as BoundOption.traits. */
+enum {
+    OPTION_SENDS = 1,
+    OPTION_RECEIVES = 2, /* it may complete a rendezvous */
+    OPTION_WRITES = 4,
+    OPTION_READS_TIMEOUT = 8,
+    OPTION_PRIVATE = 16,
+    OPTION_ELSE = 32,
+    OPTION_TO_EAGER = 64,  /* it leads to an eager place */
+    OPTION_INVOLVED = 128, /* more may follow from it than that its process has a new place */
+};
+
+enum {
+    PLACE_UNFINISHED = 1, /* a process that waits here for ever is deadlocked */
+    PLACE_ACCEPTS = 2,
+    PLACE_PROGRESSES = 4,
+    PLACE_WATCHED = 8, /* by a remote reference */
+    PLACE_RECEIVES = 16,
+    PLACE_EAGER = 32, /* see reduction.h */
+    PLACE_LOOPS = 64, /* each cycle of eager places has one of these */
+};
+
+typedef struct {
+    BoundOption *first;
+    uint16_t count, traits;
+    uint32_t cycle; /* of a claim: 0, or the same number for all places on its accepting cycles */
+} Place;
+
+typedef struct {
+    const BoundTables *tables;
+    Place *places;
+    BoundOption *options;
+    unsigned type_count, type_bits, place_mask;
+    bool accepts_outside_claim;
+    const char *obstacle; /* why the search cannot take this model; or NULL */
+} Chart;
+
+/* `moves` is the text of pan.m. Character N of `private_lines` is 1 if the statement on line N + 1
+ * is private to its process. */
+void chart_init(Chart *chart, const Binding *binding, const char *moves, const char *private_lines);
+void chart_clear(Chart *chart);
+unsigned chart_state_count(const Chart *chart, unsigned type);
+
+static inline Place *chart_place(const Chart *chart, unsigned type, unsigned state)
+{
+    return &chart->places[state << chart->type_bits | type];
+}
+
+static inline unsigned chart_index_of(const Chart *chart, const uint8_t *process)
+{
+    uint32_t word;
+    memcpy(&word, process, sizeof word);
+    return word >> CHART_PID_BITS & chart->place_mask;
+}
+
+static inline unsigned chart_type_of(const Chart *chart, const uint8_t *process)
+{
+    return chart_index_of(chart, process) & ((1U << chart->type_bits) - 1);
+}
+
+#define place_each_option(option, place)                                                           \
+    for (BoundOption * (option) = (place)->first; (option) < (place)->first + (place)->count;      \
+         (option)++)

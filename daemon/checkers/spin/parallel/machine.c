@@ -1,0 +1,143 @@
+#include "checkers/spin/parallel/machine.h"
+#include "checkers/spin/parallel/reduction.h"
+
+#define MOVES_FILE "pan.m"
+
+static Walker *walker_new(Machine *machine)
+{
+    Walker *walker = g_new0(Walker, 1);
+    walker->machine = machine;
+    walker->claim_moves = g_new(ClaimMove, MOVES_MOST_CLAIM_MOVES);
+    walker->moves = g_new(Move, MOVES_MOST_STEPS);
+    walker->copies = g_malloc(MOVES_COPY_BYTES);
+    faults_bind(walker, &walker->model);
+    return walker;
+}
+
+static void learn_chart(Walker *walker)
+{
+    walker->chart = walker->machine->chart;
+    walker->base = walker->machine->tables.has_claim;
+    walker->arrived = g_new0(uint8_t, walker->chart.place_mask + 1);
+}
+
+static void gather_reached(const Walker *walker)
+{
+    Machine *machine = walker->machine;
+    const Binding *model = &walker->model;
+    g_mutex_lock(&machine->lock);
+    for (int type = 0; type < model->type_count; type++) {
+        BoundProctype proctype;
+        machine->tables.describe(type, &proctype);
+        for (int state = 0; state < proctype.state_count; state++)
+            machine->reached[state << walker->chart.type_bits | type] |=
+                model->reached[type * model->most_states + state] |
+                walker->arrived[state << walker->chart.type_bits | type];
+    }
+    g_mutex_unlock(&machine->lock);
+}
+
+void machine_upgrade(Walker *walker)
+{
+    Binding quick = walker->model;
+    walker->optimised = true;
+    gather_reached(walker);
+    faults_bind(walker, &walker->model);
+    if (!module_load(MODULE_OPTIMISED, &walker->model) || !module_agrees(&walker->model, &quick))
+        walker->model = quick;
+    walker->count = -1;
+}
+
+/* A module cannot be unloaded, so a closed walker is kept for the next thread. */
+static Walker *open_walker(Space *space)
+{
+    Machine *machine = (Machine *)space;
+    g_mutex_lock(&machine->lock);
+    Walker *walker = machine->spare->len ? g_ptr_array_steal_index(machine->spare, 0) : NULL;
+    g_mutex_unlock(&machine->lock);
+    if (walker)
+        return walker;
+    walker = walker_new(machine);
+    learn_chart(walker);
+    walker->count = -1;
+    return module_load(MODULE_QUICK, &walker->model) ? walker : NULL;
+}
+
+static void close_walker(Walker *walker)
+{
+    Machine *machine = walker->machine;
+    gather_reached(walker);
+    g_mutex_lock(&machine->lock);
+    g_ptr_array_add(machine->spare, walker);
+    g_mutex_unlock(&machine->lock);
+}
+
+void machine_print_unreached(Machine *machine)
+{
+    const Chart *chart = &machine->chart;
+    for (unsigned type = 0; type < chart->type_count; type++) {
+        BoundProctype proctype;
+        machine->tables.describe(type, &proctype);
+        for (int state = 0; state < proctype.state_count; state++)
+            proctype.reached[state] |= machine->reached[state << chart->type_bits | type];
+    }
+    machine->tables.print_unreached();
+}
+
+static const char *start(Machine *machine, Walker *walker)
+{
+    g_autofree char *moves = NULL;
+    if (!g_file_get_contents(MOVES_FILE, &moves, NULL, NULL) ||
+        !module_load(MODULE_QUICK, &walker->model))
+        return "the model does not load";
+    const MachineRules *rules = &machine->rules;
+    chart_init(&machine->chart, &walker->model, moves, rules->private_lines);
+    if (machine->chart.obstacle)
+        return machine->chart.obstacle;
+    if (*rules->private_lines)
+        reduction_mark(&machine->chart, rules->cycles, rules->fair);
+    machine->queues_of = g_new0(atomic_int, machine->chart.type_count);
+    machine->reached = g_new0(uint8_t, machine->chart.place_mask + 1);
+    learn_chart(walker);
+    machine->space.largest_size = SPACE_BLOCKS(walker->model.capacity);
+    layout_note_change(walker);
+    machine->space.initial = g_memdup2(walker->model.state, walker->span);
+    machine->space.initial_size = walker->span;
+    if (machine->tables.has_claim)
+        g_string_append_printf(machine->trail, "-2:%d:-2\n", walker->types[0]);
+    if (machine->tables.merged)
+        g_string_append(machine->trail, "-4:-4:-4\n");
+    return NULL;
+}
+
+Machine *machine_new(const MachineRules *rules, Optimiser *optimiser, const char **obstacle)
+{
+    Machine *machine = g_new(Machine, 1);
+    *machine = (Machine){.space = {.cycles = rules->cycles,
+                                   .fair = rules->fair,
+                                   .open = open_walker,
+                                   .close = close_walker,
+                                   .expand = moves_expand,
+                                   .rehearse = faults_rehearse,
+                                   .write_step = faults_write_step,
+                                   .write_cycle = faults_write_cycle,
+                                   .write_finding = faults_write_finding},
+                         .rules = *rules,
+                         .optimiser = optimiser,
+                         .spare = g_ptr_array_new(),
+                         .trail = g_string_new(NULL)};
+    g_mutex_init(&machine->lock);
+    Walker *walker = walker_new(machine);
+    g_ptr_array_add(machine->spare, walker);
+
+    sigjmp_buf catcher;
+    walker->catcher = &catcher;
+    faults_catch_divisions();
+    faults_attend(walker);
+    if (sigsetjmp(catcher, false) == 0)
+        *obstacle = start(machine, walker);
+    else
+        *obstacle = "the initial state cannot be made";
+    faults_attend(NULL);
+    return *obstacle ? NULL : machine;
+}
