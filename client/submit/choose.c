@@ -241,7 +241,8 @@ bool choose_in_folder(char *root, const char *origin, const char *only, bool rec
             g_hash_table_insert(by_entry, paths->pdata[i], task);
         }
 
-    g_autoptr(TlaFolder) tla = choice.tla = tla_folder_new(paths, folder_read, root);
+    g_autoptr(TlaFolder) tla = tla_folder_new(paths, folder_read, root);
+    choice.tla = tla;
     guint first = tasks->len;
     deal_configs(&choice);
     drop_non_tasks(&choice);

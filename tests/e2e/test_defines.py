@@ -42,12 +42,14 @@ def test_a_bare_model(daemon, tmp_path):
     path.write_text(MODEL)
     assert verdicts(daemon.run(path)) == [("safety", True)]
     assert verdicts(daemon.run(path, "-DN=4")) == [("safety", False)]
-    assert verdicts(daemon.run(path, "-D", "N=3", "-D", "M")) == [("safety", True), ("small", False)]
+    assert verdicts(daemon.run(path, "-D", "N=3", "-D", "M")) == [
+        ("safety", True), ("small", False)]
     assert verdicts(daemon.run(path, "-D", "N=2, 8/2", "--define", "M=(1<<1),1")) == [
         ("safety[N=2,M=(1<<1)]", False), ("safety[N=2,M=1]", True),
         ("safety[N=8_2,M=(1<<1)]", False), ("safety[N=8_2,M=1]", False)]
     assert ("small[N=3]", False) in verdicts(daemon.run(path, "-D", "N=2,3"))
-    assert verdicts(daemon.run(path, "-D", "M=1,+")) == [("safety[M=1]", True), ("safety[M=+]", None)]
+    assert verdicts(daemon.run(path, "-D", "M=1,+")) == [
+        ("safety[M=1]", True), ("safety[M=+]", None)]
     assert verdicts(daemon.run(path, "-D", "M=1,2", "--test", "m/safety[M=2]")) == [
         ("safety[M=2]", False)]
     assert daemon.run(path, "-D", "n=4")["counts"]["error"] == 1
@@ -76,7 +78,8 @@ def test_fairness(daemon, tmp_path):
     ({"N": ["1" * 300]}, "longer than 255")])
 def test_bad_sweeps(daemon, tmp_path, defines, words):
     (tmp_path / "m.pml").write_text(MODEL)
-    (result,) = daemon.run(task(tmp_path, "m.pml", {"check": "safety", "defines": defines}))["results"]
+    path = task(tmp_path, "m.pml", {"check": "safety", "defines": defines})
+    (result,) = daemon.run(path)["results"]
     assert result["status"] == "ERROR" and words in result["detail"]
 
 

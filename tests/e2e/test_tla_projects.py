@@ -74,7 +74,8 @@ def test_a_fault_that_is_not_mended_refuses_only_specs_that_could_meet_it(daemon
     for file, text in kept.items():
         file.write_text(text)
     assert results["Plain/check"]["status"] == "PASS" and results["Uses/check"]["actual"] is None
-    assert results["Uses/check"]["detail"].startswith(f"Uses.tla:3: no verdict, since the TLC in {JAR}")
+    assert results["Uses/check"]["detail"].startswith(
+        f"Uses.tla:3: no verdict, since the TLC in {JAR}")
 
 
 def test_a_toolbox_model_uses_the_current_spec_and_its_own_setting_for_deadlock(daemon, tmp_path):
@@ -122,7 +123,8 @@ def test_a_translation_that_was_edited_by_hand(daemon, tmp_path):
     edited = clean.replace("n' = 1", "n' = 2")
     path.write_text(edited)
     result = check(daemon, path)
-    assert result["kind"] == "invariant" and "it was checked and the algorithm was not" in notes(result)
+    assert result["kind"] == "invariant"
+    assert "it was checked and the algorithm was not" in notes(result)
     (step,) = result["evidence"]["counterexample"]["steps"]
     assert edited.splitlines()[step["line"] - 1].startswith("L ==")
 

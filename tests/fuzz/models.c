@@ -116,8 +116,10 @@ static void judge(Files *files, const char *printed)
 {
     g_autoptr(cJSON) defines = cJSON_Parse("{\"N\": \"1..2\"}");
     Job job = {.files = files};
-    g_autoptr(TlaSpec) defined = tla_spec_gather(&job, "M.tla", "M.cfg", defines, false, NULL);
-    g_autoptr(TlaSpec) implied = tla_spec_gather(&job, "M.tla", NULL, NULL, false, NULL);
+    TlaSpec *others[] = {tla_spec_gather(&job, "M.tla", "M.cfg", defines, false, NULL),
+                         tla_spec_gather(&job, "M.tla", NULL, NULL, false, NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
+        g_clear_pointer(&others[i], tla_spec_free);
     g_autoptr(TlaSpec) spec = tla_spec_gather(&job, "M.tla", "M.cfg", NULL, true, NULL);
     if (!spec)
         return;

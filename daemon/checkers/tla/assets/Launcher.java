@@ -70,7 +70,7 @@ final class Launcher {
         exit(status);
     }
 
-    /** TLC takes whatever its lexer refuses for the end of the file, and checks nothing after it. */
+    /** TLC takes what its lexer refuses for the end of the file, and checks nothing after it. */
     private static void checkConfiguration(Path file) throws IOException {
         byte[] text = (Files.readString(file) + "\n").getBytes(StandardCharsets.UTF_8);
         var stream = new SimpleCharStream(new ByteArrayInputStream(text), 1, 1);

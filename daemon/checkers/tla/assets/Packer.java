@@ -107,8 +107,8 @@ final class Packer {
     }
 
     /**
-     * The method gets another name, and a new one of its old name calls it and the hook. That has no
-     * branch, so nothing in the file needs new offsets or stack maps.
+     * The method gets another name, and a new one of its old name calls it and the hook. That has
+     * no branch, so nothing in the file needs new offsets or stack maps.
      */
     private static final class ClassFile {
         private static final int ILOAD = 21, ALOAD = 25, IRETURN = 172, ARETURN = 176, RETURN = 177;
@@ -210,7 +210,8 @@ final class Packer {
             code.put((byte)INVOKESTATIC).putChar((char)toHook);
             if (when.equals("before"))
                 code.put((byte)INVOKESPECIAL).putChar((char)toOriginal);
-            return code.put((byte)(type.endsWith(";") ? ARETURN : type.endsWith("V") ? RETURN : IRETURN));
+            int last = type.endsWith(";") ? ARETURN : type.endsWith("V") ? RETURN : IRETURN;
+            return code.put((byte)last);
         }
 
         private byte[] wrap(int method, Method hook, String when, List<Class<?>> own)

@@ -37,8 +37,8 @@ public final class Search {
 
     private static boolean isAwaited(StateQueue queue) throws ReflectiveOperationException {
         synchronized (queue) {
-            return (int)read(queue, "numWaiting") > 0 && (queue.isEmpty() || (boolean)read(queue, "stop")) ||
-                   (boolean)read(queue, "finish");
+            boolean halts = queue.isEmpty() || (boolean)read(queue, "stop");
+            return halts && (int)read(queue, "numWaiting") > 0 || (boolean)read(queue, "finish");
         }
     }
 
@@ -49,7 +49,8 @@ public final class Search {
     }
 
     /** TLC's own -coverage tells this too, but slows a search down. */
-    public static TLCState beforeAddElement(Worker self, TLCState from, Action action, TLCState to) {
+    public static TLCState beforeAddElement(Worker self, TLCState from, Action action,
+                                            TLCState to) {
         if (!taken.containsKey(action))
             taken.put(action, action);
         return to;

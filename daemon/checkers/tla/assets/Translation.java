@@ -66,28 +66,31 @@ final class Translation {
 
     private static int findMarker(List<String> lines, int from, String word) {
         for (int i = from; i < lines.size(); i++)
-            if (lines.get(i).contains(word) && lines.get(i).matches(".*" + word + " +TRANSLATION.*"))
+            if (lines.get(i).contains(word) &&
+                lines.get(i).matches(".*" + word + " +TRANSLATION.*"))
                 return i;
         return -1;
     }
 
     /** Null if the marker has none for this language. */
     private static String checksum(String marker, String language) {
-        Matcher match = Pattern.compile("(?i)sum\\(" + language + "\\)\\s*=\\s*\"(\\w*)\"").matcher(marker);
+        Matcher match =
+            Pattern.compile("(?i)sum\\(" + language + "\\)\\s*=\\s*\"(\\w*)\"").matcher(marker);
         return match.find() ? match.group(1) : null;
     }
 
     /** Without comments and layout, and perhaps sorted: translators differ in these. */
     private static String[] words(List<String> lines, boolean sorted) {
-        String[] words = String.join("\n", lines).replaceAll("\\\\\\*.*", "").strip().split("[\\s,]+");
+        String[] words =
+            String.join("\n", lines).replaceAll("\\\\\\*.*", "").strip().split("[\\s,]+");
         if (sorted)
             Arrays.sort(words);
         return words;
     }
 
     /**
-     * Reports a translation in the file that differs from the fresh one. Returns whether it is to be
-     * kept: its checksums show that it was edited, and that the algorithm was not.
+     * Reports a translation in the file that differs from the fresh one. Returns whether it is to
+     * be kept: its checksums show that it was edited, and that the algorithm was not.
      */
     private boolean review(List<String> own, int begin, List<String> fresh) {
         List<String> theirs = own.subList(begin + 1, findMarker(own, begin + 1, "END"));
@@ -105,7 +108,8 @@ final class Translation {
                        (algorithm == null ||
                         algorithm.equals(checksum(fresh.get(first - 1), "p(?:lus)?cal")));
         Launcher.report(Launcher.OWN_TRANSLATION,
-                        module + " " + (begin + 1) + (keep ? " kept" : edited ? " edited" : " differs"));
+                        module + " " + (begin + 1) +
+                            (keep ? " kept" : edited ? " edited" : " differs"));
         return keep;
     }
 
