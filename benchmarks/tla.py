@@ -5,7 +5,9 @@ import os
 import shlex
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 from harness import (CORES, ROOT, Report, Skip, fresh_daemon, median_of, need_program, scratch,
                      shell, timed)
@@ -31,18 +33,21 @@ def write_long_spec(folder: Path) -> None:
     shutil.copytree(Path(__file__).with_name("specs"), folder, dirs_exist_ok=True)
 
 
-def with_spind(write: Callable[[Path], None], specs: int) -> float:
-    """Includes compiling the launcher and building the class archive."""
+def with_spind(write: Callable[[Path], None], specs: int) -> tuple[float, float]:
+    """Cold, which includes compiling the launcher and building the class archive; and again."""
     with scratch() as folder, fresh_daemon() as daemon:
         write(folder)
-        return daemon.passing_run(folder, "--timeout", 600, passes=specs)
+        cold = daemon.passing_run(folder, "--timeout", 600, passes=specs)
+        if specs == 1:
+            return cold, cold
+        return cold, daemon.passing_run(folder, "--no-cache", passes=specs)
 
 
-def with_plain_tlc(write: Callable[[Path], None], specs: int, jar: str) -> float:
+def with_plain_tlc(write: Callable[[Path], None], specs: int, jar: str, flags: str = "") -> float:
     """TLC opens a port and looks up host names, so the baseline gets no network."""
     java = f"{need_program('java')} -cp {shlex.quote(jar)}"
     each = (f"{java} pcal.trans -nocfg {{}} && "
-            f"{java} -XX:+UseParallelGC tlc2.TLC -metadir states-{{.}} {{}}")
+            f"{java} -XX:+UseParallelGC tlc2.TLC {flags} -metadir states-{{.}} {{}}")
     command = (f"{need_program('bwrap')} --dev-bind / / --unshare-net {need_program('parallel')} "
                f"-j{CORES} {shlex.quote(each)} ::: *.tla | "
                "grep -c -e 'No error has been found' -e 'Deadlock reached'")
@@ -61,10 +66,13 @@ def measure(report: Report) -> None:
         raise Skip("set TLA2TOOLS_JAR to the path of tla2tools.jar")
     jar = os.path.abspath(os.environ["TLA2TOOLS_JAR"])
 
-    def compare(name: str, write: Callable[[Path], None], specs: int, at_least: float) -> None:
-        report.speedup(name, median_of(3, lambda: with_spind(write, specs)),
-                       median_of(3, lambda: with_plain_tlc(write, specs, jar)), at_least)
+    specs = len(STORY) * COPIES
+    cold, again = zip(*(with_spind(write_small_specs, specs) for _ in range(3)))
+    plain = median_of(3, lambda: with_plain_tlc(write_small_specs, specs, jar))
+    report.speedup("20 small specs, cold, against TLC under GNU parallel", median(cold), plain, 3)
+    report.speedup("The same, with the launcher built", median(again), plain, 3)
 
-    compare("20 small specs, cold, against TLC under GNU parallel", write_small_specs,
-            len(STORY) * COPIES, at_least=2)
-    compare("A long search, cold, against plain TLC", write_long_spec, 1, at_least=1)
+    long = median_of(3, lambda: with_spind(write_long_spec, 1)[0])
+    for name, flags, at_least in (("plain TLC", "", 1.5), ("-workers auto", "-workers auto", 1)):
+        plain = median_of(3, partial(with_plain_tlc, write_long_spec, 1, jar, flags))
+        report.speedup(f"A long search, cold, against {name}", long, plain, at_least)

@@ -167,7 +167,7 @@ bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **err
         .input = stage->input,
         .cancel_fd = site->cancel_fd,
         .gauge_fd = stage->is_search ? site->gauge_fd : 0,
-        .cores = site->gauge ? &site->gauge->pulse.cores : NULL,
+        .cores = site->gauge && !stage->awaited ? &site->gauge->pulse.cores : NULL,
         .tend = stage->tend,
         .tend_data = stage->tend_data,
         .threads = stage->spreads ? job->most_cores : 1,

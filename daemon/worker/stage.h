@@ -26,6 +26,7 @@ typedef struct {
     /* It uses as many cores as the site's gauge allows, up to job->most_cores. Any stage is paused
      * while that allows none. */
     bool spreads;
+    bool awaited; /* it builds for the tool cache, so other jobs wait for it: it is never paused */
     /* It is our own search: it gets the gauge, and keeps to the memory limit by itself. */
     bool is_search;
     ProcessTend *tend; /* for a tool that cannot read and write the gauge itself */

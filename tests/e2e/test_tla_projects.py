@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import Daemon
+from programs import Daemon, wait_until
 from tla_specs import DATA, INIT_NEXT, JAR, check, counter, module, needs_tlc, notes, write_spec
 
 pytestmark = needs_tlc
@@ -168,3 +168,29 @@ Unpaid == pc["card"] = "idle\""""
     assert 'pc["card"] = "paid"' in text and '"shop"' not in text and '<<20,' in text
     (result,) = daemon.json("show", "last")["results"]
     assert (result["file"], result["line"]) == ("Pay.tla", 6)
+
+
+GRID = """EXTENDS Naturals
+CONSTANT N
+VARIABLES x, y
+Init == x = 0 /\\ y = 0
+Next == (x' = (x + 1) % N /\\ y' = y) \\/ (y' = (y + 1) % N /\\ x' = x)
+Spec == Init /\\ [][Next]_<<x, y>> /\\ WF_<<x, y>>(Next)
+Returns == []<>(x = 0)"""
+
+
+def test_a_long_search_takes_the_idle_cores_and_shows_its_progress(start_daemon, tmp_path):
+    daemon = start_daemon({"jobs": 3})
+    path = write_spec(tmp_path, "Grid", GRID, "SPECIFICATION Spec")
+    run = daemon.submit(path, "-D", "N=9999", "--timeout", 600)
+
+    def search():
+        found = [job["search"] for job in daemon.json("status")["workers"] if job.get("search")]
+        return found and found[0]["cores"] == 3 and found[0]["depth"] > 200 and found[0]
+
+    assert wait_until(search, 120)["states"] > 10000
+    daemon.spinctl("cancel", run)
+
+    assert daemon.run(path, "-D", "N=500")["results"][0]["states"] == 500 * 500
+    (tmp_path / "Grid.cfg").write_text("SPECIFICATION Spec PROPERTY Returns")
+    assert daemon.run(path, "-D", "N=160")["results"][0]["kind"] == "ltl"

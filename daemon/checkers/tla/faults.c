@@ -74,7 +74,7 @@ static bool build_answer(Job *job, const void *data, GError **error)
         !job_write(job, "Probe.tla", asset_Probe_tla, error) ||
         !job_write(job, "ProbePart.tla", asset_ProbePart_tla, error) ||
         !job_write(job, "Probe.cfg", probing->fault->config, error) ||
-        !java_run(job, STAGE_COMPILE, argv, &result, error))
+        !java_build(job, argv, &result, error))
         return false;
     g_autoptr(TlcOutput) output = tlc_output_read(result.output->str);
     g_auto(GStrv) version = tlc_match("Version (\\S+)", tlc_output_last(output, TLC_VERSION));

@@ -13,14 +13,15 @@
 #define LEAST_HEAP_MB 32
 
 static const char *const MACHINE_FLAGS[] = {
-    /* A job has one core. */
+    /* Most jobs have one core, and collecting takes a small part of a long search. */
     "-XX:+UseSerialGC", "-XX:+UseTransparentHugePages",
     /* A short run then compiles little, and a long one still gets the optimising compiler. */
     "-XX:CompileThresholdScaling=10",
     /* TLC's own handling of a full heap may end in any message. */
     "-XX:+ExitOnOutOfMemoryError",
     /* These keep the address space within RESERVED_MB. */
-    "-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=48m", "-Xss16m",
+    "-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=48m",
+    "-Xss" G_STRINGIFY(JAVA_STACK_MB) "m",
     /* These save time at the start. */
     "-XX:-UsePerfData", "-XX:-UseContainerSupport", "-Djava.locale.providers=COMPAT",
     "-Dfile.encoding=UTF-8", NULL};
@@ -52,16 +53,22 @@ GStrvBuilder *java_command(const Job *job, StageKind kind)
     return argv;
 }
 
-bool java_run(Job *job, StageKind kind, GStrvBuilder *argv, ProcessResult *result, GError **error)
+Stage java_stage(StageKind kind, char **argv)
 {
-    g_auto(GStrv) words = g_strv_builder_end(argv);
-    Stage stage = {.kind = kind,
-                   .argv = (const char *const *)words,
-                   .environment = (const char *[]){"MALLOC_ARENA_MAX=2", NULL},
-                   .log = kind == STAGE_VERIFY ? "log.txt" : NULL,
+    static const char *const ENVIRONMENT[] = {"MALLOC_ARENA_MAX=2", NULL};
+    return (Stage){.kind = kind,
+                   .argv = (const char *const *)argv,
+                   .environment = ENVIRONMENT,
                    .reserved_mb = RESERVED_MB,
                    .single_process = true,
                    .spills = true};
+}
+
+bool java_build(Job *job, GStrvBuilder *argv, ProcessResult *result, GError **error)
+{
+    g_auto(GStrv) words = g_strv_builder_end(argv);
+    Stage stage = java_stage(STAGE_COMPILE, words);
+    stage.awaited = true;
     return stage_run(job, &stage, result, error);
 }
 

@@ -10,6 +10,8 @@
 /* See kit.h. */
 #define JAVA_JAR "launcher.jar"
 
+#define JAVA_STACK_MB 16
+
 /* The program, with the flags of every machine. */
 GStrvBuilder *java_command(const Job *job, StageKind kind);
 void java_add(GStrvBuilder *argv, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -29,7 +31,8 @@ typedef struct {
 /* Ends the command with the launcher and TLC's arguments, and readies the job's folder for them. */
 bool java_add_check(GStrvBuilder *argv, Job *job, const JavaCheck *check, GError **error);
 
-/* As stage_run. */
-bool java_run(Job *job, StageKind kind, GStrvBuilder *argv, ProcessResult *result, GError **error);
+Stage java_stage(StageKind kind, char **argv);
+/* As stage_run, for something that goes into the tool cache. */
+bool java_build(Job *job, GStrvBuilder *argv, ProcessResult *result, GError **error);
 /* The error for a jar that fails at what any working one does. Returns false. */
 bool java_unusable(const Job *job, const ProcessResult *result, GError **error);

@@ -42,7 +42,7 @@ static GStrvBuilder *brief_command(const Job *job)
 static bool require(Job *job, GStrvBuilder *argv, GError **error)
 {
     g_auto(ProcessResult) result = {0};
-    return java_run(job, STAGE_COMPILE, argv, &result, error) &&
+    return java_build(job, argv, &result, error) &&
            (process_succeeded(&result) || java_unusable(job, &result, error));
 }
 
@@ -108,7 +108,7 @@ static bool build_archive(Job *job, G_GNUC_UNUSED const void *data, GError **err
                         error) ||
         !job_write(job, "WarmUp.tla", asset_WarmUp_tla, error) ||
         !job_write(job, "WarmUp.cfg", asset_WarmUp_cfg, error) ||
-        !java_run(job, STAGE_COMPILE, argv, &result, error))
+        !java_build(job, argv, &result, error))
         return false;
     g_autoptr(TlcOutput) output = tlc_output_read(result.output->str);
     return (process_succeeded(&result) && tlc_output_last(output, TLC_TEMPORAL_PROPERTY)) ||

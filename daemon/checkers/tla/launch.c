@@ -2,9 +2,12 @@
 
 #include "checkers/tla/faults.h"
 #include "checkers/tla/java.h"
+#include "checkers/tla/pace.h"
 #include "spind/fault.h"
 
 #include <math.h>
+
+#define MOST_WORKERS 16 /* they share one queue, under one lock */
 
 bool tla_launch_prepare(Job *job, GError **error)
 {
@@ -77,6 +80,27 @@ static bool within_limits(const Job *job, const TlcOutput *output, GError **erro
     return true;
 }
 
+/* Several do not keep strictly to levels, which --depth counts. */
+static int count_workers(const Job *job, const TlaKit *kit, const TlaSpec *spec)
+{
+    if (json_int(job->options, "depth", 0) > 0 || !tla_faults_allow_workers(kit, spec))
+        return 1;
+    int threads = MAX(job->site->config->processes / 4, 1);
+    return MIN(MIN(job->most_cores, threads), MOST_WORKERS);
+}
+
+static bool search(Job *job, GStrvBuilder *argv, int workers, ProcessResult *result, GError **error)
+{
+    g_auto(GStrv) words = g_strv_builder_end(argv);
+    Stage stage = java_stage(STAGE_VERIFY, words);
+    stage.log = "log.txt";
+    stage.reserved_mb += workers * JAVA_STACK_MB;
+    stage.spreads = workers > 1;
+    stage.tend = tla_pace_tend;
+    stage.tend_data = &(TlaPace){.job = job, .workers = workers};
+    return stage_run(job, &stage, result, error);
+}
+
 bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **error)
 {
     g_auto(TlaKit) kit = {0};
@@ -99,14 +123,14 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
                        tla_spec_root(spec)->outline.name,
                        algorithms,
                        needs_libraries(&kit, spec),
-                       1};
+                       count_workers(job, &kit, spec)};
     g_autoptr(Files) files = tla_spec_files(spec);
     if (!java_add_check(argv, job, &check, error) || !files_write(files, job->folder, error))
         return false;
 
     g_auto(ProcessResult) result = {0};
     int earlier_stages = cJSON_GetArraySize(job->stages);
-    bool ran = java_run(job, STAGE_VERIFY, argv, &result, error);
+    bool ran = search(job, argv, check.workers, &result, error);
     cJSON *record = cJSON_GetArrayItem(job->stages, earlier_stages);
     if (!record)
         return false;

@@ -6,6 +6,8 @@
 #define START "@!@!@STARTMSG "
 #define END "@!@!@ENDMSG "
 #define CLOSE " @!@!@"
+#define PROGRESS_START START "9002:0" CLOSE "\n"
+#define TAIL_BYTES 4096
 #define STATUS_START START "9005:0" CLOSE "\n"
 #define STATUS_END "\n" END "9005" CLOSE "\n"
 
@@ -118,6 +120,19 @@ void tlc_output_free(TlcOutput *output)
     g_string_free(output->plain, true);
     g_hash_table_unref(output->lines);
     g_free(output);
+}
+
+bool tlc_output_progress(const GString *text, TlcProgress *progress)
+{
+    const char *start =
+        g_strrstr(text->str + text->len - MIN(text->len, TAIL_BYTES), PROGRESS_START);
+    if (!start)
+        return false;
+    char *end;
+    progress->states = g_ascii_strtoull(start + strlen(PROGRESS_START), &end, 10);
+    progress->depth = g_ascii_strtoull(end, &end, 10);
+    progress->bytes = g_ascii_strtoull(end, &end, 10);
+    return *end == '\n';
 }
 
 const char *tlc_output_last(const TlcOutput *output, TlcCode code)

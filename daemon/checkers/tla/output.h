@@ -26,7 +26,7 @@ typedef enum {
     TLC_VERSION = 2262,
     TLC_LIVENESS_WITH_SYMMETRY = 2279,
     LAUNCHER_TRANSLATED = 9001,      /* CPU time and time of day, in ms */
-    LAUNCHER_PROGRESS = 9002,        /* distinct states so far */
+    LAUNCHER_PROGRESS = 9002,        /* distinct states so far, depth, and bytes in use */
     LAUNCHER_LINES = 9003,           /* a module, then the user's line for each of its lines */
     LAUNCHER_ASSUMED = 9004,         /* the place of a conjunct of the spec that is no fairness */
     LAUNCHER_OWN_TRANSLATION = 9006, /* a module, the marker's line, and kept, edited or differs */
@@ -74,6 +74,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlcOutput, tlc_output_free)
     for (const TlcMessage *message = (const TlcMessage *)(output)->messages->data; message->body;  \
          message++)
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+typedef struct {
+    guint64 states, depth, bytes;
+} TlcProgress;
+
+/* The latest progress near the end of what a running launcher has printed. False if there is none.
+ */
+bool tlc_output_progress(const GString *text, TlcProgress *progress);
 
 /* The body of the last message with this code, or NULL. */
 const char *tlc_output_last(const TlcOutput *output, TlcCode code);
