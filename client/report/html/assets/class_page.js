@@ -138,7 +138,8 @@ function similarSection({ similar }) {
       html('span', task),
     );
   return (
-    similar.length > 0 && section('Similar models', 'no mark depends on it', rowList(similar, 10, draw))
+    similar.length > 0 &&
+      section('Similar models', 'no mark depends on it', rowList(similar, 10, draw))
   );
 }
 
