@@ -26,12 +26,12 @@ class Browser:
                                                  options=options)
         self.opened = set()
 
-    def open(self, path, width=1280):
+    def open(self, path, width=1280, height=900):
         self.driver.get("about:blank")
         if not self.opened:
             self.driver.get_log("performance")
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
-            "width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False})
+            "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
         self.opened.add(path.as_uri())
         self.driver.get(path.as_uri())
         self.settle()

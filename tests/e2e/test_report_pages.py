@@ -204,7 +204,7 @@ def test_printing_opens_every_failure(browser, open_report, daemon, tmp_path):
 def test_a_behaviour_of_a_spec_gets_the_same_stepper(browser, open_report, daemon):
     daemon.run(PAYMENT / "Pay2Crash.tla")
     open_report()
-    assert browser.texts(".stepper .caption") == ["Crash"]
+    assert browser.texts(".stepper .caption") == ["Crash ✕ then nothing can move"]
     assert 'order "commit" → "down"' in browser.texts(".state .changed")
     assert browser.texts(".source .current")[0].endswith("Crash:")
 

@@ -12,6 +12,7 @@ cJSON *page_data_pick(cJSON *into, const cJSON *from, const char *const *keys)
     return into;
 }
 
+/* The names of the task's files, and the text of those that its counterexamples pass through. */
 static bool add_sources(RunView *view, const cJSON *task, cJSON *entry, GError **error)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
@@ -19,13 +20,18 @@ static bool add_sources(RunView *view, const cJSON *task, cJSON *entry, GError *
         json_each (step,
                    json_get(json_get(json_get(result, "evidence"), "counterexample"), "steps"))
             g_hash_table_add(named, (char *)json_text_or_empty(step, "file"));
-    if (g_hash_table_size(named) == 0)
+    cJSON *names = json_set_array(entry, "files");
+    /* A task of traces is one file. */
+    if (json_get(entry, "formula")) {
+        json_append_text(names, json_text(json_get(task, "spec"), "entry"));
         return true;
+    }
     g_autoptr(Files) files = run_view_files(view, task, error);
     if (!files)
         return false;
     cJSON *sources = json_set_object(entry, "sources");
     files_each (file, files) {
+        json_append_text(names, file_path(file));
         size_t size;
         const char *data = g_bytes_get_data(file_content(file), &size);
         if (size && g_hash_table_contains(named, file_path(file))) {

@@ -28,6 +28,8 @@ GString *pages_run(RunView *view, GError **error)
         return NULL;
     g_autoptr(cJSON) data = new_page("run", view->summary);
     json_set(data, "tasks", tasks);
+    if (run_view_left_out(view))
+        json_set_copy(data, "left_out", run_view_left_out(view));
     return staff_page(view, data, error);
 }
 

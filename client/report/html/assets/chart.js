@@ -3,8 +3,9 @@
 
 const CHART = { row: 28, rowsInView: 16, mostArrows: 200, mostPrinted: 300, printedRows: 30 };
 
-// What the chart and the stepper need to know about the steps.
-function indexSteps(example) {
+// What the chart and the stepper need to know about the steps. `failure` is what goes wrong at the
+// last one, if anything.
+function indexSteps(example, failure) {
   const steps = [{ text: 'initial state' }, ...(example.steps ?? [])];
   const { omitted } = example;
   const active = new Set(steps.map((step) => step.process));
@@ -29,10 +30,13 @@ function indexSteps(example) {
     gap,
     omitted: omitted?.count ?? 0,
     last: steps.length - 1,
+    failure,
+    failing: failure ? steps.length - 1 : null,
     cycle: isPresent(example.cycle) ? example.cycle + 1 : Infinity,
     names: lanes.map((process) => `${process.name}(${process.id})`),
     laneOf: new Map(lanes.map((process, lane) => [process.id, lane])),
     numberOf: (position) => position + (position >= gap ? omitted.count : 0),
+    positionOf: (number) => (number < gap ? number : Math.max(number - omitted.count, gap)),
   };
 }
 
@@ -50,6 +54,7 @@ function chartRows(index, onlyMessages) {
     if (position === index.cycle) rows.push({ note: '↻ the cycle starts here', cycle: true });
     rowOf.set(position, rows.length);
     rows.push({ position, cycle: position >= index.cycle });
+    if (position === index.failing) rows.push({ note: `✕ ${index.failure}`, failure: true });
   }
   return { rows, rowOf };
 }
@@ -102,7 +107,7 @@ function chartRow({ index, layout, current }, row, y) {
     return [
       svg('rect.gap', { x: 0, y: y + 4, width: layout.width, height: CHART.row - 8 }),
       bar,
-      svg('text.note', { x: 14, y: middle }, row.note),
+      svg(row.failure ? 'text.failure' : 'text.note', { x: 14, y: middle }, row.note),
     ];
   }
   const step = index.steps[row.position];
@@ -114,7 +119,9 @@ function chartRow({ index, layout, current }, row, y) {
   );
   const spare = room - (statement.length + 2) * CHARACTER;
   return svg(
-    row.position === current ? 'g.step.current' : 'g.step',
+    ['g.step', row.position === current && 'current', row.position === index.failing && 'failing']
+      .filter(isPresent)
+      .join('.'),
     svg('rect.band', { x: 0, y, width: layout.width, height: CHART.row }),
     bar,
     svg('text.number', { x: layout.left - 8, y: middle }, index.numberOf(row.position)),

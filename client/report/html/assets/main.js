@@ -69,13 +69,30 @@ function focusSearch(event) {
   search.focus();
 }
 
+// A diagram takes the keys while the focus is on its row. With the focus on nothing that uses them,
+// the next diagram down the page takes ← and →; ↑ and ↓ scroll.
+function steerDiagram(event) {
+  const { key, target, altKey, metaKey } = event;
+  if (event.defaultPrevented || target.closest('figure, input, div.grid, pre')) return;
+  const own = target.closest('details[open]')?.querySelector(':scope > .body > figure');
+  if (!own && key !== 'ArrowLeft' && key !== 'ArrowRight') return;
+  const open = [...document.querySelectorAll('.body > figure')].filter((figure) =>
+    figure.checkVisibility(),
+  );
+  const ahead = open.filter((figure) => figure.getBoundingClientRect().bottom > 0);
+  const diagram = own ?? ahead.find((figure) => figure.matches('.stepper')) ?? ahead[0];
+  const copy = new KeyboardEvent('keydown', { key, altKey, metaKey, cancelable: true });
+  if (diagram && !diagram.dispatchEvent(copy)) event.preventDefault();
+}
+
 function start() {
   const data = unpack(JSON.parse(document.getElementById('data').textContent));
   const main = document.querySelector('main');
   if (data.page === 'class') showClass(main, data);
   else if (data.page === 'feedback') fill(main, studentPage(data, data.student, 'Feedback'));
-  else fill(main, runPage(data));
+  else showRun(main, data);
   addEventListener('keydown', focusSearch);
+  addEventListener('keydown', steerDiagram);
   addEventListener('beforeprint', expandForPaper);
 }
 

@@ -23,16 +23,6 @@ function studentName(student) {
   return student.name || student.student;
 }
 
-// The view of the class lives in the address, after the #.
-function address() {
-  return new URLSearchParams(location.hash.slice(1));
-}
-
-function addressWith(changes) {
-  const fields = { ...Object.fromEntries(address()), ...changes };
-  return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => isPresent(value)))}`;
-}
-
 // A link keeps the search and the order that hold when it is followed.
 function pageLink(target, attributes, ...children) {
   const href = () => addressWith({ student: null, task: null, pair: null, ...target });

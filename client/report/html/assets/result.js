@@ -8,33 +8,46 @@ function verdictText({ status, expected, actual, kind }) {
   return `expected ${expected}, actual ${actual}${kind ? ` (${kind})` : ''}`;
 }
 
-function resultBody(task, result) {
+function searchSize({ states, depth, search }) {
+  return search && `${counted(states, 'state')}, depth ${number(depth)}, by ${search}`;
+}
+
+function resultBody(task, result, step) {
   const evidence = result.evidence ?? {};
+  const { diagnostics = [] } = evidence;
   return [
     fields([
       ['Task', sentence(task.title)],
       ['Formula', formulaText(evidence.formula ?? task.formula)],
       ['Read as', formulaText(evidence.reading ?? task.reading)],
       ['Verdict', verdictText(result)],
+      ['Search', searchSize(evidence)],
       ['Note', sentence(result.note)],
-      ['Remarks', noteList(evidence.notes ?? result.notes)],
+      ['Remarks', noteList(notesBeside(diagnostics, evidence.notes ?? result.notes))],
     ]),
     evidence.trace?.rows.length > 0 && timingDiagram(evidence.trace),
-    evidence.counterexample && stepper(evidence.counterexample, task.sources),
+    evidence.counterexample && stepper(evidence.counterexample, task.sources, result.kind, step),
+    diagnostics.map(diagnosticBlock),
   ];
 }
 
 // `name` is what the row is called; the task's name is left out where the context gives it.
-function resultRow(task, result, name, open) {
+// `step` is the number of the step to open at, if not the last.
+function resultRow(task, result, name, open, step) {
+  const missed = result.status === 'FAIL' && result.expected === false;
   const summary = [
     badge(STATUS_TONES[result.status] ?? 'none', result.status ?? 'pending'),
     html('span.name', name),
-    html('span.detail', sentence(result.detail)),
+    html(
+      'span.detail',
+      missed && [html('strong', 'expected a violation'), ', but '],
+      sentence(result.detail),
+    ),
   ];
   return disclosure(
     result.status === 'PASS' ? 'row' : 'row.trouble',
     summary,
-    () => resultBody(task, result),
+    () => resultBody(task, result, step),
     open,
   );
 }

@@ -1,6 +1,9 @@
-// The report on a run: summary, failures, then the passes by task.
+// The report on a run: summary, failures, then the passes by task. Its address holds the filter
+// (`status`, `q`), a `result` and a `step`.
 
 const OPEN_AT_FIRST = 3;
+const STATUSES = ['FAIL', 'ERROR', 'PASS'];
+const MOST_INDEXED = 500;
 
 function runHeadline(data, counts, total) {
   const trouble = [
@@ -18,7 +21,7 @@ function shareBar(counts) {
   return html(
     'div.shares',
     { 'aria-hidden': 'true' },
-    ['FAIL', 'ERROR', 'PASS'].map((status) => {
+    STATUSES.map((status) => {
       const share = html(`span.${STATUS_TONES[status]}`);
       share.style.flexGrow = counts[status];
       return counts[status] > 0 && share;
@@ -26,18 +29,72 @@ function shareBar(counts) {
   );
 }
 
-function troubleSection(entries) {
-  const draw = ({ task, result }, i) =>
-    resultRow(
-      task,
-      result,
-      result.test ? [html('span.context', `${task.name} / `), result.test] : task.name,
-      i < OPEN_AT_FIRST,
-    );
-  return section('Failures and errors', number(entries.length), rowList(entries, 50, draw));
+function entryName({ task, result }) {
+  return [task.name, result.test].filter(isPresent).join('/');
 }
 
-function passedSection(entries, open) {
+function entryLabel({ task, result }, context = task.name) {
+  return result.test ? [html('span.context', `${context} / `), result.test] : task.name;
+}
+
+// `wanted` has the `entry` and the `step` that the address names.
+function entryRow(entry, label, open, wanted) {
+  const isWanted = entry === wanted.entry;
+  const opens = wanted.entry ? isWanted : open;
+  const row = resultRow(entry.task, entry.result, label, opens, isWanted ? wanted.step : null);
+  const result = entryName(entry);
+  const isAddressed = () => address().get('result') === result;
+  let step = isWanted ? wanted.step : null;
+  row.firstChild.classList.toggle('wanted', isWanted);
+  row.firstChild.addEventListener('click', () => {
+    if (!row.open) pushAddress({ result, step });
+    else if (isAddressed()) pushAddress({ result: null, step: null });
+  });
+  row.addEventListener('stepped', ({ detail }) => {
+    step = detail;
+    (isAddressed() ? rewriteAddress : pushAddress)({ result, step });
+  });
+  return row;
+}
+
+// Open rows are tall, so the names of all failures stand before them.
+function troubleIndex(entries) {
+  const link = (entry, i) => {
+    const tone = STATUS_TONES[entry.result.status];
+    const href = addressWith({ result: entryName(entry), step: null });
+    // The present address would not change, and so not bring its row back into view.
+    const onclick = ({ currentTarget }) => {
+      currentTarget.href = addressWith({ result: entryName(entry), step: null });
+      if (currentTarget.hash === location.hash) dispatchEvent(new Event('hashchange'));
+    };
+    const label = entryLabel(entry, entries[i - 1]?.task === entry.task ? '…' : entry.task.name);
+    return html(`a.${tone}`, { href, onclick, title: entry.result.detail }, sign(tone), ' ', label);
+  };
+  return html(
+    'nav.index.screen',
+    { 'aria-label': 'Failures and errors' },
+    entries.slice(0, MOST_INDEXED).map(link),
+    entries.length > MOST_INDEXED &&
+      html('span.context', `and ${number(entries.length - MOST_INDEXED)} more below`),
+  );
+}
+
+// As long as it takes to hold the item at `place`.
+function rowListTo(place, items, size, draw) {
+  return rowList(items, Math.max(size, place + 1), draw);
+}
+
+function troubleSection(entries, wanted) {
+  const draw = (entry, i) => entryRow(entry, entryLabel(entry), i < OPEN_AT_FIRST, wanted);
+  return section(
+    'Failures and errors',
+    number(entries.length),
+    entries.length > 1 && troubleIndex(entries),
+    rowListTo(entries.indexOf(wanted.entry), entries, 50, draw),
+  );
+}
+
+function passedSection(entries, open, wanted) {
   const draw = ([task, own]) => {
     const count =
       own.length < task.results.length
@@ -49,75 +106,142 @@ function passedSection(entries, open) {
       html('span.detail', sentence(task.title) ?? formulaText(task.formula)),
       html('span.count', count),
     ];
+    const place = own.indexOf(wanted.entry);
     const body = () =>
-      rowList(own, 100, ({ result }) => resultRow(task, result, result.test, entries.length === 1));
-    return disclosure('row.group', summary, body, open);
+      rowListTo(place, own, 100, (entry) =>
+        entryRow(entry, entry.result.test, entries.length === 1, wanted),
+      );
+    return disclosure('row.group', summary, body, open || place >= 0);
   };
-  return section(
-    'Passed',
-    number(entries.length),
-    rowList([...groupBy(entries, (entry) => entry.task)], 50, draw),
-  );
+  const groups = [...groupBy(entries, (entry) => entry.task)];
+  const place = groups.findIndex(([, own]) => own.includes(wanted.entry));
+  return section('Passed', number(entries.length), rowListTo(place, groups, 50, draw));
 }
 
-function entryText({ task, result }) {
+function entryText(entry) {
+  const { task, result } = entry;
   return searchable(
-    `${task.name}/${result.test ?? ''}`,
+    entryName(entry),
+    result.status,
+    ...task.files,
     task.title,
     task.formula ?? result.evidence?.formula,
     result.kind,
     result.detail,
     result.note,
+    ...(result.evidence?.notes ?? []),
   );
 }
 
-function runPage(data) {
+// A status counts only as itself or within a name: "no assertion fails" is no FAIL.
+function entryFilter(status, typed) {
+  const matches = matcher(typed);
+  const statusWords = searchable(typed)
+    .split(/\s+/)
+    .filter((word) => STATUSES.includes(word.toUpperCase()));
+  const has = (entry, word) => searchable(entry.result.status, entryName(entry)).includes(word);
+  return (entry) =>
+    (!status || entry.result.status === status) &&
+    statusWords.every((word) => has(entry, word)) &&
+    (!matches || matches((entry.text ??= entryText(entry))));
+}
+
+function resultList(entries, { status, q }, wanted) {
+  const shown = entries.filter(entryFilter(status, q));
+  const passed = shown.filter(({ result }) => result.status === 'PASS');
+  const trouble = shown.filter(({ result }) => result.status !== 'PASS');
+  return [
+    trouble.length > 0 && troubleSection(trouble, wanted),
+    passed.length > 0 && passedSection(passed, passed.length <= (q ? 30 : 1), wanted),
+    !shown.length && html('p.empty', { role: 'status' }, 'No result matches.'),
+  ];
+}
+
+function filterControls(counts, total, { status, q }, refilter) {
+  const options = STATUSES.map((name) => [
+    name,
+    [
+      html(`span.${STATUS_TONES[name]}`, sign(STATUS_TONES[name])),
+      `${name} ${number(counts[name])}`,
+    ],
+  ]);
+  return [
+    choice(
+      'Status',
+      [['all', `All ${number(total)}`], ...options],
+      (chosen) => refilter({ status: chosen === 'all' ? null : chosen }),
+      status ?? 'all',
+    ),
+    searchBox('Search names, files and statuses', (_, typed) => refilter({ q: typed }), q),
+  ];
+}
+
+function leftOutSection(files) {
+  return (
+    files?.length > 0 &&
+    section(
+      'Not checked',
+      number(files.length),
+      noteList(files.map(({ file, reason }) => `${file}: ${reason}`)),
+    )
+  );
+}
+
+// Its stepper comes first if the row is too tall for the screen.
+function revealRow(summary) {
+  summary.focus({ preventScroll: true });
+  summary.scrollIntoView();
+  summary.parentElement.querySelector('.variables')?.scrollIntoView({ block: 'nearest' });
+}
+
+function showRun(main, data) {
   const entries = data.tasks.flatMap((task) => task.results.map((result) => ({ task, result })));
   const counts = { PASS: 0, FAIL: 0, ERROR: 0 };
   for (const { result } of entries) counts[result.status]++;
-  const filter = { status: 'all', matches: null };
+  const toolbar = html('div.toolbar.screen');
   const list = html('div.results');
+  let filter;
   const refilter = (change) => {
-    const { status, matches } = Object.assign(filter, change);
-    const shown = entries.filter(
-      (entry) =>
-        (status === 'all' || entry.result.status === status) &&
-        (!matches || matches((entry.text ??= entryText(entry)))),
+    Object.assign(filter, change);
+    const record = address().has('result') ? pushAddress : rewriteAddress;
+    record({ ...filter, result: null, step: null });
+    fill(list, resultList(entries, filter, {}));
+  };
+  const route = () => {
+    const [status, q, name, step] = ['status', 'q', 'result', 'step'].map((key) =>
+      address().get(key),
     );
-    const passed = shown.filter(({ result }) => result.status === 'PASS');
-    const trouble = shown.filter(({ result }) => result.status !== 'PASS');
+    filter = { status: STATUSES.includes(status) ? status : null, q: q ?? '' };
+    const wanted = {
+      entry: name && entries.find((entry) => entryName(entry) === name),
+      step: /^\d+$/.test(step) ? Number(step) : null,
+    };
+    fill(toolbar, filterControls(counts, entries.length, filter, refilter));
     fill(
       list,
-      trouble.length > 0 && troubleSection(trouble),
-      passed.length > 0 && passedSection(passed, passed.length <= (matches ? 30 : 1)),
-      !shown.length && html('p.empty', { role: 'status' }, 'No result matches.'),
+      name && !wanted.entry && html('p.banner', sign('warn'), `This run has no result ${name}.`),
+      resultList(entries, filter, wanted),
     );
+    const summary = list.querySelector('.wanted');
+    // After the diagrams have taken their room.
+    queueMicrotask(() => (summary ? revealRow(summary) : scrollTo(0, 0)));
   };
-  refilter({});
-  const statuses = ['FAIL', 'ERROR', 'PASS'].map((status) => [
-    status,
-    [
-      html(`span.${STATUS_TONES[status]}`, sign(STATUS_TONES[status])),
-      `${status} ${number(counts[status])}`,
-    ],
-  ]);
   const headline = runHeadline(data, counts, entries.length);
   document.title = `Run ${data.run}: ${headline}`;
-  return [
+  fill(
+    main,
     pageHeader(`spind · run ${data.run}${data.label ? ` · ${data.label}` : ''}`, headline, [
       counted(data.tasks.length, 'task'),
       ...runFacts(data),
     ]),
     stateBanner(data),
     shareBar(counts),
-    html(
-      'div.toolbar.screen',
-      choice('Status', [['all', `All ${number(entries.length)}`], ...statuses], (status) =>
-        refilter({ status }),
-      ),
-      searchBox('Search names, formulas and notes', (matches) => refilter({ matches })),
-    ),
+    toolbar,
     list,
+    leftOutSection(data.left_out),
     timelineSection(data.timeline),
-  ];
+  );
+  history.scrollRestoration = 'manual';
+  addEventListener('hashchange', route);
+  route();
 }

@@ -46,52 +46,6 @@ function sourcePane(sources) {
   return { element: html('div.pane.screen', title, pane), show };
 }
 
-// For each variable, the positions at which it gets a value, and those values.
-function variableHistories(example, steps) {
-  const histories = new Map();
-  steps.forEach((step, position) => {
-    for (const [name, value] of Object.entries((position ? step.changes : example.initial) ?? {})) {
-      if (!histories.has(name)) histories.set(name, []);
-      histories.get(name).push({ position, value });
-    }
-  });
-  return histories;
-}
-
-function lastAtOrBefore(history, position) {
-  let [low, high] = [-1, history.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (history[middle].position <= position) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-function statePane(histories) {
-  const pane = html('div.state', { tabindex: 0 });
-  const show = (position) => {
-    fill(
-      pane,
-      [...histories].map(([name, history]) => {
-        const at = lastAtOrBefore(history, position);
-        if (at < 0) return null;
-        const changed = position > 0 && history[at].position === position;
-        const before = changed &&
-          history[at - 1]?.value.length < 24 && [html('del', history[at - 1].value), ' → '];
-        return html(
-          changed ? 'div.changed' : 'div',
-          html('span.name', name),
-          html('span.value', before, history[at].value),
-        );
-      }),
-    );
-    const changed = pane.querySelector('.changed');
-    if (changed) scrollWithin(pane, changed);
-  };
-  return { element: html('div.pane', html('h4', 'Variables'), pane), show };
-}
-
 function stepCaption(index, position) {
   const step = index.steps[position];
   const messages = (step.messages ?? []).map(
@@ -99,13 +53,13 @@ function stepCaption(index, position) {
   );
   const remarks = [
     ...messages,
-    ...Object.entries(step.parts ?? {}).map(([name, value]) => `${name} = ${value}`),
     step.output && `prints ${step.output}`,
     position >= index.cycle && '↻ in the cycle',
   ];
   return [
     html('strong', index.names[index.laneOf.get(step.process)]),
     html('code', step.text),
+    position === index.failing && badge('bad', index.failure),
     remarks.filter(isPresent).map((remark) => html('span', remark)),
   ];
 }
@@ -137,20 +91,20 @@ function stepperKeys(moves) {
 
 // `moves` has start, back, next, end and go.
 function stepperControls(index, moves, onOnlyMessages) {
-  const goToNumber = (event) => {
-    const wanted = Math.round(event.target.value);
-    moves.go(wanted < index.gap ? wanted : Math.max(wanted - index.omitted, index.gap));
-  };
+  // Otherwise Back and a reload fill in what some other stepper held.
+  const autocomplete = 'off';
   const typed = html('input.position', {
     type: 'number',
     'aria-label': 'Step',
-    onchange: goToNumber,
+    autocomplete,
+    onchange: (event) => moves.go(index.positionOf(Math.round(event.target.value))),
   });
   const oninput = (event) => moves.go(event.target.valueAsNumber);
   const slider = html('input', {
     type: 'range',
     max: index.last,
     'aria-label': 'Position',
+    autocomplete,
     oninput,
   });
   const onchange = (event) => onOnlyMessages(event.target.checked);
@@ -163,7 +117,8 @@ function stepperControls(index, moves, onOnlyMessages) {
     button('End', moves.end),
     html('span', 'Step ', typed, ` of ${number(index.numberOf(index.last))}`),
     slider,
-    hasMessages && html('label', html('input', { type: 'checkbox', onchange }), ' Messages only'),
+    hasMessages &&
+      html('label', html('input', { type: 'checkbox', autocomplete, onchange }), ' Messages only'),
   );
   const show = (position) => {
     slider.value = position;
@@ -172,17 +127,36 @@ function stepperControls(index, moves, onOnlyMessages) {
   return { element, show };
 }
 
-// It opens at the last step, where the trouble shows.
-function stepper(example, sources = {}) {
-  const index = indexSteps(example);
-  let position = index.last;
-  const go = (wanted) => {
+// What the last step is to blame for. In a run that never ends, no single step is.
+function failureLabel(example, kind) {
+  if (kind === 'deadlock') return 'then nothing can move';
+  if (isPresent(example.cycle) || example.stutter) return null;
+  if (['ltl', 'never', 'invariant', 'trace'].includes(kind)) return 'violated here';
+  if (kind === 'runtime') return 'then the error stops the run';
+  if (kind !== 'assertion' && kind !== 'index') return null;
+  // TLC's behaviour ends before the action whose assertion fails.
+  return example.processes?.length ? 'fails here' : 'the next step fails';
+}
+
+// It opens at step number `first`, or else at the last, where the trouble shows. Each move by the
+// reader is a 'stepped' event with the step's number.
+function stepper(example, sources = {}, kind, first) {
+  const failure = failureLabel(example, kind);
+  const index = indexSteps(example, failure);
+  let position = Number.isInteger(first) ? index.positionOf(first) : index.last;
+  const show = (wanted) => {
     position = clamp(wanted, 0, index.last);
+    figure.classList.toggle('at-failure', position === index.failing);
     fill(caption, stepCaption(index, position));
     controls.show(position);
     chart.select(position);
     if (source) source.show(index.steps[position]);
     if (state) state.show(position);
+  };
+  const go = (wanted) => {
+    show(wanted);
+    const detail = index.numberOf(position);
+    figure.dispatchEvent(new CustomEvent('stepped', { bubbles: true, detail }));
   };
   const move = (by) => {
     let next = position + by;
@@ -198,18 +172,19 @@ function stepper(example, sources = {}) {
   };
   const histories = variableHistories(example, index.steps);
   const source = Object.keys(sources).length > 0 && sourcePane(sources);
-  const state = histories.size > 0 && statePane(histories);
+  const state = histories.size > 0 && statePane(index, histories, sources);
   const chart = sequenceChart(index, go);
   const controls = stepperControls(index, moves, chart.showOnlyMessages);
   const caption = html('p.caption', { 'aria-live': 'polite' });
   const side = (source || state) && html('div.side', source.element, state.element);
   const panes = html('div.panes', html('div', chart.elements, endingLines(example, index)), side);
-  queueMicrotask(() => go(position));
-  return html(
+  const figure = html(
     'figure.stepper',
     { onkeydown: stepperKeys(moves) },
     controls.element,
     caption,
     panes,
   );
+  queueMicrotask(() => show(position));
+  return figure;
 }

@@ -124,7 +124,13 @@ function timingDiagram(trace) {
     layout = timingLayout(trace, width);
     show((trace.moment ?? 0) - Math.floor(layout.count / 3));
   });
-  return html('figure.timing', canvas, pager);
+  const onkeydown = (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by || pager.hidden || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    show(from + by);
+  };
+  return html('figure.timing', { onkeydown }, canvas, pager);
 }
 
 // A witness lists states; a diagram wants rows.

@@ -161,6 +161,7 @@ function choice(name, options, onchange, chosen = options[0][0]) {
           name,
           value,
           checked: value === chosen,
+          autocomplete: 'off',
           onchange: () => onchange(value),
         }),
         html('span', label),
@@ -181,6 +182,7 @@ function searchBox(label, onchange, value) {
     type: 'search',
     placeholder: `${label}  ( / )`,
     'aria-label': label,
+    autocomplete: 'off',
     value,
     oninput: ({ target }) => onchange(matcher(target.value), target.value),
   });
