@@ -58,10 +58,15 @@ class Flow:
     """Turns a body into nodes."""
 
     def __init__(self, body, sizes):
-        self.sizes, self.targets, self.gotos = sizes, {}, []
+        self.sizes, self.targets, self.gotos, self.choices = sizes, {}, [], []
         self.start = self.sequence(body, Node(END), None, None, ())
         for node in self.gotos:
             node.after = self.targets[node.statement[1]]
+        for choice in self.choices:
+            nodes = offered(choice)
+            if sum(node.statement == ("else",) for node in nodes) > 1 or any(
+                    node.escapes != choice.escapes for node in nodes):
+                raise Unfit("two else in one place, or an unless that opens an option")
         for label, node in self.targets.items():
             landing(node)[0].labels.add(label)
 
@@ -73,6 +78,7 @@ class Flow:
     def statement(self, statement, after, out, atomic, escapes):
         node = Node(statement, after, atomic, escapes)
         inner = (out, atomic, escapes)
+        self.choices += [node] * (statement[0] in ("if", "do"))
         match statement:
             case ("label", label, labelled):
                 node = self.targets[label] = self.statement(labelled, after, *inner)
@@ -91,6 +97,8 @@ class Flow:
                 node.statement = ("link",)
                 node.after = self.sequence(body, after, out, atomic or node, escapes)
             case ("d_step", body):
+                if any(inner[0] == "unless" for inner in walk(body)):
+                    raise Unfit("an unless in a d_step")
                 node.statement = ("d_step", self.sequence(body, Node(END), None, None, ()))
             case ("unless", body, escape):
                 node = self.sequence(body, after, out, atomic,
@@ -382,8 +390,6 @@ class Machine:
         for start in (*at.escapes, at):
             nodes = offered(start)
             fallback = [node for node in nodes if node.statement == ("else",)]
-            if len(fallback) > 1 or any(node.escapes != start.escapes for node in nodes):
-                raise Unfit("two else in one place, or an unless that opens an option")
             for group in [node for node in nodes if node not in fallback], fallback:
                 if steps := [step for node in group for step in self.steps_by(state, pid, node)]:
                     return steps
