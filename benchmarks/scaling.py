@@ -93,6 +93,17 @@ def long_counterexample(folder: Path, size: int) -> Commands:
     yield from life_of_a_run(folder, "a/safety", direct=False)
 
 
+def large_model(folder: Path, size: int) -> Commands:
+    """Half a megabyte for each step of size."""
+    numbers = range(4200 * size)
+    (folder / "a.pml").write_text(
+        "typedef T {" + "".join(f"byte f{i};\n" for i in numbers) + "}\nT t;\n"
+        + "".join(f"#define M{i} {i % 9}\ninline do{i}(a) {{ a = M{i} }}\n" for i in numbers)
+        + "active proctype p() {" + "".join(f"at{i}: do{i}(t.f{i}); byte v{i};\n" for i in numbers)
+        + "}\ninit {" + "".join(f"p@at{i};\n" for i in numbers) + "}\n")
+    yield "lint", ["lint", folder]
+
+
 def long_history(folder: Path, size: int) -> Commands:
     for _ in range(100 * size):
         yield "", ["run", need_lab(), "--direct", "--label", "old"]
@@ -130,7 +141,8 @@ def many_exercises(folder: Path, size: int) -> Commands:
 
 
 SHAPES: list[Shape] = [many_files, many_tests, long_trace, many_predicates, deep_formula,
-                       long_counterexample, long_history, class_of_students, many_exercises]
+                       long_counterexample, large_model, long_history, class_of_students,
+                       many_exercises]
 
 
 def times_of(shape: Shape, size: int) -> dict[str, tuple[float, float]]:

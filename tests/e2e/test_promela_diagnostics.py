@@ -187,6 +187,7 @@ def test_a_result_has_the_place_of_its_error(daemon, tmp_path):
 WARNINGS = [
     ("byte x; init { if :: x = 1 -> skip :: x == 2 fi }", "this guard assigns"),
     ("byte x; init { if :: x = 1 -> skip :: else fi }", "this guard assigns"),
+    ("byte x; /* x = 1 /* one */ */ init { skip }", "closes no comment"),
     ("byte x = 256; init { skip }", "256 does not fit `x`"),
     ("bit b; init { b = 2 }", "2 does not fit `b`"),
     ("short s; init { s = 200 * 200 }", "wraps to -25536"),

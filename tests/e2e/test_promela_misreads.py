@@ -159,9 +159,17 @@ CASES = {
         {"formula": "<> x", "fair": True}, "ltl"),
     "fairness_beside_provided": (
         "bit x; active proctype held() provided (x) { skip }"
-        " active proctype busy() { bit k; do :: k++ od }", {"formula": "<> x", "fair": True}, "ltl"),
+        " active proctype busy() { bit k; do :: k++ od }",
+        {"formula": "<> x", "fair": True}, "ltl"),
+    "fair_run_that_ends_past_accept": (
+        "byte g, m; chan c = [2] of {byte}; active [2] proctype p() { byte v; c!1; g = 1;"
+        ' accept: c?m; v = 1; printf("%d", g) } active proctype q() provided (g) {'
+        " bit v; c?m; atomic { c!1; g = 1; v = 1 } }", {**ACCEPTANCE, "fair": True}, "holds"),
+    "priority_read_beside_a_claim": (
+        "byte x; active proctype p() priority 3 { get_priority(_pid & 1) == 3 -> x = 1 }",
+        {"formula": "[] (x == 0)"}, "ltl"),
     "enabled_at_an_else": (
-        "byte x; init { if :: x == 1 :: else fi; x = 2 }"
+        "byte x; init { if :: x == 1 :: atomic { else -> x = 2 } fi }"
         " never { do :: true :: x == 0 && enabled(0) -> break od }",
         {"check": "never"}, "never"),
     # Run-time errors

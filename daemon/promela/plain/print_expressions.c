@@ -114,7 +114,11 @@ static void print_function(Printer *printer, const PmlExpr *expr)
     put(printer, has_no_room && pml_is_op(expr, "full")    ? "nempty"
                  : has_no_room && pml_is_op(expr, "nfull") ? "empty"
                                                            : expr->op);
-    print_enclosed(printer, "(", pml_operand(expr, 0), false, ")");
+    /* The replay adds to the pid. */
+    put(printer, "(");
+    print_operand(printer, pml_operand(expr, 0),
+                  pml_is_op(expr, "get_priority") ? PML_BINDS_UNARY : 0, false);
+    put(printer, ")");
 }
 
 /* In pan the value of a poll can be above 1, and its C lacks parentheses. */

@@ -114,8 +114,6 @@ static const char *advise_on_sign(const PmlToken *token)
                "`m[i].at[j]`";
     if (pml_is(token, "#"))
         return "a directive starts its line; a comment starts with // or /*";
-    if (pml_is(token, "*") && joins(token, "/"))
-        return "this `*/` closes no comment; comments do not nest";
     if (pml_binding(token->text) && token->new_line && !pml_among(before->text, " ; { :: -> ( "))
         return "the line break has ended the statement; put this operator at the end of the line "
                "above, or the whole expression in parentheses";

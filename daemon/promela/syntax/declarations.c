@@ -309,6 +309,8 @@ static void parse_variables(PmlParser *parser, PmlVariables *variables, bool are
         if (!variable)
             return;
         pml_push(parser->source, *variables, variable);
+        if (are_fields || parser->process)
+            pml_add_member(parser->source, variables, variable->name, variable);
         const PmlSymbol *clash = pml_symbol(variable->token);
         if (!are_fields)
             pml_declare(parser, variable->token, (PmlSymbol){.variable = variable});
@@ -328,9 +330,8 @@ void pml_parse_declaration(PmlParser *parser, PmlVariables *variables)
 
 static void check_fields(PmlParser *parser, PmlRecord *record)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     pml_each (field, record->fields) {
-        if (!g_hash_table_add(names, (char *)field->name))
+        if (pml_find_member(parser->source, &record->fields, field->name)->first != field)
             pml_error(parser->source, field->token, "%s has a field `%s` already",
                       record->token->text, field->name);
         record->scalars = MIN(record->scalars + pml_variable_scalars(field), G_MAXINT32);

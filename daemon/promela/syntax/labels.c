@@ -34,6 +34,7 @@ PmlLabel *pml_add_label(PmlParser *parser, const PmlToken *name)
 {
     PmlLabel *label = pml_new(parser->source, PmlLabel, .name = name->text, .token = name);
     pml_push(parser->source, parser->process->labels, label);
+    pml_add_member(parser->source, &parser->process->labels, label->name, label);
     pml_word(name->text)->declared |= !parser->in_formula;
     if (!parser->labels)
         parser->labels = g_hash_table_new(sight_hash, sight_equal);
@@ -94,10 +95,8 @@ void pml_resolve_jumps(PmlParser *parser)
 
 void pml_check_remote_label(PmlParser *parser, const PmlProcess *process, const PmlToken *name)
 {
-    meter_work(&parser->source->meter, process->labels.count / 16);
-    pml_each (label, process->labels)
-        if (label->name == name->text)
-            return;
+    if (pml_find_member(parser->source, &process->labels, name->text))
+        return;
     if (process == parser->process)
         pml_error(parser->source, name, "SPIN needs the label `%s` above this reference to it",
                   name->text);

@@ -80,15 +80,34 @@ PmlVariable *pml_unknown(PmlParser *parser, const PmlToken *name)
     return variable;
 }
 
-/* Counts the search, which a huge list would otherwise make the largest cost unseen. */
-static PmlVariable *find_among(PmlParser *parser, const PmlVariables *variables,
-                               const PmlToken *name)
+static guint member_hash(const void *key)
 {
-    meter_work(&parser->source->meter, variables->count / 16);
-    for (unsigned i = 0; i < variables->count; i++)
-        if (variables->at[i]->name == name->text)
-            return variables->at[i];
-    return NULL;
+    const PmlMember *member = key;
+    return g_direct_hash(member->list) * 31 + g_direct_hash(member->name);
+}
+
+static gboolean member_equal(const void *left, const void *right)
+{
+    const PmlMember *a = left, *b = right;
+    return a->list == b->list && a->name == b->name;
+}
+
+const PmlMember *pml_find_member(const PmlSource *source, const void *list, const char *name)
+{
+    return source->members
+               ? g_hash_table_lookup(source->members, &(PmlMember){.list = list, .name = name})
+               : NULL;
+}
+
+void pml_add_member(PmlSource *source, const void *list, const char *name, void *member)
+{
+    PmlMember *known = (PmlMember *)pml_find_member(source, list, name);
+    if (!source->members)
+        source->members = g_hash_table_new(member_hash, member_equal);
+    if (known)
+        known->has_twin = true;
+    else
+        g_hash_table_add(source->members, pml_new(source, PmlMember, list, name, member, false));
 }
 
 static void report_missing(PmlParser *parser, const PmlVariables *variables, const PmlToken *name,
@@ -107,9 +126,10 @@ static void report_missing(PmlParser *parser, const PmlVariables *variables, con
 PmlVariable *pml_find_field(PmlParser *parser, const PmlVariable *structure, const PmlToken *name)
 {
     const PmlRecord *record = structure->unknown ? NULL : structure->type.record;
-    PmlVariable *field = record ? find_among(parser, &record->fields, name) : NULL;
+    const PmlMember *field =
+        record ? pml_find_member(parser->source, &record->fields, name->text) : NULL;
     if (field)
-        return field;
+        return field->first;
     if (record)
         report_missing(parser, &record->fields, name, record->token->text, "field");
     else if (!structure->unknown)
@@ -122,21 +142,14 @@ PmlVariable *pml_find_field(PmlParser *parser, const PmlVariable *structure, con
 
 PmlVariable *pml_find_remote(PmlParser *parser, const PmlProcess *process, const PmlToken *name)
 {
-    PmlVariable *found = NULL;
-    pml_each (variable, process->variables) {
-        if (variable->name != name->text)
-            continue;
-        if (found)
-            pml_error(
-                parser->source, name,
-                "%s has several variables called `%s`; give the one that is meant its own name",
-                process->name, name->text);
-        found = found ? found : variable;
-    }
-    meter_work(&parser->source->meter, process->variables.count / 16);
+    const PmlMember *found = pml_find_member(parser->source, &process->variables, name->text);
     if (!found)
         report_missing(parser, &process->variables, name, process->name, "local variable");
-    return found ? found : pml_stand_in(parser, name);
+    else if (found->has_twin)
+        pml_error(parser->source, name,
+                  "%s has several variables called `%s`; give the one that is meant its own name",
+                  process->name, name->text);
+    return found ? found->first : pml_stand_in(parser, name);
 }
 
 /* `run` may name a proctype that is declared further down. */

@@ -120,6 +120,15 @@ PmlVariable *pml_unknown(PmlParser *parser, const PmlToken *name);
 /* After a faulty declaration from `start` up to here, its names draw no further errors. */
 void pml_forgive(PmlParser *parser, const PmlToken *start);
 PmlVariable *pml_stand_in(PmlParser *parser, const PmlToken *name);
+/* A field of a typedef, or a variable or label of a process, under its list and its name. */
+typedef struct {
+    const void *list;
+    const char *name;
+    void *first;
+    bool has_twin;
+} PmlMember;
+void pml_add_member(PmlSource *source, const void *list, const char *name, void *member);
+const PmlMember *pml_find_member(const PmlSource *source, const void *list, const char *name);
 PmlVariable *pml_find_field(PmlParser *parser, const PmlVariable *structure, const PmlToken *name);
 PmlVariable *pml_find_remote(PmlParser *parser, const PmlProcess *process, const PmlToken *name);
 void pml_resolve_runs(PmlParser *parser);

@@ -5,6 +5,8 @@
 
 #define MOST_PROCESSES 255
 
+#define MOST_BLOCKS 1000 /* each is a test, which reads the whole model */
+
 static PmlProcess *start_process(PmlParser *parser, PmlProcessKind kind, const PmlToken *token,
                                  const char *name)
 {
@@ -130,6 +132,11 @@ static void parse_block(PmlParser *parser, unsigned *ltl_count, unsigned *never_
     block->close = pml_pass_braces(parser);
     if (block->close)
         pml_push(parser->source, parser->model->blocks, block);
+    if (parser->model->blocks.count > MOST_BLOCKS)
+        pml_halt(parser->source, block->first,
+                 "more ltl blocks and never claims than the limit of %d; split the model's "
+                 "properties among files",
+                 MOST_BLOCKS);
 }
 
 static void parse_c(PmlParser *parser)

@@ -112,6 +112,17 @@ static const char *pass_block_comment(PmlLexer *lexer, const char *start, PmlTok
     return at;
 }
 
+/* SPIN ignores it. */
+static const char *pass_stray_closing(PmlLexer *lexer, const char *at)
+{
+    PmlToken closing = mark(lexer, at, "*/");
+    if (!lexer->skipping)
+        pml_warn(
+            lexer->source, &closing,
+            "this `*/` closes no comment: comments do not nest, so the first `*/` has ended it");
+    return at + 2;
+}
+
 /* Moves past white space and comments, and notes them in the token that follows. */
 static void pass_space(PmlLexer *lexer, PmlToken *token)
 {
@@ -130,6 +141,8 @@ static void pass_space(PmlLexer *lexer, PmlToken *token)
             at = pass_line_comment(lexer, at);
         } else if (at[0] == '/' && at[1] == '*') {
             at = pass_block_comment(lexer, at, token);
+        } else if (at[0] == '*' && at[1] == '/' && at[2] != '*' && at[2] != '/') {
+            at = pass_stray_closing(lexer, at);
         } else {
             break;
         }

@@ -57,6 +57,7 @@ void pml_source_free(PmlSource *source)
     g_ptr_array_unref(source->files);
     g_hash_table_unref(source->words);
     g_hash_table_unref(source->definitions);
+    g_clear_pointer(&source->members, g_hash_table_unref);
     g_ptr_array_unref(source->blocks);
     g_free(source);
 }

@@ -66,6 +66,7 @@ typedef struct {
     GPtrArray *files; /* of PmlFile; the model itself comes first */
     GHashTable *words;
     GHashTable *definitions; /* each macro that the model ever defines -> its last #define line */
+    GHashTable *members;     /* of PmlMember; see syntax/parser.h. NULL while there is none */
     GPtrArray *report;       /* where diagnostics go; see diagnostic.h */
     unsigned errors, warnings;
     bool halted;

@@ -36,6 +36,11 @@ bool replay_ends_in_claim(GBytes *trail)
     return read_moves(trail, NULL).process < 0;
 }
 
+static bool has_claim(const Subject *subject)
+{
+    return subject->goal == GOAL_LTL || subject->goal == GOAL_NEVER;
+}
+
 static bool run_spin(const Pan *pan, const char *flags, gint64 from, gint64 before,
                      ProcessResult *result, GError **error)
 {
@@ -47,14 +52,12 @@ static bool run_spin(const Pan *pan, const char *flags, gint64 from, gint64 befo
     g_autoptr(PmlListing) unclaimed = subject->goal == GOAL_PROGRESS && subject->discounts_claim
                                           ? pml_print(subject->plain, PML_FOR_TOOLS, false)
                                           : NULL;
-    return verifier_run_spin(pan->job, (Stage){.kind = STAGE_REPLAY},
-                             (unclaimed ? unclaimed : subject->listing)->text->str,
+    g_autoptr(GString) text = g_string_new((unclaimed ? unclaimed : subject->listing)->text->str);
+    /* Here alone spin counts the claim among the pids. */
+    if (has_claim(subject))
+        g_string_replace(text, "get_priority(", "get_priority(1 + ", 0);
+    return verifier_run_spin(pan->job, (Stage){.kind = STAGE_REPLAY}, text->str,
                              (const char *const *)words, result, error);
-}
-
-static bool has_claim(const Subject *subject)
-{
-    return subject->goal == GOAL_LTL || subject->goal == GOAL_NEVER;
 }
 
 static bool has_records(const PmlModel *model)

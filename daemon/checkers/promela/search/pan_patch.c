@@ -44,6 +44,9 @@ static const Patch ALWAYS[] = {
     PASS_OVER("highest_priority(((P0 *)_this)->_pid, II, t)"),
     PASS_OVER("provided(II, ot, tt, t)"),
     {TRIED_ALL, TRIED_ALL " tried_all: ;"},
+    /* Where nobody can move, fairness takes an empty step, which could pass for an accepting one.
+     */
+    {"\n\t\ttrpt->o_pm |= 128 | (", "\n\t\ttrpt->o_pm = (trpt->o_pm & ~(2|4)) | 128 | ("},
     /* In enabled(), an `else` would look at whether the caller has had a move. */
     {ASK_ENABLED, "\n\t\tif (t->forw == 2 || do_transit(t, (short) pid))"},
     /* With a claim, `timeout` would stay true for the rest of an atomic sequence. */
