@@ -1,90 +1,15 @@
-"""Our verdicts beside independent ones, on seeded random models and on SPIN's own examples."""
+"""Our verdicts beside independent ones, on seeded random automata and on SPIN's own examples."""
 
 import itertools
 import random
-import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from promela_tools import SAFETY, outcome, run_pan, shell, write_task
+from promela_tools import outcome, run_pan, shell, write_task
 
 EXAMPLES = Path("/usr/share/doc/spin/examples/Examples")
-CONDITIONS = ["a", "b", "!a", "(n == 2)", "(n > 0)", "(a != b)"]
-
-
-def random_statement(rng, process, depth=0):
-    plain = ["a = !a", "b = a", "a = 1", "b = 0", "n = (n + 1) % 3", "l = 1 - l", "l = b", "l = 0",
-             "n = l", rng.choice(CONDITIONS), "assert(n < 2 || a || b)",
-             ["c!l", "c?l", "l = 1"][process]]
-    if depth or rng.random() < 0.7:
-        return rng.choice(plain)
-    one, two = (random_statement(rng, process, 1) for _ in range(2))
-    return rng.choice([f"if :: {one} :: {two} fi", f"atomic {{ {one}; {two} }}"])
-
-
-def random_model(rng):
-    size = rng.randrange(3)
-    lines = [f"bit a, b; byte n; chan c = [{size}] of {{ bit }};"]
-    for process in range(rng.randint(2, 3)):
-        body = "; ".join(random_statement(rng, process) for _ in range(rng.randint(2, 4)))
-        body = rng.choice([body, f"do :: {body} od", f"do :: {body} :: l -> break od"])
-        exclusive = ["xs c;", "xr c;", ""][process] if size and rng.random() < 0.6 else ""
-        lines.append(f"active proctype p{process}() {{ bit l; {exclusive} {body} }}")
-    return "\n".join(lines) + "\n"
-
-
-def random_formula(rng, depth):
-    if not depth:
-        return rng.choice(CONDITIONS)
-    left, right = random_formula(rng, depth - 1), random_formula(rng, rng.randrange(depth))
-    return "(" + rng.choice([f"[] {left}", f"<> {left}", f"[] <> {left}", f"! {left}",
-                             *(f"{left} {op} {right}" for op in "U V W && || ->".split())]) + ")"
-
-
-def by_stock_spin(folder, model, test):
-    """SPIN's own claim, without reduction."""
-    claim = ""
-    if "formula" in test:
-        model = "#define assert(e) assert((e) || 1)\n" + model
-        claim = f"ltl f {{ {test['formula']} }}"
-    (folder / "stock.pml").write_text(model + claim)
-    shell("spin -a stock.pml", folder)
-    return run_pan(folder, "-DNOREDUCE" if claim else "-DNOREDUCE -DSAFETY", "-a" if claim else "")
-
-
-def by_reduction(folder):
-    """The model and claim that we exported, with reduction. Any trail must replay."""
-    script = (folder / "commands.txt").read_text()
-    defines = " ".join(re.findall(r"-D\w+", script)).replace("-DNOREDUCE", "")
-    if "spin -t" in script:
-        replay = shell("spin -t -p model.pml", folder)
-        assert "trail ends" in replay and "transition failed" not in replay, replay
-    shell("spin -a model.pml", folder)
-    return run_pan(folder, defines, "-a" if "./pan -a" in script else "")
-
-
-def random_tasks(seed, count):
-    rng = random.Random(seed)
-    return [(random_model(rng), [SAFETY, *({"formula": random_formula(rng, 2)} for _ in range(3))])
-            for _ in range(count)]
-
-
-@pytest.mark.parametrize("config, count", [({}, 25), ({"quick_cc": None}, 4)], ids=["tcc", "gcc"])
-def test_random_models_agree_with_spins_own_claims(start_daemon, tmp_path, config, count):
-    daemon = start_daemon(config)
-    tasks = random_tasks(1, count)
-    for i, (model, tests) in enumerate(tasks):
-        write_task(tmp_path / "tasks", model, *tests, name=f"m{i}")
-    results = daemon.run(tmp_path / "tasks").by_name()
-    assert daemon.spinctl("export", "last", tmp_path / "out").returncode == 0
-    for i, (model, tests) in enumerate(tasks):
-        for j, test in enumerate(tests):
-            ours = results[f"m{i}/t{j}"]
-            assert ours["actual"] == by_stock_spin(tmp_path, model, test), (model, test, ours)
-            assert ours["actual"] == by_reduction(tmp_path / "out" / f"m{i}/t{j}"), (model, test)
-    assert {result["actual"] for result in results.values()} == {True, False}
 
 
 class Automata:

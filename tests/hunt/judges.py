@@ -54,13 +54,14 @@ def by_simulator(question):
     return "assertion violated" not in output
 
 
-def by_spind(daemon, questions):
+def by_spind(daemon, questions, search="auto"):
     with tempfile.TemporaryDirectory() as folder:
         for i, question in enumerate(questions):
             test = {"ltl": question.name} if question.check == "ltl" else {"check": question.check}
             write_task(Path(folder), text(question.model), {**test, "fair": question.fair},
                        name=f"m{i}")
-        results = {r["task"]: r for r in daemon.run(folder, "--timeout", 10)["results"]}
+        run = daemon.run(folder, "--timeout", 10, "--search", search)
+    results = {result["task"]: result for result in run["results"]}
 
     def answer(question, result):
         if result["actual"] is not None:
