@@ -35,7 +35,7 @@ static char *recipe(void)
 static GStrvBuilder *brief_command(const Job *job)
 {
     GStrvBuilder *argv = java_command(job, STAGE_COMPILE);
-    g_strv_builder_add(argv, "-XX:TieredStopAtLevel=1");
+    g_strv_builder_add_many(argv, "-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=1", NULL);
     return argv;
 }
 

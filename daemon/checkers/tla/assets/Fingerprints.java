@@ -5,6 +5,7 @@ import java.util.Arrays;
 import tlc2.tool.TLCTrace;
 import tlc2.tool.fp.FPSet;
 import tlc2.tool.fp.FPSetConfiguration;
+import tlc2.util.FP64;
 
 /**
  * The states seen so far. TLC's own sets take their whole room at the start and spill to files,
@@ -45,6 +46,34 @@ public final class Fingerprints extends FPSet {
 
         synchronized int count() {
             return count;
+        }
+    }
+
+    /** Hooks (see Packer) that give the values of TLC's hash, four bytes at a time and not one. */
+    public static final class Hash {
+        /** What each byte adds when 0 to 3 others follow it. */
+        private static final long[] TABLE = new long[4 * 256];
+
+        static {
+            for (int i = 0; i < TABLE.length; i++)
+                TABLE[i] = i < 256 ? FP64.Extend(0L, (byte)i) : FP64.Extend(TABLE[i - 256], (byte)0);
+        }
+
+        public static long insteadExtend(FP64 none, long hash, int word) {
+            int mixed = (int)hash ^ word;
+            return hash >>> 32 ^ TABLE[768 + (mixed & 255)] ^ TABLE[512 + (mixed >>> 8 & 255)] ^
+                   TABLE[256 + (mixed >>> 16 & 255)] ^ TABLE[mixed >>> 24];
+        }
+
+        public static long insteadExtend(FP64 none, long hash, String text) {
+            int at = 0;
+            for (; at + 4 <= text.length(); at += 4)
+                hash = insteadExtend(none, hash,
+                                     text.charAt(at) & 255 | (text.charAt(at + 1) & 255) << 8 |
+                                         (text.charAt(at + 2) & 255) << 16 | text.charAt(at + 3) << 24);
+            for (; at < text.length(); at++)
+                hash = FP64.Extend(hash, (byte)text.charAt(at));
+            return hash;
         }
     }
 

@@ -2,15 +2,11 @@ package spind;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.rmi.server.RMISocketFactory;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import tla2sany.parser.SimpleCharStream;
 import tla2sany.parser.TLAplusParserConstants;
 import tla2sany.parser.TLAplusParserTokenManager;
@@ -39,7 +35,6 @@ final class Launcher {
 
     public static void main(String[] arguments) throws Exception {
         Thread.setDefaultUncaughtExceptionHandler(new Crash());
-        RMISocketFactory.setSocketFactory(new NoSockets());
         new Watchdog().start();
         List<Translation> translations = new ArrayList<>();
         for (String entry : System.getProperty("spind.translate").split(",")) {
@@ -133,30 +128,6 @@ final class Launcher {
         public void uncaughtException(Thread thread, Throwable error) {
             error.printStackTrace();
             Runtime.getRuntime().halt(1);
-        }
-    }
-
-    /** TLC exports its set of states through RMI, which would listen on every address. */
-    private static final class NoSockets extends RMISocketFactory {
-        @Override
-        public Socket createSocket(String host, int port) throws IOException {
-            throw new IOException("no connections");
-        }
-
-        @Override
-        public ServerSocket createServerSocket(int port) throws IOException {
-            return new ServerSocket() {
-                @Override
-                public int getLocalPort() {
-                    return 1;
-                }
-
-                @Override
-                public Socket accept() {
-                    for (;;)
-                        LockSupport.park();
-                }
-            };
         }
     }
 }

@@ -27,7 +27,8 @@ import java.util.Map;
  *   afterRun(self, a, b, result)  returns what to return, if the method has a result
  *   insteadRun(self, a, b)        the method is not called
  *
- * Arguments and results are objects, int or boolean. A hook whose method this TLC lacks is ignored.
+ * Arguments and results are objects, int, long or boolean. Only `instead` may stand for a static
+ * method, and `self` is then null. A hook whose method this TLC lacks is ignored.
  */
 final class Packer {
     public static void main(String[] arguments) throws Exception {
@@ -41,6 +42,8 @@ final class Packer {
                 if (attach(jar, mend))
                     facts.append("mended " + mend.getSimpleName() + "\n");
             attach(jar, Class.forName("spind.Search"));
+            attach(jar, Class.forName("spind.Fingerprints$Hash"));
+            unexport(jar.getPath("tlc2/tool/fp/FPSet.class"));
             copyFolder(Path.of(arguments[2]), jar.getPath("/"));
 
             // The manifest would load any CommunityModules beside the jar, for every spec.
@@ -57,6 +60,14 @@ final class Packer {
                         addModules(Path.of(library), folders ? jar : null, facts);
         }
         Files.writeString(Path.of(arguments[3]), facts);
+    }
+
+    /** The superclass of TLC's sets of states would listen on every address, and is slow to start. */
+    private static void unexport(Path file) throws IOException {
+        String old = "java/rmi/server/UnicastRemoteObject", plain = "java/lang/Object";
+        String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
+        Files.writeString(file, bytes.replace((char)old.length() + old, (char)plain.length() + plain),
+                          StandardCharsets.ISO_8859_1);
     }
 
     private static void copyFolder(Path from, Path to) throws IOException {
@@ -111,8 +122,10 @@ final class Packer {
      * no branch, so nothing in the file needs new offsets or stack maps.
      */
     private static final class ClassFile {
-        private static final int ILOAD = 21, ALOAD = 25, IRETURN = 172, ARETURN = 176, RETURN = 177;
+        private static final int ACONST_NULL = 1, ILOAD = 21, LLOAD = 22, ALOAD = 25;
+        private static final int IRETURN = 172, LRETURN = 173, ARETURN = 176, RETURN = 177;
         private static final int INVOKESPECIAL = 183, INVOKESTATIC = 184;
+        private static final int KEPT_MODIFIERS = Modifier.SYNCHRONIZED | Modifier.STATIC;
         /** The bytes after each tag of the constant pool, but for text. */
         private static final int[] SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4,
                                             4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
@@ -123,6 +136,7 @@ final class Packer {
         private final ByteArrayOutputStream added = new ByteArrayOutputStream();
         private final DataOutputStream pool = new DataOutputStream(added);
         private int constants;
+        private boolean isStatic;
 
         ClassFile(byte[] bytes) {
             in = ByteBuffer.wrap(bytes).position(8);
@@ -172,8 +186,7 @@ final class Packer {
         /** Null if there is no such method. */
         byte[] with(Method hook) throws IOException {
             String when = hook.getName().replaceFirst("[A-Z].*", "");
-            String rest = hook.getName().substring(when.length());
-            String name = Character.toLowerCase(rest.charAt(0)) + rest.substring(1);
+            String name = hook.getName().substring(when.length());
             List<Class<?>> all = List.of(hook.getParameterTypes());
             boolean takesResult = when.equals("after") && hook.getReturnType() != void.class;
             List<Class<?>> own = all.subList(0, all.size() - (takesResult ? 1 : 0));
@@ -182,15 +195,21 @@ final class Packer {
             if (when.equals("before"))
                 wanted = wanted.substring(0, wanted.indexOf(')') + 1);
             for (int methods = in.getChar(); methods > 0; methods--, skipMember())
-                if (texts[in.getChar(in.position() + 2)].equals(name) &&
+                if (texts[in.getChar(in.position() + 2)].equalsIgnoreCase(name) &&
                     texts[in.getChar(in.position() + 4)].startsWith(wanted))
                     return wrap(in.position(), hook, when, own);
             return null;
         }
 
-        private static void load(ByteBuffer code, List<Class<?>> types, int count) {
-            for (int i = 0; i < count; i++)
-                code.put((byte)(types.get(i).isPrimitive() ? ILOAD : ALOAD)).put((byte)i);
+        private void load(ByteBuffer code, List<Class<?>> types, int count) {
+            if (isStatic)
+                code.put((byte)ACONST_NULL);
+            int slot = 0;
+            for (Class<?> type : types.subList(isStatic ? 1 : 0, count)) {
+                code.put((byte)(type == long.class ? LLOAD : type.isPrimitive() ? ILOAD : ALOAD));
+                code.put((byte)slot);
+                slot += type == long.class ? 2 : 1;
+            }
         }
 
         private ByteBuffer code(Method hook, String when, List<Class<?>> own, String renamed,
@@ -210,7 +229,12 @@ final class Packer {
             code.put((byte)INVOKESTATIC).putChar((char)toHook);
             if (when.equals("before"))
                 code.put((byte)INVOKESPECIAL).putChar((char)toOriginal);
-            int last = type.endsWith(";") ? ARETURN : type.endsWith("V") ? RETURN : IRETURN;
+            int last = switch (type.charAt(type.indexOf(')') + 1)) {
+                case 'L', '[' -> ARETURN;
+                case 'V' -> RETURN;
+                case 'J' -> LRETURN;
+                default -> IRETURN;
+            };
             return code.put((byte)last);
         }
 
@@ -218,10 +242,11 @@ final class Packer {
             throws IOException {
             char access = in.getChar(method), name = in.getChar(method + 2);
             char type = in.getChar(method + 4);
+            isStatic = Modifier.isStatic(access);
             String renamed = texts[name] + "$" + hook.getName();
             ByteBuffer code = code(hook, when, own, renamed, texts[type]);
             int attribute = text("Code"), length = code.position(), size = in.limit();
-            in.putChar(method, (char)(Modifier.PRIVATE | access & Modifier.SYNCHRONIZED));
+            in.putChar(method, (char)(Modifier.PRIVATE | access & KEPT_MODIFIERS));
             in.putChar(method + 2, (char)text(renamed)).putChar(8, (char)constants);
             in.putChar(methodsStart, (char)(in.getChar(methodsStart) + 1));
 
@@ -230,7 +255,7 @@ final class Packer {
             out.put(in.array(), poolEnd, methodsStart + 2 - poolEnd);
             out.putChar((char)(access & ~Modifier.SYNCHRONIZED)).putChar(name).putChar(type);
             out.putChar((char)1).putChar((char)attribute).putInt(12 + length);
-            out.putChar((char)(2 * own.size())).putChar((char)own.size());
+            out.putChar((char)(4 * own.size())).putChar((char)(2 * own.size()));
             out.putInt(length).put(code.array(), 0, length).putInt(0);
             return out.put(in.array(), methodsStart + 2, size - methodsStart - 2).array();
         }
