@@ -56,7 +56,8 @@ public final class Fingerprints extends FPSet {
 
         static {
             for (int i = 0; i < TABLE.length; i++)
-                TABLE[i] = i < 256 ? FP64.Extend(0L, (byte)i) : FP64.Extend(TABLE[i - 256], (byte)0);
+                TABLE[i] =
+                    i < 256 ? FP64.Extend(0L, (byte)i) : FP64.Extend(TABLE[i - 256], (byte)0);
         }
 
         public static long insteadExtend(FP64 none, long hash, int word) {
@@ -70,7 +71,8 @@ public final class Fingerprints extends FPSet {
             for (; at + 4 <= text.length(); at += 4)
                 hash = insteadExtend(none, hash,
                                      text.charAt(at) & 255 | (text.charAt(at + 1) & 255) << 8 |
-                                         (text.charAt(at + 2) & 255) << 16 | text.charAt(at + 3) << 24);
+                                         (text.charAt(at + 2) & 255) << 16 |
+                                         text.charAt(at + 3) << 24);
             for (; at < text.length(); at++)
                 hash = FP64.Extend(hash, (byte)text.charAt(at));
             return hash;

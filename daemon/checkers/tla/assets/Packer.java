@@ -62,12 +62,12 @@ final class Packer {
         Files.writeString(Path.of(arguments[3]), facts);
     }
 
-    /** The superclass of TLC's sets of states would listen on every address, and is slow to start. */
+    /** The superclass of TLC's sets of states would listen on every address. */
     private static void unexport(Path file) throws IOException {
         String old = "java/rmi/server/UnicastRemoteObject", plain = "java/lang/Object";
         String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
-        Files.writeString(file, bytes.replace((char)old.length() + old, (char)plain.length() + plain),
-                          StandardCharsets.ISO_8859_1);
+        bytes = bytes.replace((char)old.length() + old, (char)plain.length() + plain);
+        Files.writeString(file, bytes, StandardCharsets.ISO_8859_1);
     }
 
     private static void copyFolder(Path from, Path to) throws IOException {
