@@ -127,6 +127,12 @@ static bool add_exercise(Rubric *rubric, const char *name, const char *entry, GE
         (exercise->model && !find_answers(exercise, error)))
         return false;
     divide_files(exercise);
+    /* The teacher's broken models are a part of the reference, and nobody is given them. */
+    g_autoptr(GPtrArray) broken = g_ptr_array_new_with_free_func(g_free);
+    if (!read_paths(exercise, "broken", broken, error))
+        return false;
+    for (guint i = 0; i < broken->len; i++)
+        bundle_add(bundle, broken->pdata[i], rubric_read, rubric->files);
     return true;
 }
 

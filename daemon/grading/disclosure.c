@@ -10,8 +10,8 @@
 static const char *const *const TASK_KEYS[] = {
     [EXERCISE_FORMULA] = KEYS("title", "predicates"),
     [EXERCISE_OPEN] = KEYS("title", "open"),
-    [EXERCISE_MODEL] = KEYS("title", "model"),
-    [EXERCISE_PROPERTY] = KEYS("title", "model", "property"),
+    [EXERCISE_MODEL] = KEYS("title", "model", "bind"),
+    [EXERCISE_PROPERTY] = KEYS("title", "model", "property", "bind"),
     [EXERCISE_MANUAL] = KEYS("title", "manual"),
 };
 static const char *const *const TEST_KEYS =
@@ -31,8 +31,8 @@ static const char *const *const UNSETTLED_MARK_KEYS =
 static const char *const *const MARK_KEYS =
     KEYS("task", "score", "max", "problem", "detail", "arithmetic", "relation", "witness",
          "accepted_by", "file", "digest", "task_id", "formula", "reading", "normal",
-         "misconception", "traces", "constant", "own_tests", "tests", "notes", "confirm",
-         "confirmed", "override", "place", "sources", "own");
+         "misconception", "traces", "behaviour", "constant", "own_tests", "tests", "notes",
+         "confirm", "confirmed", "override", "place", "sources", "own");
 static const char *const *const RESULT_KEYS =
     KEYS("test", "status", "kind", "detail", "expected", "required", "points", "suspect", "notes",
          "evidence");

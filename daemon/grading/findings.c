@@ -22,7 +22,7 @@ static bool has_line(const cJSON *lines, const cJSON *line)
     return false;
 }
 
-static TestResult read_result(const cJSON *result, const cJSON *test)
+static TestResult read_result(const cJSON *result, const cJSON *test, const cJSON *doubt)
 {
     TestResult read = {
         .name = json_text(result, "test"),
@@ -38,6 +38,8 @@ static TestResult read_result(const cJSON *result, const cJSON *test)
     json_each (line, json_get(result, "suspicions"))
         if (read.status == TEST_PASSED && !has_line(json_get(test, "suspicions"), line))
             g_ptr_array_add(read.suspicions, line->valuestring);
+    if (read.status == TEST_PASSED && cJSON_IsString(doubt))
+        g_ptr_array_add(read.suspicions, doubt->valuestring);
     return read;
 }
 
@@ -46,7 +48,7 @@ static void test_result_clear(void *result)
     g_ptr_array_unref(((TestResult *)result)->suspicions);
 }
 
-static GArray *read_results(const cJSON *results, const cJSON *tests)
+static GArray *read_results(const cJSON *results, const cJSON *tests, const cJSON *doubts)
 {
     GArray *read = g_array_new(false, false, sizeof(TestResult));
     g_array_set_clear_func(read, test_result_clear);
@@ -56,8 +58,9 @@ static GArray *read_results(const cJSON *results, const cJSON *tests)
     json_each (test, tests)
         g_hash_table_insert(by_name, (char *)json_text_or_empty(test, "name"), test);
     json_each (result, results) {
+        const char *name = json_text_or_empty(result, "test");
         TestResult one =
-            read_result(result, g_hash_table_lookup(by_name, json_text_or_empty(result, "test")));
+            read_result(result, g_hash_table_lookup(by_name, name), json_get(doubts, name));
         g_array_append_val(read, one);
     }
     return read;
@@ -74,12 +77,17 @@ static TraceCount read_count(const cJSON *traces, const char *right, const char 
 Findings findings_read(const cJSON *info, const cJSON *results, const cJSON *resolved)
 {
     const cJSON *traces = json_get(info, "traces"), *own = json_get(info, "own_tests");
+    const cJSON *behaviour = json_get(info, "behaviour");
     Findings findings = {
-        .tests = read_results(results, json_get(resolved, "tests")),
+        .tests = read_results(results, json_get(resolved, "tests"), json_get(info, "doubts")),
         .ambiguity = json_text(info, "problem") ? json_text(info, "detail") : NULL,
         .relation = json_text(info, "relation"),
         .accepted = read_count(traces, "accepted", "true", "accepted_share"),
         .rejected = read_count(traces, "rejected", "false", "rejected_share"),
+        .behaviour = {.doubt = json_text(behaviour, "doubt"),
+                      .holds = json_flag(behaviour, "holds"),
+                      .caught = json_int(behaviour, "caught", 0),
+                      .broken = json_int(behaviour, "broken", 0)},
         .constant = json_flag(info, "constant"),
         .own = {.count = json_int(own, "count", 0),
                 .expected_true = json_int(own, "true", 0),

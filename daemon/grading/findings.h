@@ -34,12 +34,20 @@ typedef struct {
     bool any_failing;
 } OwnTests;
 
+/* How a student's property does on the teacher's models. */
+typedef struct {
+    const char *doubt; /* why it could not be tried, or NULL */
+    bool holds;        /* on the reference */
+    int caught, broken;
+} Behaviour;
+
 typedef struct {
     GArray *tests; /* of TestResult */
 
     const char *ambiguity; /* of its predicates, or NULL */
     const char *relation;
     TraceCount accepted, rejected;
+    Behaviour behaviour;
     bool constant;
     OwnTests own;
     GPtrArray *notes; /* of strings */

@@ -127,10 +127,48 @@ static void note_suspicions(const TestResult *test, Mark *mark)
                         g_strdup_printf("%s: %s", test->name, (char *)test->suspicions->pdata[i]));
 }
 
+/* Returns the share of the credit that the student's own ltl block earns. */
+static double judge_property(const Terms *terms, const Findings *findings, Mark *mark)
+{
+    const char *relation = findings->relation;
+    Behaviour behaviour = findings->behaviour;
+    if (g_strcmp0(relation, "equivalent") == 0) {
+        g_string_append(mark->detail, "the property is equivalent to the reference");
+        return 1;
+    }
+    g_string_append(mark->detail, !relation
+                                      ? "the property observes other things than the reference"
+                                  : strcmp(relation, "incomparable") == 0
+                                      ? "the property is incomparable with the reference"
+                                  : strcmp(relation, "weaker") == 0
+                                      ? "the property is weaker than the reference"
+                                      : "the property is stronger than the reference");
+    if (behaviour.doubt) {
+        if (!relation)
+            hold(mark, behaviour.doubt);
+        return 0;
+    }
+    if (!behaviour.holds) {
+        g_string_append(mark->detail, ", and fails on a right model");
+        return 0;
+    }
+    g_string_append_printf(mark->detail,
+                           "; it holds on a right model and fails on %d of %d broken ones",
+                           behaviour.caught, behaviour.broken);
+    if (!relation && behaviour.caught == behaviour.broken)
+        return 1;
+    g_string_printf(mark->arithmetic,
+                    "the property earns %g at most for a wrong one x %d/%d broken models caught; ",
+                    terms->partial, behaviour.caught, behaviour.broken);
+    return terms->partial * behaviour.caught / behaviour.broken;
+}
+
+/* A property weighs as much as a test of one point. */
 static void mark_model(const Terms *terms, const Findings *findings, Mark *mark)
 {
     int passed = 0, count = findings->tests->len;
-    double earned = 0, worth = 0;
+    bool has_property = terms->kind == EXERCISE_PROPERTY;
+    double earned = has_property ? judge_property(terms, findings, mark) : 0, worth = has_property;
     const TestResult *gate = NULL, *unrun = NULL;
     bool weighted = false, surely_nothing = false;
     guint first_suspicion = mark->notes->len;
@@ -149,13 +187,18 @@ static void mark_model(const Terms *terms, const Findings *findings, Mark *mark)
     if (terms->own_properties)
         g_ptr_array_add(mark->notes, g_strdup(OWN_PROPERTIES));
 
-    g_string_printf(mark->detail, "passes %d of %d tests", passed, count);
+    if (count)
+        g_string_append_printf(mark->detail, "%spasses %d of %d tests", has_property ? "; " : "",
+                               passed, count);
     mark->score = gate || earned == 0 ? 0 : terms->points * earned / worth;
     if (gate)
         g_string_append_printf(mark->detail, ", but not the required test %s", gate->name);
-    else if (passed < count)
-        g_string_printf(mark->arithmetic, "%g points x %g/%g %s", terms->points, earned, worth,
-                        weighted ? "of the tests' weight" : "tests passed");
+    else
+        g_string_append_printf(mark->arithmetic, "%g points x %g/%g %s", terms->points, earned,
+                               worth,
+                               has_property ? "of the weight"
+                               : weighted   ? "of the tests' weight"
+                                            : "tests passed");
 
     if (unrun && !surely_nothing) {
         g_autofree char *doubt = g_strdup_printf("the test %s cannot run on this answer: %s",
@@ -178,7 +221,7 @@ static void compute(const Terms *terms, const Findings *findings, Mark *mark)
         set_problem(mark, PROBLEM_UNDECIDED, undecided->detail);
     } else if (findings->ambiguity) {
         set_problem(mark, PROBLEM_AMBIGUOUS, findings->ambiguity);
-    } else if (terms->kind == EXERCISE_MODEL) {
+    } else if (terms->kind >= EXERCISE_MODEL) {
         mark_model(terms, findings, mark);
     } else {
         (terms->kind == EXERCISE_OPEN ? mark_open : mark_formula)(terms, findings, mark);

@@ -93,6 +93,18 @@ static bool check_keys(const char *file, const cJSON *task, ExerciseKind kind, G
                                    json_number(task, "test_points", 0) > 0))
         return fault(error, FAULT_INPUT,
                      "%s: \"open\", \"assume\" and \"test_points\" are for formulas only", file);
+    if (kind == EXERCISE_PROPERTY && (!json_text(task, "property") || !json_text(task, "model")))
+        return fault(error, FAULT_INPUT,
+                     "%s: property: must name an ltl block of the task's \"model\"", file);
+    if (kind != EXERCISE_PROPERTY && json_get(task, "broken"))
+        return fault(error, FAULT_INPUT, "%s: broken: is for an exercise with a \"property\"",
+                     file);
+    bool lists_names = kind >= EXERCISE_MODEL && cJSON_IsArray(json_get(task, "bind"));
+    json_each (name, json_get(task, "bind"))
+        lists_names &= cJSON_IsString(name);
+    if (json_get(task, "bind") && !lists_names)
+        return fault(error, FAULT_INPUT, "%s: bind: must list names that a model's tests observe",
+                     file);
     if (kind == EXERCISE_MANUAL &&
         (json_get(task, "tests") || json_get(task, "model") || json_get(task, "formula")))
         return fault(error, FAULT_INPUT,

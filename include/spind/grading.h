@@ -13,5 +13,8 @@
 /* In the public part of a rubric, the folder of the files that students start from. */
 #define TEMPLATE_FOLDER ".templates/"
 
+/* In the task of an answer, the folder of the teacher's models. No gathered file can lie there. */
+#define REFERENCE_FOLDER ".reference/"
+
 #define HANDIN_MOST_FILES 1000
 #define HANDIN_MOST_MIB 8

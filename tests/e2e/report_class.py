@@ -12,7 +12,7 @@ def grade_class(daemon, folder, *args, **keys):
     test = {"name": "low", "formula": "[] (n < 2)", "expected": True}
     rubric = {"x.json": exercise(**keys), "count.pml": model("teacher", 1),
               "count.json": {"model": "count.pml", "tests": [test]}}
-    students = {"s001/x.json": answer("[] (!a || <> b)"), "s001/count.pml": model("s001", 0),
+    students = {"s001/x.json": answer("[] (!a || <> b)"), "s001/count.pml": model("s001", 1),
                 "s002/x.json": answer("a -> <> b"), "s002/count.pml": model("s002", 2),
                 "s003/count.pml": model("s003", 3)}
     return grade(daemon, folder, rubric, students, *args)

@@ -4,6 +4,7 @@ import pytest
 
 from browser import Browser
 from courses import REFERENCE, answer, exercise, grade, write_files
+from model_answers import TRANSFER, TRANSFER_TESTS
 from report_class import grade_class, model
 
 IN_VIEW = """(() => {
@@ -73,6 +74,16 @@ def test_an_exercise_leads_to_its_wrong_answers(browser, open_page, daemon, tmp_
     assert browser.texts("summary") == ["2 × fails low"]
     browser.click("[open] a", "s003")
     assert browser.texts(".source .current") == ["4 n = 3"]
+
+
+def test_similar_models_stand_side_by_side(browser, open_page, daemon, tmp_path):
+    rubric = {"m.json": {"model": "m.pml", "tests": TRANSFER_TESTS[:1]}, "m.pml": TRANSFER}
+    grade(daemon, tmp_path, rubric,
+          {"s1/m.pml": TRANSFER, "s2/m.pml": TRANSFER.replace("lost", "gone")})
+    open_page()
+    browser.click(".change a", "s1 and s2")
+    assert browser.texts(".pair h2 a") == ["s1", "s2"]
+    assert sum("lost++" in line or "gone++" in line for line in browser.texts(".listing mark")) == 2
 
 
 def test_the_keyboard_gets_anywhere_in_a_few_presses(browser, open_page, daemon, tmp_path):

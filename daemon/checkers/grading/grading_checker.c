@@ -9,6 +9,7 @@
 #include "checkers/trace/trace_checker.h"
 #include "grading/meanings.h"
 #include "grading/renaming.h"
+#include "grading/similar.h"
 #include "ltl/print.h"
 #include "spind/json_file.h"
 
@@ -57,6 +58,12 @@ static bool group_answers(Job *job, Plan *plan, GError **error)
     return !job->quick || !stage_clock_spent(&clock) || job_postpone(job, NULL, error);
 }
 
+static bool pair_models(Job *job, Plan *plan, G_GNUC_UNUSED GError **error)
+{
+    json_set(plan->info, "pairs", similar_pairs(json_get(job->task, "prints")));
+    return true;
+}
+
 /* The task only holds files. */
 static bool keep_files(G_GNUC_UNUSED Job *job, G_GNUC_UNUSED Plan *plan,
                        G_GNUC_UNUSED GError **error)
@@ -68,9 +75,9 @@ static const struct {
     const char *name;
     bool (*open)(Job *job, Plan *plan, GError **error);
 } STEPS[] = {
-    {"rubric", rubric_validate},     {"review", rubric_review},  {"answer", answer_examine},
-    {"public", run_public_tests},    {"group", group_answers},   {"keep", keep_files},
-    {"read", gathering_read_rubric}, {"match", gathering_match},
+    {"rubric", rubric_validate},  {"review", rubric_review},       {"answer", answer_examine},
+    {"public", run_public_tests}, {"group", group_answers},        {"keep", keep_files},
+    {"pair", pair_models},        {"read", gathering_read_rubric}, {"match", gathering_match},
 };
 
 static bool accepts(const Job *job)

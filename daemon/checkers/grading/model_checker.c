@@ -1,6 +1,14 @@
 #include "checkers/grading/model_checker.h"
 
-#include "checkers/grading/subcheck.h"
+#include "checkers/grading/promela/binding.h"
+#include "checkers/grading/promela/blocks.h"
+#include "checkers/grading/promela/doubts.h"
+#include "checkers/grading/promela/fingerprint.h"
+#include "checkers/grading/promela/profile.h"
+#include "checkers/grading/promela/property.h"
+#include "checkers/promela/promela.h"
+#include "checkers/task_file.h"
+#include "checkers/tla/tla_checker.h"
 #include "grading/terms.h"
 #include "spind/course/names.h"
 #include "spind/formats.h"
@@ -11,6 +19,12 @@
 static bool is_reference(const Job *job)
 {
     return json_is(job->spec, "grading", "reference");
+}
+
+static const Checker *language_of(const Job *job)
+{
+    const char *model = json_text(job->check ? job->check : job->task, "model");
+    return format_is(model ? model : job->entry, LANGUAGE_TLA) ? &TLA_CHECKER : &PROMELA_CHECKER;
 }
 
 static bool accepts(const Job *job)
@@ -78,25 +92,75 @@ static bool describe_exercise(const Job *job, Plan *plan, GError **error)
     return true;
 }
 
-static bool open_task(Job *job, Plan *plan, GError **error)
+/* A student's block must not stand in for the teacher's, so a test gets the block's formula. */
+static void resolve_blocks(Job *job, const Plan *plan)
 {
-    return subcheck_open(job, plan, error) &&
-           (!is_reference(job) || describe_exercise(job, plan, error));
+    for (guint i = 0; i < plan->tests->len; i++) {
+        cJSON *check = ((const Test *)plan->tests->pdata[i])->check;
+        Specimen specimen = {job, json_text(check, "model"), json_get(check, "defines"), NULL};
+        const char *name = json_text(check, "ltl");
+        g_autofree char *formula =
+            name && !json_is(job->task, "property", name)
+                ? blocks_formula(&specimen, name, json_get(job->task, "bind"))
+                : NULL;
+        if (formula) {
+            cJSON_DeleteItemFromObjectCaseSensitive(check, "ltl");
+            json_set_text(check, "formula", formula);
+        }
+    }
 }
 
-/* A student's block must not stand in for the teacher's. So the block is read first, and then its
- * formula is tried just as it will be on the answers. */
-static bool check_block(Job *job, Verdict *verdict, GError **error)
+/* The block that the student is to write is no cause for suspicion. */
+static void trust_own_block(const Job *job, const Plan *plan)
 {
-    g_autoptr(cJSON) check = cJSON_Duplicate(job->check, true);
-    if (!subcheck_run(job, check, verdict, error))
+    for (guint i = 0; i < plan->tests->len; i++) {
+        cJSON *check = ((const Test *)plan->tests->pdata[i])->check;
+        if (json_text(check, "ltl") && json_is(job->task, "property", json_text(check, "ltl")))
+            json_set_flag(check, "graded", false);
+    }
+}
+
+static bool open_reference(Job *job, Plan *plan, bool is_promela, GError **error)
+{
+    if (is_promela)
+        resolve_blocks(job, plan);
+    if (!describe_exercise(job, plan, error))
         return false;
-    if (!json_text(verdict->evidence, "formula"))
+    cJSON *resolved = json_get(plan->info, "resolved");
+    if (!is_promela)
+        return !json_get(job->task, "property") ||
+               task_refuse(job->entry, "property", error, "is for Promela models");
+    profile_tests(job, plan, json_get(resolved, "tests"));
+    json_set(resolved, "template_lines", fingerprint_template(job));
+    return !json_get(job->task, "property") || property_try(job, resolved, error);
+}
+
+/* At hand-in the task file is the public part, which has nothing to measure against. */
+static bool open_answer(Job *job, Plan *plan, GError **error)
+{
+    binding_apply(job, plan);
+    if (!json_get(job->task, "template_lines"))
         return true;
-    cJSON_DeleteItemFromObjectCaseSensitive(check, "ltl");
-    json_set_text(check, "formula", json_text(verdict->evidence, "formula"));
-    verdict_clear(verdict);
-    return subcheck_run(job, check, verdict, error);
+    json_set(plan->info, "doubts", doubts_about(job, plan));
+    json_set(plan->info, "fingerprint", fingerprint_answer(job));
+    return !json_get(job->task, "property") || property_examine(job, plan, error);
+}
+
+static bool open_task(Job *job, Plan *plan, GError **error)
+{
+    bool is_promela = language_of(job) == &PROMELA_CHECKER, quick = job->quick;
+    /* A quick job might decide a lone test at once, and drop its check. */
+    job->quick = false;
+    bool listed = (json_get(job->task, "property") && !json_first(json_get(job->task, "tests"))) ||
+                  language_of(job)->open(job, plan, error);
+    job->quick = quick;
+    if (!listed)
+        return false;
+    trust_own_block(job, plan);
+    bool opened = is_reference(job) ? open_reference(job, plan, is_promela, error)
+                                    : !is_promela || open_answer(job, plan, error);
+    /* What a cancelled probe left unknown must not be kept. */
+    return opened && (!job_is_cancelled(job) || fault(error, FAULT_CANCELLED, "cancelled"));
 }
 
 static bool check_test(Job *job, Verdict *verdict, GError **error)
@@ -104,20 +168,18 @@ static bool check_test(Job *job, Verdict *verdict, GError **error)
     json_each (path, json_get(job->spec, "own"))
         if (cJSON_IsString(path))
             rename_module(job->files, path->valuestring);
-    return is_reference(job) && json_text(job->check, "ltl")
-               ? check_block(job, verdict, error)
-               : subcheck_language(job)->check(job, verdict, error);
+    return language_of(job)->check(job, verdict, error);
 }
 
 static bool prepare(Job *job, GError **error)
 {
-    const Checker *checker = subcheck_language(job);
+    const Checker *checker = language_of(job);
     return !job->check || !checker->prepare || checker->prepare(job, error);
 }
 
 static bool export_test(Job *job, const char *test, GError **error)
 {
-    const Checker *checker = subcheck_language(job);
+    const Checker *checker = language_of(job);
     return !checker->export || checker->export(job, test, error);
 }
 

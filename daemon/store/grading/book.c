@@ -117,9 +117,9 @@ static void add_decision(DbCursor *row, cJSON *mark)
 
 static void add_findings(DbCursor *row, cJSON *mark)
 {
-    static const char *const KEYS[] = {
-        "relation",      "witness", "accepted_by", "formula",   "reading", "normal",
-        "misconception", "traces",  "constant",    "own_tests", NULL};
+    static const char *const KEYS[] = {"relation",  "witness",  "accepted_by",   "formula",
+                                       "reading",   "normal",   "misconception", "traces",
+                                       "behaviour", "constant", "own_tests",     NULL};
     g_autoptr(cJSON) findings = db_json(row, FINDINGS);
     for (cJSON *finding = json_first(findings), *next; finding; finding = next) {
         next = finding->next;
@@ -222,6 +222,10 @@ void book_explain(Db *db, cJSON *book)
     json_each (student, json_get(book, "students"))
         json_each (mark, json_get(student, "exercises"))
             results_explain(db, json_int(book, "run", 0), mark);
+    json_each (pair, json_get(book, "similar"))
+        json_each (side, json_get(pair, "sides"))
+            json_set(side, "text",
+                     results_source(db, json_int(side, "task_id", 0), json_text(side, "file")));
 }
 
 cJSON *book_read(Db *db, gint64 run, const BookPage *page)

@@ -13,12 +13,15 @@
 /* Spares most answers the parsing of their findings. */
 #define IS_WRONG " AND instr(info, '\"normal\":')"
 
-static cJSON *list_exercises(Db *db, gint64 run, const char *kind)
+#define HAS_PRINT " AND json_type(info, '$.fingerprint') = 'array' ORDER BY s.position"
+
+static cJSON *list_exercises(Db *db, gint64 run, bool formulas)
 {
-    return db_rows(db,
-                   "SELECT position, name, description AS \"description:json\" FROM exercises"
-                   " WHERE run_id = ?1 AND kind = ?2",
-                   INT(run), TEXT(kind));
+    return db_rows(
+        db,
+        "SELECT position, name, description AS \"description:json\" FROM exercises"
+        " WHERE run_id = ?1 AND iif(?2, kind = 'formula', kind IN ('model', 'property'))",
+        INT(run), INT(formulas));
 }
 
 static char *task_name(const cJSON *exercise)
@@ -42,19 +45,77 @@ static cJSON *write_question(Db *db, gint64 run, const cJSON *exercise)
     return question;
 }
 
-void comparing_begin(Db *db, gint64 run)
+static void ask(Db *db, gint64 run, const cJSON *exercise, const char *step, const cJSON *question)
 {
     g_autoptr(cJSON) spec = cJSON_CreateObject();
     json_set_text(spec, "entry", QUESTION_FILE);
-    json_set_text(spec, "grading", "group");
-    g_autoptr(cJSON) exercises = list_exercises(db, run, "formula");
-    json_each (exercise, exercises) {
+    json_set_text(spec, "grading", step);
+    g_autofree char *name = task_name(exercise), *text = json_print(question);
+    runs_add_text(db, runs_add_task(db, run, name, spec), QUESTION_FILE, text);
+}
+
+static void ask_for_pairs(Db *db, gint64 run, const cJSON *exercise)
+{
+    g_autoptr(cJSON) question = cJSON_CreateObject();
+    cJSON *prints = json_set_array(question, "prints");
+    g_autoptr(DbCursor) row = db_select(db, "SELECT info -> 'fingerprint'" FROM_ANSWERS HAS_PRINT,
+                                        INT(run), INT(json_int(exercise, "position", 0)));
+    while (db_next(db, row))
+        cJSON_AddItemToArray(prints, cJSON_CreateRaw(db_text(row, 0)));
+    if (cJSON_GetArraySize(prints) > 1)
+        ask(db, run, exercise, "pair", question);
+}
+
+void comparing_begin(Db *db, gint64 run)
+{
+    g_autoptr(cJSON) formulas = list_exercises(db, run, true),
+                     models = list_exercises(db, run, false);
+    json_each (exercise, formulas) {
         g_autoptr(cJSON) question = write_question(db, run, exercise);
-        if (cJSON_GetArraySize(json_get(question, "answers")) < 2)
-            continue;
-        g_autofree char *name = task_name(exercise), *text = json_print(question);
-        runs_add_text(db, runs_add_task(db, run, name, spec), QUESTION_FILE, text);
+        if (cJSON_GetArraySize(json_get(question, "answers")) > 1)
+            ask(db, run, exercise, "group", question);
     }
+    json_each (exercise, models)
+        ask_for_pairs(db, run, exercise);
+}
+
+static void store_comparison(Db *db, gint64 run, const cJSON *exercise, const cJSON *list)
+{
+    db_change(db, "UPDATE exercises SET comparison = ?3 WHERE run_id = ?1 AND position = ?2",
+              INT(run), INT(json_int(exercise, "position", 0)), JSON(list));
+}
+
+static void add_side(const cJSON *student, const cJSON *lines, cJSON *pair)
+{
+    json_append_text(json_get(pair, "students"), json_text(student, "student"));
+    cJSON *side = json_append_object(json_get(pair, "sides"));
+    json_set_copy(side, "file", json_get(student, "file"));
+    json_set_copy(side, "task_id", json_get(student, "task_id"));
+    json_set_copy(side, "lines", lines);
+}
+
+static void store_pairs(Db *db, gint64 run, const cJSON *exercise, const cJSON *found)
+{
+    g_autoptr(cJSON) rows =
+        db_rows(db, "SELECT s.student, task_id, spec ->> '$.own[0]' AS file" FROM_ANSWERS HAS_PRINT,
+                INT(run), INT(json_int(exercise, "position", 0)));
+    g_autoptr(GPtrArray) students = g_ptr_array_new();
+    json_each (row, rows)
+        g_ptr_array_add(students, row);
+    g_autoptr(cJSON) list = cJSON_CreateArray();
+    json_each (match, found) {
+        guint first = json_int(match, "first", 0), second = json_int(match, "second", 0);
+        if (MAX(first, second) >= students->len)
+            continue;
+        cJSON *pair = json_append_object(list);
+        json_set_copy(pair, "task", json_get(exercise, "name"));
+        json_set_array(pair, "students");
+        json_set_copy(pair, "share", json_get(match, "share"));
+        json_set_array(pair, "sides");
+        add_side(students->pdata[first], cJSON_GetArrayItem(json_get(match, "lines"), 0), pair);
+        add_side(students->pdata[second], cJSON_GetArrayItem(json_get(match, "lines"), 1), pair);
+    }
+    store_comparison(db, run, exercise, list);
 }
 
 static cJSON *group_new(const cJSON *findings)
@@ -107,8 +168,7 @@ static void store_groups(Db *db, gint64 run, const cJSON *exercise, const cJSON 
     g_autoptr(cJSON) list = cJSON_CreateArray();
     for (guint i = 0; i < groups->len; i++)
         cJSON_AddItemToArray(list, groups->pdata[i]);
-    db_change(db, "UPDATE exercises SET comparison = ?3 WHERE run_id = ?1 AND position = ?2",
-              INT(run), INT(position), JSON(list));
+    store_comparison(db, run, exercise, list);
 }
 
 static cJSON *findings_of(Db *db, gint64 run, const cJSON *exercise)
@@ -120,10 +180,15 @@ static cJSON *findings_of(Db *db, gint64 run, const cJSON *exercise)
 
 void comparing_conclude(Db *db, gint64 run)
 {
-    g_autoptr(cJSON) exercises = list_exercises(db, run, "formula");
+    g_autoptr(cJSON) exercises = list_exercises(db, run, true);
     json_each (exercise, exercises) {
         g_autoptr(cJSON) found = findings_of(db, run, exercise);
         store_groups(db, run, exercise, json_get(found, "classes"));
+    }
+    g_autoptr(cJSON) models = list_exercises(db, run, false);
+    json_each (exercise, models) {
+        g_autoptr(cJSON) found = findings_of(db, run, exercise);
+        store_pairs(db, run, exercise, json_get(found, "pairs"));
     }
 }
 
@@ -134,7 +199,7 @@ static bool is_past(void *deadline)
 
 void comparing_at_once(Db *db, gint64 run)
 {
-    g_autoptr(cJSON) exercises = list_exercises(db, run, "formula");
+    g_autoptr(cJSON) exercises = list_exercises(db, run, true);
     json_each (exercise, exercises) {
         gint64 deadline = g_get_monotonic_time() + AT_ONCE_SECONDS * G_USEC_PER_SEC;
         g_autoptr(cJSON) question = write_question(db, run, exercise);

@@ -2,6 +2,7 @@
 
 #include "grading/marks.h"
 #include "spind/blob.h"
+#include "spind/grading.h"
 #include "store/blobs.h"
 #include "store/grading/results.h"
 
@@ -16,12 +17,21 @@ static void give_tests(Db *db, gint64 run, const cJSON *exercise)
               "REPLACE INTO task_files SELECT id, spec ->> 'entry', ?3 FROM marks"
               " JOIN tasks ON id = task_id WHERE marks.run_id = ?1 AND exercise = ?2",
               INT(run), INT(json_int(exercise, "position", 0)), INT(blobs_put(db, blob)));
+    /* A student's property is tried on the teacher's models. */
+    if (json_is(exercise, "kind", "property"))
+        db_change(
+            db,
+            "REPLACE INTO task_files SELECT marks.task_id, '" REFERENCE_FOLDER "' || path, blob_id"
+            " FROM marks, task_files WHERE run_id = ?1 AND exercise = ?2 AND marks.task_id NOTNULL"
+            " AND task_files.task_id = ?3",
+            INT(run), INT(json_int(exercise, "position", 0)),
+            INT(json_int(exercise, "task_id", 0)));
 }
 
 void marking_begin(Db *db, gint64 run)
 {
     g_autoptr(cJSON) models = db_rows(db,
-                                      "SELECT position, resolved FROM exercises"
+                                      "SELECT position, kind, task_id, resolved FROM exercises"
                                       " WHERE run_id = ?1 AND kind IN ('model', 'property')",
                                       INT(run));
     json_each (exercise, models)

@@ -64,11 +64,8 @@ cJSON *results_of_task(Db *db, gint64 run, gint64 task, bool with_evidence)
     return results;
 }
 
-static void add_source(Db *db, gint64 task, const char *path, cJSON *mark)
+cJSON *results_source(Db *db, gint64 task, const char *path)
 {
-    cJSON *sources = json_get(mark, "sources");
-    if (!path || json_get(sources, path))
-        return;
     g_autoptr(DbCursor) file =
         db_select(db,
                   "SELECT data FROM task_files JOIN blobs ON id = blob_id"
@@ -76,9 +73,16 @@ static void add_source(Db *db, gint64 task, const char *path, cJSON *mark)
                   INT(task), TEXT(path), INT(LARGEST_SOURCE));
     g_autoptr(GBytes) blob = db_next(db, file) ? db_bytes(file, 0) : NULL;
     g_autoptr(GBytes) content = blob ? blob_unpack(blob, NULL) : NULL;
-    if (content)
-        json_set_text(sources ? sources : json_set_object(mark, "sources"), path,
-                      g_bytes_get_data(content, NULL));
+    g_autofree char *text = content ? g_utf8_make_valid(g_bytes_get_data(content, NULL), -1) : NULL;
+    return text ? cJSON_CreateString(text) : NULL;
+}
+
+static void add_source(Db *db, gint64 task, const char *path, cJSON *mark)
+{
+    cJSON *sources = json_get(mark, "sources");
+    cJSON *text = path && !json_get(sources, path) ? results_source(db, task, path) : NULL;
+    if (text)
+        json_set(sources ? sources : json_set_object(mark, "sources"), path, text);
 }
 
 static void add_place(Db *db, gint64 task, const cJSON *results, cJSON *mark)

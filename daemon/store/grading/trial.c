@@ -19,11 +19,15 @@ static void add_task(Db *db, gint64 run, const cJSON *grading, int position, con
     if (model) {
         json_set_flag(spec, "graded", true);
         json_set_copy(spec, "own", json_get(layout, "answers"));
+        json_set_copy(spec, "templates", json_get(layout, "templates"));
     } else if (json_is(grading, "purpose", "publish")) {
         json_set_flag(spec, "whole", true);
     }
     gint64 task = runs_add_task(db, run, json_text(exercise, "name"), spec);
     json_each (path, json_get(layout, "all"))
+        runs_share_file(db, task, path->valuestring, json_int(grading, "rubric_task", 0),
+                        path->valuestring);
+    json_each (path, model ? json_get(layout, "templates") : NULL)
         runs_share_file(db, task, path->valuestring, json_int(grading, "rubric_task", 0),
                         path->valuestring);
     db_change(db,
@@ -67,15 +71,9 @@ static void review_result(const cJSON *result, cJSON *review)
     }
 }
 
-/* A test that names an ltl block gets the teacher's formula instead, so that no student's block can
- * stand in for it. It also keeps what the reference did, for answers to be measured against. */
+/* Keeps what the reference did, for answers to be measured against. */
 static void resolve_test(cJSON *test, const cJSON *result)
 {
-    const cJSON *evidence = json_get(result, "evidence");
-    if (json_get(test, "ltl") && json_text(evidence, "formula")) {
-        cJSON_DeleteItemFromObjectCaseSensitive(test, "ltl");
-        json_set_text(test, "formula", json_text(evidence, "formula"));
-    }
     if (json_text(result, "kind"))
         json_set_text(test, "violation", json_text(result, "kind"));
     if (json_first(json_get(result, "suspicions")))
@@ -91,7 +89,7 @@ static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
     const cJSON *flaws = json_set_array(review, "flaws");
     json_set_array(review, "notes");
 
-    g_autoptr(cJSON) results = results_of_task(db, run, json_int(row, "task_id", 0), true);
+    g_autoptr(cJSON) results = results_of_task(db, run, json_int(row, "task_id", 0), false);
     cJSON *tests = json_get(resolved, "tests"), *test = json_first(tests);
     json_each (result, results) {
         review_result(result, review);

@@ -1,0 +1,212 @@
+#include "checkers/grading/promela/doubts.h"
+
+#include "checkers/grading/promela/census.h"
+#include "checkers/grading/promela/probe.h"
+#include "checkers/grading/promela/signals.h"
+#include "promela/analysis/effects.h"
+
+/* An automaton for more of them together would be too large to be quick. */
+#define MOST_JOINT_GOALS 6
+#define MOST_JOINT_ONCE 2
+
+typedef struct {
+    Specimen specimen;
+    const Test *test;
+    const cJSON *profile;
+    Census census;
+    GHashTable *known; /* defines and formula -> the ProbeResult of probe_find */
+} Inquiry;
+
+/* Each gives its doubt, or NULL. */
+typedef char *Question(Inquiry *inquiry);
+
+static char *key_of(const Inquiry *inquiry, const char *formula)
+{
+    g_autofree char *defines = json_print(inquiry->specimen.defines);
+    return g_strconcat(formula, defines, NULL);
+}
+
+static bool cannot(Inquiry *inquiry, const char *formula)
+{
+    g_autofree char *key = key_of(inquiry, formula);
+    if (!g_hash_table_contains(inquiry->known, key))
+        g_hash_table_insert(inquiry->known, g_strdup(key),
+                            GINT_TO_POINTER(probe_find(&inquiry->specimen, formula)));
+    return GPOINTER_TO_INT(g_hash_table_lookup(inquiry->known, key)) == PROBE_HOLDS;
+}
+
+static char *ask_types(Inquiry *inquiry)
+{
+    g_autoptr(GString) all = g_string_new("true");
+    json_each (atom, json_get(inquiry->profile, "open"))
+        g_string_append_printf(all, " U (%s)", atom->valuestring);
+    g_autoptr(PmlModel) model = NULL;
+    g_auto(Formula) formula = {0};
+    if (json_first(json_get(inquiry->profile, "open")))
+        model = probe_read(&inquiry->specimen, all->str, &formula);
+    for (unsigned i = 0; model && i < ltl_atom_count(formula.pool); i++)
+        if (signals_is_decided(probe_atom(&formula, i)))
+            return g_strdup_printf(
+                "a constant or a narrow type decides `%s`, whatever the model does",
+                ltl_atom_text(formula.pool, i));
+    return NULL;
+}
+
+static bool is_written(const PmlExpr *expr, G_GNUC_UNUSED void *unused)
+{
+    return expr->kind == PML_VARIABLE ? expr->variable->written : expr->kind == PML_FUNCTION;
+}
+
+static char *ask_numbers(Inquiry *inquiry)
+{
+    json_each (number, json_get(inquiry->profile, "numbers")) {
+        g_autofree char *text = g_strdup_printf("(%s) != 0", number->valuestring);
+        g_autoptr(PmlModel) model = NULL;
+        g_auto(Formula) formula = {0};
+        model = probe_read(&inquiry->specimen, text, &formula);
+        if (model && ltl_atom_count(formula.pool) &&
+            !pml_find_expr(probe_atom(&formula, 0), is_written, NULL))
+            return g_strdup_printf("nothing ever sets `%s`, which changes in the reference",
+                                   number->valuestring);
+    }
+    return NULL;
+}
+
+static char *ask_company(Inquiry *inquiry)
+{
+    return json_flag(inquiry->profile, "company") && inquiry->census.processes < 2
+               ? g_strdup("the model has a single process, where the reference has several")
+               : NULL;
+}
+
+static char *ask_waits(Inquiry *inquiry)
+{
+    return json_flag(inquiry->profile, "waits") &&
+                   probe_run(&inquiry->specimen, (Probe){.variant = {VARIANT_HOPEFUL}}) ==
+                       PROBE_HOLDS
+               ? g_strdup("the deadlock is a wait for something that no statement could bring")
+               : NULL;
+}
+
+static char *ask_goals(Inquiry *inquiry)
+{
+    json_each (goal, json_get(inquiry->profile, "goals")) {
+        const char *formula = json_text(goal, "formula");
+        if (!(inquiry->census.uses_timeout && strstr(formula, "timeout")) &&
+            cannot(inquiry, formula))
+            return g_strdup_printf("in no run does %s, as in the reference",
+                                   json_text(goal, "words"));
+    }
+    return NULL;
+}
+
+static char *ask_assertions(Inquiry *inquiry)
+{
+    if (!json_flag(inquiry->profile, "asserts"))
+        return NULL;
+    if (!inquiry->census.has_assertions)
+        return g_strdup("the reference has an assertion, but the model has none");
+    return probe_run(&inquiry->specimen, (Probe){.variant = {VARIANT_FAILING}}) == PROBE_HOLDS
+               ? g_strdup("no run reaches an assertion, as one of the reference's does")
+               : NULL;
+}
+
+static char *ask_end_labels(Inquiry *inquiry)
+{
+    const char *final = json_text(inquiry->profile, "final");
+    if (!final || inquiry->census.uses_timeout ||
+        probe_run(&inquiry->specimen, (Probe){.variant = {VARIANT_NO_END_LABELS}}) !=
+            PROBE_DEADLOCK)
+        return NULL;
+    g_autofree char *formula = g_strdup_printf("[] (timeout -> (%s))", final);
+    return probe_run(&inquiry->specimen, (Probe){.formula = formula}) == PROBE_VIOLATED
+               ? g_strdup("an `end` label hides a deadlock: the model halts where the reference "
+                          "never does")
+               : NULL;
+}
+
+static bool withstands(const Inquiry *inquiry, VariantKind kind)
+{
+    Probe probe = {json_text(inquiry->test->check, "formula"), {.kind = kind}, .finite = true};
+    ProbeResult result = probe_run(&inquiry->specimen, probe);
+    return result == PROBE_HOLDS || result == PROBE_UNCHANGED;
+}
+
+/* One process that does things in turn needs no synchronisation. It is right if the order of its
+ * steps is what keeps the property, and if it shows every scene that the reference does. */
+static bool is_orderly(Inquiry *inquiry)
+{
+    if (!json_first(json_get(inquiry->profile, "scenes")) || withstands(inquiry, VARIANT_FORGETFUL))
+        return false;
+    json_each (scene, json_get(inquiry->profile, "scenes"))
+        if (cannot(inquiry, scene->valuestring))
+            return false;
+    return true;
+}
+
+static char *ask_synchronisation(Inquiry *inquiry)
+{
+    return json_flag(inquiry->profile, "guarded") && withstands(inquiry, VARIANT_UNSYNCHRONISED) &&
+                   !is_orderly(inquiry)
+               ? g_strdup("it passes even if no process ever waits, which the reference does not")
+               : NULL;
+}
+
+static void turn_to(Inquiry *inquiry, const Test *test)
+{
+    inquiry->test = test;
+    inquiry->profile = json_get(test->source, "profile");
+    inquiry->specimen.path = json_text(test->check, "model");
+    inquiry->specimen.defines = json_get(test->check, "defines");
+}
+
+/* A right answer mostly has one run that meets all goals, and one search finds that. */
+static void try_goals_together(Inquiry *inquiry, const Plan *plan)
+{
+    g_autoptr(GString) all = g_string_new("true");
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    int once = 0;
+    for (guint i = 0; i < plan->tests->len; i++) {
+        turn_to(inquiry, plan->tests->pdata[i]);
+        json_each (goal, inquiry->specimen.defines ? NULL : json_get(inquiry->profile, "goals")) {
+            const char *formula = json_text(goal, "formula");
+            bool recurs = g_str_has_prefix(formula, "[]");
+            if (g_hash_table_size(keys) < MOST_JOINT_GOALS && (recurs || once < MOST_JOINT_ONCE) &&
+                g_hash_table_add(keys, key_of(inquiry, formula))) {
+                g_string_append_printf(all, " && %s", formula);
+                once += !recurs;
+            }
+        }
+    }
+    inquiry->specimen.defines = NULL;
+    if (g_hash_table_size(keys) < 2 || probe_find(&inquiry->specimen, all->str) != PROBE_VIOLATED)
+        return;
+    g_autoptr(GList) met = g_hash_table_get_keys(keys);
+    for (const GList *key = met; key; key = key->next)
+        g_hash_table_insert(inquiry->known, g_strdup(key->data), GINT_TO_POINTER(PROBE_VIOLATED));
+}
+
+cJSON *doubts_about(Job *job, const Plan *plan)
+{
+    static Question *const QUESTIONS[] = {ask_types,      ask_company,        ask_waits,
+                                          ask_goals,      ask_numbers,        ask_assertions,
+                                          ask_end_labels, ask_synchronisation};
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Inquiry inquiry = {{job, .own = json_get(job->spec, "own")}, .known = known};
+    try_goals_together(&inquiry, plan);
+    cJSON *doubts = cJSON_CreateObject();
+    for (guint i = 0; i < plan->tests->len; i++) {
+        turn_to(&inquiry, plan->tests->pdata[i]);
+        g_autoptr(PmlModel) model =
+            inquiry.profile ? probe_read(&inquiry.specimen, NULL, NULL) : NULL;
+        if (!model)
+            continue;
+        inquiry.census = census_of(model);
+        g_autofree char *doubt = NULL;
+        for (size_t j = 0; j < G_N_ELEMENTS(QUESTIONS) && !doubt; j++)
+            doubt = QUESTIONS[j](&inquiry);
+        if (doubt)
+            json_set_text(doubts, inquiry.test->name, doubt);
+    }
+    return doubts;
+}
