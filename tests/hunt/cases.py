@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from generate import random_model
 from meaning import Unfit
-from tree import mapped, one_of, walk
+from tree import mapped, one_of, walk, without_inlines
 from verdicts import Graph
 
 MOST_ROWS = 12
@@ -60,9 +60,10 @@ def questions(model, least=1, limit=600):
     fair = len(graph.states) % 2 == 0 and not graph.rivals_for_timeout
     asked += [Question(unit[1], exact, "ltl", graph.satisfies(unit[2], fair), fair)
               for unit in exact if unit[0] == "ltl"]
+    labels = [node[1] for node in walk(without_inlines(model)) if node[0] == "label"]
     for prefix, check, decide in [("progress", "progress", graph.progresses),
                                   ("accept", "acceptance", graph.never_accepts)]:
-        if any(node[0] == "label" and node[1].startswith(prefix) for node in walk(model)):
+        if any(label.startswith(prefix) for label in labels):
             asked.append(Question(check, exact, check, decide(fair), fair))
     small = [name for name, rows in graph.watched.items() if 0 < len(rows) <= MOST_ROWS]
     if small and asked[0].holds:

@@ -3,12 +3,13 @@
 import random
 from dataclasses import dataclass, replace
 
-from tree import var, walk
+from tree import var, walk, without_inlines
 
 FEATURES = """arrays structures inlines mtypes unsigned wide initialisers channels rendezvous
     channel_values sorted random polls exclusive atomic d_step else nested_guards timeout unless
     provided priorities for select gotos end progress accept run late remote pids""".split()
 PATTERNS = ["[] {}", "<> {}", "[] <> {}", "<> [] {}", "[] ({} -> <> {})", "{} U {}"]
+SIMPLE = ("guard", "set", "send", "receive")
 SYMBOLS = {"mtype": ["red", "green", "blue"], "mtype:answer": ["no", "yes"]}
 
 
@@ -222,6 +223,9 @@ class Generator:
     def options(self, place, loop):
         inner = {"opens": True, "in_loop": loop or place.in_loop}
         options = [self.sequence(place.inner(**inner)) for _ in range(self.rng.randint(1, 2))]
+        for option in options:
+            if not place.in_d_step and option[0][0] in SIMPLE and self.uses("end", 0.2):
+                option[0] = ("label", self.fresh("end"), option[0])
         if loop and (place.in_atomic or self.chance(0.7)):
             options.append(self.pick([[], [self.guard(place)]]) + [("break",)])
         if (not place.opens or self.uses("nested_guards")) and self.uses("else", 0.7):
@@ -284,12 +288,11 @@ class Generator:
         return self.rng.choices([m for _, m in makers], [w for w, _ in makers])[0](place)
 
     def labelled(self, place, statement):
-        if place.in_atomic or place.in_inline or statement[0] == "unless":
+        if place.in_d_step or statement[0] == "unless":
             return statement
-        if statement[0] in ("for", "each", "select"):
-            kinds = ["gotos"]
-        else:
-            kinds = ["gotos", "end", "progress", "accept", "remote"]
+        kinds = ["gotos"] * (not place.in_inline)
+        if statement[0] not in ("for", "each", "select"):
+            kinds += ["end", "remote"] + ["progress", "accept"] * (not place.in_atomic)
         for kind in kinds:
             if self.uses(kind, 0.25):
                 label = self.fresh({"gotos": "again", "remote": "cs"}.get(kind, kind))
@@ -370,10 +373,11 @@ class Generator:
         place.opens = loops = self.chance(0.3)
         body = self.sequence(place, 2) + [self.watch(place)]
         body = [("do", [body])] if loops else body
+        targets = [n[1] for n in walk(body) if n[0] == "label" and not n[1].startswith("end")]
         priority = self.rng.randint(1, 3) if count and self.uses("priorities", 0.6) else None
         provided = self.condition(outer, pure=True) if self.uses("provided", 0.5) else None
         return ("proctype", self.fresh("p"), count, parameters, priority, provided,
-                head + self.aimed(body, [n[1] for n in walk(body) if n[0] == "label"]))
+                head + self.aimed(body, targets))
 
     def starter(self, place, started):
         runs = [("run", unit[1], [self.channel(place) if d[1] == "chan" else
@@ -386,7 +390,8 @@ class Generator:
     def remote_conditions(self, processes):
         conditions, first = [], 0
         for _, name, count, _, _, _, body in processes:
-            for label in [node[1] for node in walk(body) if node[0] == "label" and count]:
+            for label in [node[1] for node in walk(body) if node[0] == "label" and count
+                          and not node[1].startswith("end")]:
                 pid = first + self.rng.randrange(count)
                 conditions.append(("at", name, pid, label))
                 if self.is_number(body[0][1]) and not body[0][3]:
@@ -414,7 +419,8 @@ class Generator:
         if self.uses("run"):
             processes.append(self.process(place, 0))
             processes.append(self.starter(place, processes[-1:]))
-        return units + processes + [("ltl", f"property{i}", self.formula(place, processes))
+        expanded = without_inlines(self.inlines + processes)
+        return units + processes + [("ltl", f"property{i}", self.formula(place, expanded))
                                     for i in range(2)]
 
 

@@ -58,16 +58,16 @@ class Flow:
     """Turns a body into nodes."""
 
     def __init__(self, body, sizes):
-        self.sizes, self.targets, self.gotos, self.choices = sizes, {}, [], []
+        self.sizes, self.labelled, self.gotos, self.choices = sizes, [], [], []
         self.start = self.sequence(body, Node(END), None, None, ())
         for node in self.gotos:
-            node.after = self.targets[node.statement[1]]
+            node.after = dict(self.labelled)[node.statement[1]]
         for choice in self.choices:
             nodes = offered(choice)
             if sum(node.statement == ("else",) for node in nodes) > 1 or any(
                     node.escapes != choice.escapes for node in nodes):
                 raise Unfit("two else in one place, or an unless that opens an option")
-        for label, node in self.targets.items():
+        for label, node in self.labelled:
             landing(node)[0].labels.add(label)
 
     def sequence(self, statements, after, *context):
@@ -81,7 +81,8 @@ class Flow:
         self.choices += [node] * (statement[0] in ("if", "do"))
         match statement:
             case ("label", label, labelled):
-                node = self.targets[label] = self.statement(labelled, after, *inner)
+                node = self.statement(labelled, after, *inner)
+                self.labelled.append((label, node))
             case ("goto", _):
                 self.gotos.append(node)
             case ("break",):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from meaning import COUNT, END, Machine, Unfit
+from meaning import COUNT, END, Machine, Unfit, offered
 
 
 class Graph:
@@ -54,8 +54,11 @@ class Graph:
             label.startswith(prefix) for node in self.places(i) for label in node.labels)}
 
     def deadlocks(self):
-        return any(node.statement != END and not any(n.startswith("end") for n in node.labels)
-                   for i in self.all if not self.next[i] for node in self.places(i))
+        def may_stay(node):
+            return node.statement == END or any(
+                label.startswith("end") for n in (node, *offered(node)) for label in n.labels)
+        stopped = [i for i in self.all if not self.next[i]]
+        return any(not may_stay(node) for i in stopped for node in self.places(i))
 
     def before(self, targets):
         """The states with a step into `targets`. A run that stops repeats its last state."""
