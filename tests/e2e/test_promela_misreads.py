@@ -165,6 +165,9 @@ CASES = {
         "byte g, m; chan c = [2] of {byte}; active [2] proctype p() { byte v; c!1; g = 1;"
         ' accept: c?m; v = 1; printf("%d", g) } active proctype q() provided (g) {'
         " bit v; c?m; atomic { c!1; g = 1; v = 1 } }", {**ACCEPTANCE, "fair": True}, "holds"),
+    "channel_taken_for_a_number": (
+        "chan c = [1] of {bit}; chan d = [1] of {bit}; bit x; init { d!1; c!1; x = 1 }",
+        {"formula": "[] !(x && (c == 1 || d == 2))"}, "ltl"),
     "priority_read_beside_a_claim": (
         "byte x; active proctype p() priority 3 { get_priority(_pid & 1) == 3 -> x = 1 }",
         {"formula": "[] (x == 0)"}, "ltl"),

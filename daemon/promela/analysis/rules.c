@@ -368,6 +368,39 @@ static void checker_clear(PmlChecker *checker)
     g_hash_table_unref(checker->mtypes);
 }
 
+static bool note_traced(const PmlStmt *stmt, void *traced)
+{
+    if ((stmt->kind == PML_SEND || stmt->kind == PML_RECEIVE) &&
+        pml_is_reference(pml_operand(stmt, 0)))
+        g_hash_table_add(traced, pml_operand(stmt, 0)->variable);
+    return false;
+}
+
+static bool reorders_traced(const PmlStmt *stmt, void *traced)
+{
+    if ((stmt->kind != PML_SEND && stmt->kind != PML_RECEIVE) || stmt->op[1] != stmt->op[0])
+        return false;
+    const PmlExpr *channel = pml_operand(stmt, 0);
+    return !pml_known_channel(channel) || g_hash_table_contains(traced, channel->variable);
+}
+
+/* pan shows a trace the channel's last message for a send, and its first for a receive. */
+static void check_traced_order(PmlModel *model)
+{
+    g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
+    pml_each (process, model->processes)
+        if (process->kind == PML_TRACE)
+            pml_find_stmt(&process->body, note_traced, traced);
+    for (unsigned i = 0; g_hash_table_size(traced) && i < model->processes.count; i++) {
+        const PmlStmt *stmt = pml_find_stmt(&model->processes.at[i]->body, reorders_traced, traced);
+        if (stmt)
+            pml_error(model->source, stmt->first,
+                      "the trace would be shown another message than `%.2s` moves; write `%c`, or "
+                      "replace the trace by assertions",
+                      stmt->op, *stmt->op);
+    }
+}
+
 static void check_start(PmlModel *model)
 {
     gint64 instances = 0;
@@ -396,6 +429,7 @@ void pml_check_model(PmlModel *model)
         for (unsigned i = 0; unit->record && i < unit->record->fields.count; i++)
             check_variable(&checker, unit->record->fields.at[i]);
     }
+    check_traced_order(model);
     check_start(model);
     checker_clear(&checker);
 }

@@ -269,9 +269,17 @@ static void add_step(Transcript *transcript, const ProcessLine *line, const PmlS
         drop_first_step(transcript);
 }
 
+static bool is_channel(const PmlExpr *expr)
+{
+    return pml_type(expr) && pml_type(expr)->base == PML_CHAN;
+}
+
+/* Among these is a channel taken for a number: spin numbers channels in another order than pan. */
 static bool is_unknown_to_replay(const PmlExpr *expr, G_GNUC_UNUSED void *data)
 {
     return expr->kind == PML_C_EXPRESSION ||
+           (expr->kind == PML_BINARY &&
+            is_channel(pml_operand(expr, 0)) != is_channel(pml_operand(expr, 1))) ||
            ((expr->kind == PML_BUILT_IN || expr->kind == PML_FUNCTION) &&
             pml_among(expr->op, " timeout np_ _last _p enabled pc_value "));
 }
