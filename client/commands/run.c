@@ -234,19 +234,27 @@ static RunView *start(Checking *checking, GError **error)
     return reply ? run_view_open(client, json_get(reply->head, "run"), error) : NULL;
 }
 
+/* The reports come first, so they are there once the results are printed. A report that cannot be
+ * written hides no result. */
+static int conclude(Checking *checking, RunView *view, GError **error)
+{
+    g_autoptr(GError) unwritten = NULL;
+    for (char **path = checking->options->reports; !unwritten && path && *path; path++)
+        report_write(view->client, view->id, *path, &unwritten);
+    int status = outcome_conclude(checking->cli, view, error);
+    if (unwritten && !*error)
+        *error = g_steal_pointer(&unwritten);
+    return status;
+}
+
 static int check(Checking *checking, GError **error)
 {
     checking->is_due = false;
     g_autoptr(RunView) view = start(checking, error);
-    bool followed = view && follow(checking, view, error);
-    if (followed && checking->is_due)
-        return EXIT_TROUBLE;
-    int status = followed ? outcome_conclude(checking->cli, view, error) : EXIT_TROUBLE;
-    fflush(stdout);
+    bool ended = view && follow(checking, view, error) && !checking->is_due;
+    int status = ended ? conclude(checking, view, error) : EXIT_TROUBLE;
     if (*error)
         withdraw_reports(checking->options, (*error)->message, NULL);
-    for (char **path = checking->options->reports; !*error && path && *path; path++)
-        report_write(view->client, view->id, *path, error);
     return *error ? EXIT_TROUBLE : status;
 }
 
@@ -267,7 +275,7 @@ static int watch(Checking *checking, GError **error)
     int status = EXIT_TROUBLE;
     while (watcher_is_whole(checking->watcher, error) && !interrupt_came()) {
         status = check(checking, error);
-        if (!checking->has_run || ferror(stdout))
+        if (!checking->has_run || fflush(stdout) != 0 || ferror(stdout))
             break;
         if (*error)
             terminal_complain("%s", (*error)->message);

@@ -226,7 +226,7 @@ char *ltl_explain(const Ltl *formula, const LtlLasso *lasso, const LtlValues *va
     while (descend(&blame))
         continue;
     bool value = holds(&blame, blame.formula);
-    char *start = !value && blame.formula->left ? describe_operands(&blame) : NULL;
+    char *start = !value && blame.formula->size > 1 ? describe_operands(&blame) : NULL;
     if (!start) {
         g_autofree char *text = ltl_print_short(blame.formula, 2 * QUOTE_LIMIT);
         start = g_strdup_printf("at t=%zu `%s` %s", blame.moment, text,

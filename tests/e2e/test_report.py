@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import subprocess
 from xml.etree import ElementTree
@@ -120,6 +121,16 @@ def test_an_earlier_green_report_never_outlives_a_failed_run(daemon, tmp_path, a
     [error] = junit_cases(tmp_path / "out.xml").values()
     assert error.tag == "error" and cause in error.text
     assert not (tmp_path / "out.html").exists()
+
+
+def test_a_closed_pipe_costs_no_report(daemon, tmp_path):
+    task = write_json(tmp_path / "t.json", trace_task())
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = daemon.spinctl("run", task, "-o", tmp_path / "out.csv", capture_output=False,
+                          stdout=writing)
+    os.close(writing)
+    assert done.returncode == 0 and len(csv_rows(tmp_path / "out.csv")) == 1
 
 
 def test_a_killed_run_leaves_a_red_report(daemon, tmp_path):

@@ -164,6 +164,44 @@ static void test_explanations(void)
     }
 }
 
+static void check_cause(const Ltl *subject, const char *words, size_t moment, const LtlLasso *lasso)
+{
+    if (g_str_has_suffix(words, " at"))
+        g_assert_cmpint(naive(subject, lasso, moment), ==, strcmp(words, "holds at") == 0);
+    else if (g_str_has_prefix(words, "always"))
+        g_assert_true(naive(ltl_unary(LTL_ALWAYS, subject), lasso, moment));
+    else if (g_str_has_prefix(words, "never"))
+        g_assert_false(naive(ltl_unary(LTL_EVENTUALLY, subject), lasso, moment));
+    else
+        g_assert_false(naive(subject, lasso, moment));
+    if (g_str_has_prefix(words, "never"))
+        g_assert_cmpint(naive(ltl_unary(LTL_EVENTUALLY, subject), lasso, 0), ==,
+                        strstr(words, "again") != NULL);
+}
+
+static void test_causes_are_true(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    g_autoptr(LtlPool) pool = random_pool(3);
+    g_autoptr(GRegex) cause = g_regex_new("`([^`]*)` ([a-z ]+) t=(\\d+)", 0, 0, NULL);
+    unsigned checked = 0;
+    for (unsigned i = 0; i < 5000; i++) {
+        const Ltl *formula = random_formula(random, pool, 2 + i % 8, true);
+        g_autoptr(LtlLasso) lasso = random_lasso(random, 3, 4);
+        g_autoptr(LtlValues) values = ltl_evaluate(formula, lasso, NULL, NULL);
+        size_t moment;
+        g_autofree char *line =
+            ltl_value(values, formula, 0) ? NULL : ltl_explain(formula, lasso, values, &moment);
+        if (!line || !strchr(line, ':'))
+            continue;
+        g_auto(GStrv) parts = g_regex_split(cause, strchr(line, ':'), 0);
+        for (char **part = parts; part[1]; part += 4, checked++)
+            check_cause(sample_formula(pool, part[1]), part[2], g_ascii_strtoull(part[3], NULL, 10),
+                        lasso);
+    }
+    g_assert_cmpuint(checked, >, 500);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -171,5 +209,6 @@ int main(int argc, char **argv)
     g_test_add_func("/ltl/evaluate/arithmetic", test_arithmetic);
     g_test_add_func("/ltl/evaluate/long-trace", test_long_trace);
     g_test_add_func("/ltl/evaluate/explanations", test_explanations);
+    g_test_add_func("/ltl/evaluate/causes", test_causes_are_true);
     return g_test_run();
 }
