@@ -183,7 +183,12 @@ static char *describe_operands(Blame *blame)
 {
     const Ltl *formula = blame->formula;
     g_autofree char *left = ltl_print_short(formula->left, QUOTE_LIMIT);
-    g_autofree char *right = formula->right ? ltl_print_short(formula->right, QUOTE_LIMIT) : NULL;
+    if (formula->op == LTL_EVENTUALLY)
+        return describe_eventually(blame, left);
+    /* The walk has gone past every other unary operator. */
+    if (ltl_is_numeric(formula))
+        return NULL;
+    g_autofree char *right = ltl_print_short(formula->right, QUOTE_LIMIT);
     switch (formula->op) {
     case LTL_IMPLIES:
     case LTL_IFF: {
@@ -198,8 +203,6 @@ static char *describe_operands(Blame *blame)
         look_into(blame, formula->left);
         look_into(blame, formula->right);
         return g_strdup_printf("at t=%zu neither `%s` nor `%s` holds", blame->moment, left, right);
-    case LTL_EVENTUALLY:
-        return describe_eventually(blame, left);
     case LTL_UNTIL:
     case LTL_WEAK_UNTIL:
         if (!seek(blame, formula->left, false))
