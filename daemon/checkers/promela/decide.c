@@ -2,6 +2,7 @@
 
 #include "checkers/promela/conclude.h"
 #include "checkers/promela/evidence/suspicion.h"
+#include "checkers/promela/evidence/vacuity.h"
 
 typedef struct {
     Job *job;
@@ -14,6 +15,7 @@ typedef struct {
 static bool settle(const Decision *decision, Property *property, GError **error)
 {
     property->fair = json_flag(decision->check, "fair");
+    property->graded = json_flag(decision->check, "graded");
     g_autoptr(Subject) subject =
         subject_new(decision->job, decision->model, property, decision->verdict, error);
     return subject &&
@@ -38,8 +40,13 @@ static bool decide_formula(const Decision *decision, const PmlBlock *block, GErr
     if (!formula_to_property(decision->job, &formula, formula.ltl, &property, verdict, error) ||
         !settle(decision, &property, error))
         return false;
-    return !json_flag(decision->check, "graded") || verdict->outcome != VERDICT_HOLDS ||
-           suspect_vacuity(decision->job, &formula, property.fair, verdict, error);
+    bool vacuous = false;
+    if (verdict->outcome == VERDICT_HOLDS &&
+        !vacuity_note(decision->job, &formula, property.fair, verdict, &vacuous, error))
+        return false;
+    if (vacuous && property.graded)
+        suspect(verdict);
+    return true;
 }
 
 static bool decide_block(const Decision *decision, const PmlBlock *block, GError **error)

@@ -1,5 +1,6 @@
 #include "checkers/promela/finding.h"
 
+#include "checkers/promela/evidence/explanation.h"
 #include "checkers/promela/evidence/replay.h"
 #include "checkers/promela/wording.h"
 #include "promela/text/place.h"
@@ -173,6 +174,9 @@ bool finding_judge(const Pan *pan, GBytes *trail, Verdict *verdict, GError **err
                          "no verdict: the search reports \"%s\", but SPIN's replay of its steps "
                          "does not end in that",
                          verdict->detail);
+    bool fails = outcome == PAN_ASSERTION || outcome == PAN_BAD_INDEX || outcome == PAN_DIVISION;
+    explain_ending(pan, &finding.replay, fails && !finding.in_claim ? finding.stmt : NULL, verdict);
+    violated = violated && explain_cycle(pan, &finding.replay, verdict, error);
     finding.replay.counterexample = NULL; /* the evidence has it */
     replay_clear(&finding.replay);
     return violated;

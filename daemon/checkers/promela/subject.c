@@ -61,6 +61,7 @@ Subject *subject_new(Job *job, PmlModel *model, const Property *property, Verdic
     PmlFeatures of_claim = claim ? pml_features(claim) : 0;
     g_autoptr(Subject) subject = g_new(Subject, 1);
     *subject = (Subject){.model = model,
+                         .property = *property,
                          .goal = goal,
                          .features = of_claim,
                          .claim_times_out = of_claim & PML_USES_TIMEOUT};

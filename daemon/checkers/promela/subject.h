@@ -12,6 +12,7 @@ typedef enum { GOAL_SAFETY, GOAL_LTL, GOAL_NEVER, GOAL_ACCEPTANCE, GOAL_PROGRESS
 typedef struct {
     Goal goal;
     bool fair;
+    bool graded;             /* a class does not wait for a search that only explains */
     const PmlProcess *claim; /* GOAL_LTL: ours; GOAL_NEVER: the user's */
     bool claim_cycles;       /* GOAL_LTL: a violation may need an infinite run */
     bool counts_steps;       /* GOAL_LTL: the formula has X or timeout */
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     PmlModel *model;
+    Property property; /* as it was asked for */
     Goal goal;
     PmlFeatures features; /* of the model and the claim */
     const PmlPlain *plain;

@@ -2,33 +2,15 @@
 
 #include "promela/text/operator.h"
 
-static bool evaluate(const PmlExpr *expr, bool initially, int *value);
-
-/* The parser has made a constant of each initial value of a global that can be one. */
-static bool evaluate_reference(const PmlExpr *expr, int *value)
-{
-    const PmlVariable *variable = expr->variable;
-    int index = 0;
-    if (pml_root(expr)->owner || variable->type.base >= PML_CHAN ||
-        (pml_index(expr) && !evaluate(pml_index(expr), true, &index)) || index < 0 ||
-        index >= MAX(variable->length, 1))
-        return false;
-    const PmlExprs *initial = &variable->initial;
-    const PmlExpr *given =
-        initial->count ? initial->at[MIN((unsigned)index, initial->count - 1)] : NULL;
-    *value = given ? pml_cut(&variable->type, given->value) : 0;
-    return !given || given->kind == PML_CONSTANT;
-}
-
-static bool evaluate_binary(const PmlExpr *expr, bool initially, int *value)
+static bool evaluate_binary(const PmlExpr *expr, PmlReader *read, void *data, int *value)
 {
     int left, right;
     gint64 result;
-    if (!evaluate(pml_operand(expr, 0), initially, &left))
+    if (!pml_evaluate(pml_operand(expr, 0), read, data, &left))
         return false;
     if (strcmp(expr->op, left ? "||" : "&&") == 0)
         right = left;
-    else if (!evaluate(pml_operand(expr, 1), initially, &right))
+    else if (!pml_evaluate(pml_operand(expr, 1), read, data, &right))
         return false;
     if (!pml_apply(expr->op, left, right, &result))
         return false;
@@ -36,39 +18,58 @@ static bool evaluate_binary(const PmlExpr *expr, bool initially, int *value)
     return true;
 }
 
-static bool evaluate(const PmlExpr *expr, bool initially, int *value)
+bool pml_evaluate(const PmlExpr *expr, PmlReader *read, void *data, int *value)
 {
     switch (expr->kind) {
     case PML_CONSTANT:
         *value = expr->value;
         return true;
-    case PML_VARIABLE:
-    case PML_FIELD:
-        return initially && evaluate_reference(expr, value);
     case PML_UNARY:
-        if (!evaluate(pml_operand(expr, 0), initially, value))
+        if (!pml_evaluate(pml_operand(expr, 0), read, data, value))
             return false;
         *value = (int)pml_apply_unary(*expr->op, *value);
         return true;
     case PML_BINARY:
-        return evaluate_binary(expr, initially, value);
+        return evaluate_binary(expr, read, data, value);
     case PML_CONDITIONAL:
-        return evaluate(pml_operand(expr, 0), initially, value) &&
-               evaluate(pml_operand(expr, *value ? 1 : 2), initially, value);
+        return pml_evaluate(pml_operand(expr, 0), read, data, value) &&
+               pml_evaluate(pml_operand(expr, *value ? 1 : 2), read, data, value);
     default:
         *value = 0;
-        return initially && pml_is_op(expr, "len");
+        return read && read(expr, data, value);
     }
 }
 
 bool pml_constant(const PmlExpr *expr, int *value)
 {
-    return evaluate(expr, false, value);
+    return pml_evaluate(expr, NULL, NULL, value);
+}
+
+const PmlExpr *pml_initialiser(const PmlVariable *variable, int index)
+{
+    const PmlExprs *initial = &variable->initial;
+    return initial->count ? initial->at[MIN((unsigned)index, initial->count - 1)] : NULL;
+}
+
+/* The parser has made a constant of each initial value of a global that can be one. */
+static bool read_initially(const PmlExpr *expr, G_GNUC_UNUSED void *data, int *value)
+{
+    if (!pml_is_reference(expr))
+        return pml_is_op(expr, "len");
+    const PmlVariable *variable = expr->variable;
+    int index = 0;
+    if (pml_root(expr)->owner || variable->type.base >= PML_CHAN ||
+        (pml_index(expr) && !pml_initial_value(pml_index(expr), &index)) || index < 0 ||
+        index >= MAX(variable->length, 1))
+        return false;
+    const PmlExpr *given = pml_initialiser(variable, index);
+    *value = given ? pml_cut(&variable->type, given->value) : 0;
+    return !given || given->kind == PML_CONSTANT;
 }
 
 bool pml_initial_value(const PmlExpr *expr, int *value)
 {
-    return evaluate(expr, true, value);
+    return pml_evaluate(expr, read_initially, NULL, value);
 }
 
 PmlRange pml_type_range(const PmlType *type)

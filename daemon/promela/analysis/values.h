@@ -7,10 +7,16 @@ typedef struct {
     gint64 low, high;
 } PmlRange;
 
+/* Gives the value of an expression that is no constant and no operator, if it is known. */
+typedef bool PmlReader(const PmlExpr *expr, void *data, int *value);
+/* False if `read`, which may be NULL, lacks a value that is needed, or on a division by zero. */
+bool pml_evaluate(const PmlExpr *expr, PmlReader *read, void *data, int *value);
 /* Whether it has one value, whatever the variables are. */
 bool pml_constant(const PmlExpr *expr, int *value);
 /* The same before any process has moved, where globals are at their initial values. */
 bool pml_initial_value(const PmlExpr *expr, int *value);
+/* What the declaration gives that element, or NULL. */
+const PmlExpr *pml_initialiser(const PmlVariable *variable, int index);
 
 PmlRange pml_type_range(const PmlType *type);
 bool pml_range_covers(PmlRange outer, PmlRange inner);

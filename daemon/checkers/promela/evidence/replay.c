@@ -113,6 +113,8 @@ bool replay_trail(const Pan *pan, GBytes *trail, Replay *replay, GError **error)
     PanOutcome outcome = pan->report.outcome;
     *replay = transcript_finish(transcript, outcome == PAN_DEADLOCK,
                                 outcome == PAN_ACCEPTANCE_CYCLE || outcome == PAN_NON_PROGRESS);
+    if (outcome == PAN_DIVISION)
+        replay->last_pid = (int)CLAMP(read_moves(trail, NULL).process, 0, STATE_MAX_PROCESSES - 1);
     return replayed;
 }
 

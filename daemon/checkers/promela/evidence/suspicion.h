@@ -5,9 +5,8 @@
 #include "checkers/checker.h"
 #include "checkers/promela/formula.h"
 
+void suspect(Verdict *verdict);
 /* Redefined keywords, embedded C, and macros of the model in `formula`, which may be NULL. */
 void suspect_model(Verdict *verdict, const PmlModel *model);
 /* The test relies on a claim that the student wrote. */
 void suspect_block(Verdict *verdict, const PmlModel *model, const PmlBlock *block);
-/* For `[] (trigger -> ...)` that holds: a brief search tells whether the trigger ever happens. */
-bool suspect_vacuity(Job *job, const Formula *formula, bool fair, Verdict *verdict, GError **error);

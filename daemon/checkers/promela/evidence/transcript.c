@@ -12,11 +12,12 @@
 #include "checkers/promela/wording.h"
 #include "checkers/spin/verifier.h"
 #include "promela/analysis/values.h"
+#include "promela/text/operator.h"
 #include "promela/text/place.h"
 
 #define PROCESS_MARK ":\tproc "
 #define PLACE_MARK ") " VERIFIER_MODEL ":"
-#define MAX_PROCESSES 256
+#define CUT_MARK "Error: value ("
 
 struct Transcript {
     const Subject *subject;
@@ -33,8 +34,11 @@ struct Transcript {
     cJSON *skipped;  /* the changes of the steps that were left out */
     cJSON *messages; /* for the step whose line is still to come */
     GString *output; /* likewise */
-    GString *lanes[MAX_PROCESSES];
+    GString *lanes[STATE_MAX_PROCESSES];
     char process[160]; /* "Name(pid)" of the last line about a process */
+    int pid;           /* likewise */
+    Overflow cut;      /* by the step whose line is still to come, if `wanted` is not `kept` */
+    bool starts;       /* that step starts a process */
     gint64 count, omitted, cycle;
     bool continues; /* the last step has more than one statement */
     bool is_exact;  /* spin has worked out the current statement as pan does */
@@ -70,6 +74,8 @@ void replay_clear(Replay *replay)
 {
     cJSON_Delete(replay->counterexample);
     g_clear_pointer(&replay->stands, g_array_unref);
+    g_clear_pointer(&replay->overflows, g_array_unref);
+    g_clear_pointer(&replay->state, state_free);
 }
 
 Transcript *transcript_new(const Subject *subject)
@@ -84,6 +90,8 @@ Transcript *transcript_new(const Subject *subject)
     transcript->quotes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     transcript->replay.stands = g_array_new(false, false, sizeof(Stand));
     g_array_set_clear_func(transcript->replay.stands, stand_clear);
+    transcript->replay.overflows = g_array_new(false, false, sizeof(Overflow));
+    transcript->replay.state = state_new(subject);
     transcript->last_pid = -1;
     transcript->output = g_string_new(NULL);
     transcript->cycle = -1;
@@ -92,9 +100,11 @@ Transcript *transcript_new(const Subject *subject)
 
 static void note_value(Transcript *transcript, const char *name, const char *value)
 {
-    if (!transcript->changes || g_hash_table_lookup(transcript->values, name) == value)
+    const char *before = g_hash_table_lookup(transcript->values, name);
+    if (!transcript->changes || g_strcmp0(before, value) == 0)
         return;
-    g_hash_table_insert(transcript->values, g_strdup(name), (char *)value);
+    g_hash_table_insert(transcript->values, g_strdup(name),
+                        g_string_chunk_insert_const(transcript->strings, value));
     if (transcript->continues)
         json_set_text(transcript->changes, name, value);
     else
@@ -111,64 +121,32 @@ static void read_queue(Transcript *transcript, char *line)
     int id = (int)g_ascii_strtoll(line + strlen("queue "), NULL, 10);
     const char *own = mail_name(transcript->mail, id, restore(transcript, name + 1));
     const char *content = restore(transcript, end[3] ? end + 3 : "[]");
+    state_set_channel(transcript->replay.state, transcript->pid, name + 1, id,
+                      end[3] ? content : "");
     if (transcript->at_end && transcript->changes)
         mail_fill(transcript->mail, id, content);
     if (end[3] || g_hash_table_contains(transcript->values, own))
         note_value(transcript, own, content);
 }
 
-/* The variable or field that spin calls `path`, such as "p(1):s[2].f"; or NULL. */
-static const PmlVariable *variable_at(const Transcript *transcript, const char *path, bool *is_own)
-{
-    const char *local = strstr(path, "):"), *name = local ? local + 2 : path;
-    g_autofree char *key = g_strdup_printf("%.*s%s%.*s", local ? (int)strcspn(path, "(") : 0, path,
-                                           local ? ":" : "", (int)strcspn(name, "[."), name);
-    const PmlVariable *variable = g_hash_table_lookup(transcript->subject->listing->variables, key);
-    *is_own = variable && !variable->token;
-    while (variable && variable->type.record && (name = strchr(name, '.'))) {
-        g_autofree char *printed = g_strndup(name + 1, strcspn(name + 1, "[."));
-        const char *field_name = g_hash_table_lookup(transcript->subject->listing->names, printed);
-        const PmlRecord *record = variable->type.record;
-        variable = NULL;
-        pml_each (field, record->fields)
-            variable = field->name == field_name ? field : variable;
-        name++;
-    }
-    return variable;
-}
-
-/* spin shows a local of a named mtype as a number, or with a name of the plain mtype. */
-static const char *value_of(Transcript *transcript, const PmlVariable *variable,
-                            const char *printed)
-{
-    const char *text = restore(transcript, printed);
-    const PmlMtype *set =
-        variable && variable->type.set && variable->type.set->name ? variable->type.set : NULL;
-    if (!set)
-        return text;
-    const PmlConstant *constant = pml_find_constant(transcript->subject->model, text);
-    const char *name =
-        pml_mtype_name(set, constant ? constant->value : g_ascii_strtoll(text, NULL, 10));
-    return name ? name : text;
-}
-
 /* spin misnumbers the owner of a local structure, so owners are taken from the process's line. */
 static void read_variable(Transcript *transcript, char *line)
 {
     char *equals = strstr(line, " = ");
+    if (transcript->stopped)
+        return;
     if (g_str_has_prefix(line, "queue ") && !equals)
         read_queue(transcript, line);
     if (!equals || transcript->subject->model->has_c)
         return;
     *equals = '\0';
-    bool is_own;
-    const PmlVariable *variable = variable_at(transcript, line, &is_own);
-    if (is_own)
+    g_autofree char *value = state_set(transcript->replay.state, transcript->pid, line, equals + 3);
+    if (!value)
         return;
     const char *local = strstr(line, "):");
     g_autofree char *name = g_strconcat(local ? transcript->process : "",
                                         restore(transcript, local ? local + 1 : line), NULL);
-    note_value(transcript, name, value_of(transcript, variable, equals + 3));
+    note_value(transcript, name, value);
 }
 
 /* False for a claim. */
@@ -182,10 +160,11 @@ static bool read_process(Transcript *transcript, char *text, ProcessLine *line)
     line->pid = (int)g_ascii_strtoll(text, &rest, 10);
     *place = '\0';
     char *priority = strrchr(rest, ':');
-    if (rest == text || line->pid < 0 || line->pid >= MAX_PROCESSES || rest[1] != '(' ||
+    if (rest == text || line->pid < 0 || line->pid >= STATE_MAX_PROCESSES || rest[1] != '(' ||
         !priority || priority < rest + 2)
         return false;
     *priority = '\0';
+    transcript->pid = line->pid;
     line->name = restore(transcript, rest + 2);
     g_snprintf(transcript->process, sizeof transcript->process, "%s(%d)", line->name, line->pid);
 
@@ -211,6 +190,9 @@ static void read_message(Transcript *transcript, const ProcessLine *line)
     if (!transcript->messages)
         transcript->messages = cJSON_CreateArray();
     int id = (int)g_ascii_strtoll(queue + strlen(" queue "), NULL, 10);
+    if (transcript->current && transcript->current->operands.count && !transcript->stopped)
+        state_bind_channel(transcript->replay.state, line->pid, pml_operand(transcript->current, 0),
+                           id);
     mail_record(transcript->mail, transcript->messages, id, restore(transcript, channel), sent,
                 restore(transcript, fields), transcript->count);
 }
@@ -269,6 +251,60 @@ static void add_step(Transcript *transcript, const ProcessLine *line, const PmlS
         drop_first_step(transcript);
 }
 
+/* spin says nothing when an int wraps. */
+static void watch_int(Transcript *transcript, const PmlStmt *stmt)
+{
+    const PmlExpr *target = pml_operand(stmt, 0);
+    const PmlExpr *value = *stmt->op == '=' ? pml_operand(stmt, 1) : NULL;
+    if (!pml_type(target) || pml_type(target)->base != PML_INT ||
+        (value && (value->kind != PML_BINARY || !pml_among(value->op, " + - * "))))
+        return;
+    View view = {transcript->replay.state, transcript->pid};
+    int left, right = 1;
+    if (view_evaluate(view, value ? pml_operand(value, 0) : target, &left) &&
+        (!value || view_evaluate(view, pml_operand(value, 1), &right)) &&
+        pml_apply(value ? value->op : stmt->op + 1, left, right, &transcript->cut.wanted))
+        transcript->cut.kept = (int)transcript->cut.wanted;
+}
+
+static void note_overflow(Transcript *transcript, const PmlStmt *stmt)
+{
+    if (stmt->kind == PML_ASSIGN)
+        watch_int(transcript, stmt);
+    GArray *overflows = transcript->replay.overflows;
+    Overflow cut = {stmt, transcript->cut.wanted, transcript->cut.kept};
+    transcript->cut = (Overflow){0};
+    if (cut.wanted == cut.kept)
+        return;
+    for (guint i = 0; i < overflows->len; i++)
+        if (g_array_index(overflows, Overflow, i).stmt == stmt)
+            g_array_remove_index(overflows, i);
+    g_array_append_val(overflows, cut);
+}
+
+static void note_first_value(const char *name, const char *value, void *transcript)
+{
+    g_hash_table_remove(((Transcript *)transcript)->values, name);
+    note_value(transcript, name, value);
+}
+
+/* What spin leaves unsaid about the step. */
+static void follow_step(Transcript *transcript, const PmlStmt *stmt)
+{
+    Replay *replay = &transcript->replay;
+    replay->last_pid = transcript->pid;
+    replay->cycles[transcript->pid] |= transcript->cycle >= 0;
+    state_end_step(replay->state);
+    if (transcript->subject->model->has_c)
+        return;
+    note_overflow(transcript, stmt);
+    const PmlExpr *run =
+        transcript->starts ? pml_find_among(&stmt->operands, pml_is_run, NULL) : NULL;
+    transcript->starts = false;
+    if (run)
+        state_start(replay->state, transcript->pid, run, note_first_value, transcript);
+}
+
 static bool is_channel(const PmlExpr *expr)
 {
     return pml_type(expr) && pml_type(expr)->base == PML_CHAN;
@@ -305,7 +341,7 @@ static void read_process_line(Transcript *transcript, char *mark)
         return;
     const PmlStmt *stmt = transcript->current;
     if (transcript->at_end) {
-        Stand stand = {g_strdup(transcript->process), line.line,
+        Stand stand = {g_strdup(transcript->process), line.pid, line.line,
                        strstr(line.rest, "<valid end state>")};
         g_array_prepend_val(transcript->replay.stands, stand);
     } else if (!is_step) {
@@ -315,6 +351,7 @@ static void read_process_line(Transcript *transcript, char *mark)
     } else if (stmt && !(pml_is_choice(stmt) && !transcript->failing)) {
         stmt = pml_leading(stmt);
         add_step(transcript, &line, stmt);
+        follow_step(transcript, stmt);
         transcript->stopped = transcript->failing;
     }
 }
@@ -328,6 +365,16 @@ static void read_complaint(Transcript *transcript, const char *line, bool stop_a
         replay->derailed |= transcript->is_exact && !replay->fails_index && !transcript->stopped;
     transcript->complained |= g_str_has_prefix(line, "remote ref: ") ||
                               g_str_has_prefix(line, "spin: remote reference error");
+    char *cut = strstr(line, CUT_MARK);
+    if (cut && strstr(cut, "->")) {
+        transcript->cut.wanted = g_ascii_strtoll(cut + strlen(CUT_MARK), NULL, 10);
+        transcript->cut.kept = (int)g_ascii_strtoll(strstr(cut, "->") + 2, NULL, 10);
+    }
+    transcript->starts |= g_str_has_prefix(line, "Starting ");
+    if (g_str_has_suffix(line, " terminates") && !transcript->stopped) {
+        state_set_processes(replay->state, state_processes(replay->state) - 1);
+        replay->some_ended = true;
+    }
     replay->fails_assertion |= assertion;
     replay->fails_index |= index;
     transcript->failing |= stop_at_error && (assertion || index);
@@ -351,6 +398,7 @@ static void read_lines(Transcript *transcript, char *output, cJSON *end_state, b
         } else if (strstr(line, "<<<<<START OF CYCLE>>>>>")) {
             transcript->cycle = transcript->count;
             transcript->last_pid = -1;
+            state_keep_changes(transcript->replay.state);
         } else {
             read_complaint(transcript, line, stop_at_error);
         }
@@ -363,6 +411,9 @@ void transcript_read_state(Transcript *transcript, char *output, gint64 skipped)
     cJSON **state = transcript->initial ? &transcript->skipped : &transcript->initial;
     *state = cJSON_CreateObject();
     read_lines(transcript, output, *state, false);
+    state_set_processes(transcript->replay.state, (int)transcript->replay.stands->len);
+    transcript->cut = (Overflow){0};
+    transcript->starts = false;
     g_string_truncate(transcript->output, 0);
     transcript->count = transcript->omitted = skipped;
 }
@@ -374,7 +425,7 @@ void transcript_read_steps(Transcript *transcript, char *output, bool stop_at_er
 
 static void write_processes(Transcript *transcript, cJSON *processes)
 {
-    for (int pid = 0; pid < MAX_PROCESSES; pid++) {
+    for (int pid = 0; pid < STATE_MAX_PROCESSES; pid++) {
         g_autoptr(GString) lane = transcript->lanes[pid];
         if (!lane)
             continue;
@@ -444,6 +495,8 @@ Replay transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
     Replay replay = transcript->replay;
     replay.counterexample = counterexample;
     replay.stutters = stutters;
+    replay.shows_cycle =
+        has_cycle && !stutters && (!transcript->omitted || transcript->cycle > transcript->omitted);
     g_hash_table_unref(transcript->quotes);
     cJSON_Delete(transcript->skipped);
     cJSON_Delete(transcript->messages);

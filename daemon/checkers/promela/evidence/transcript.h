@@ -1,25 +1,39 @@
 /* Reads what `spin -t` prints into the counterexample of docs/evidence.md. */
 #pragma once
 
-#include "checkers/promela/subject.h"
+#include "checkers/promela/evidence/state.h"
 
 #define TRANSCRIPT_MAX_STEPS 100000
 
 /* Where a process is when the trail ends. */
 typedef struct {
     char *process; /* "Name(pid)" */
-    guint64 line;  /* of the listing */
+    int pid;
+    guint64 line; /* of the listing */
     bool may_end;
 } Stand;
 
+/* The last time that a statement had a value cut to its type. */
+typedef struct {
+    const PmlStmt *stmt;
+    gint64 wanted;
+    int kept;
+} Overflow;
+
 typedef struct {
     cJSON *counterexample;
+    State *state;      /* at the end, or before the step that fails */
+    GArray *overflows; /* of Overflow, in order */
+    int last_pid;
     const PmlStmt *last; /* that the model took; or NULL */
     GArray *stands;      /* of Stand, by pid */
     bool stutters;       /* its cycle is a last state that repeats */
     bool derailed;       /* it has a step that spin could not take */
     bool inexact;        /* it has one that spin cannot work out as pan does */
     bool fails_assertion, fails_index;
+    bool some_ended;                  /* a process has been removed */
+    bool shows_cycle;                 /* all steps of a cycle were read */
+    bool cycles[STATE_MAX_PROCESSES]; /* by pid: it takes one of those */
 } Replay;
 
 void replay_clear(Replay *replay);
