@@ -1,7 +1,7 @@
 #include "commands/commands.h"
 
 extern const Command command_run, command_submit, command_lint, command_wait, command_show;
-extern const Command command_export, command_replay, command_report;
+extern const Command command_export, command_replay, command_report, command_simulate;
 extern const Command command_runs, command_results, command_diff, command_rerun;
 extern const Command command_backup, command_prune;
 extern const Command command_status, command_cancel, command_priority, command_doctor, command_stop;
@@ -15,6 +15,7 @@ const Command *const COMMANDS[] = {
     &command_submit,
     &command_wait,
     &command_lint,
+    &command_simulate,
     &command_show,
     &command_replay,
     &command_export,

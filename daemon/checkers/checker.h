@@ -55,7 +55,13 @@ Test *plan_add_test(Plan *plan, const char *name, bool expected);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
-typedef enum { JOB_OPEN = 1, JOB_CHECK = 2, JOB_EXPORT = 4, JOB_LINT = 8 } JobType;
+typedef enum {
+    JOB_OPEN = 1,
+    JOB_CHECK = 2,
+    JOB_EXPORT = 4,
+    JOB_LINT = 8,
+    JOB_SIMULATE = 16
+} JobType;
 
 typedef struct {
     const char *name;
@@ -72,6 +78,8 @@ typedef struct {
     bool (*check)(Job *job, Verdict *verdict, GError **error);
     /* Optional. As `open`, but it searches nothing, and the verdicts only hold diagnostics. */
     bool (*lint)(Job *job, Plan *plan, GError **error);
+    /* Optional. One run of the model, which the verdict describes as it would a test's. */
+    bool (*simulate)(Job *job, Verdict *verdict, cJSON *reply, GError **error);
     /* Optional. job->artifacts starts as those stored with the test's check, if it had one, and
      * becomes the exported folder. Files that cost time or room are made here, on demand. */
     bool (*export)(Job *job, const char *test, GError **error);

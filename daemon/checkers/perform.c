@@ -88,6 +88,22 @@ static bool check_test(Job *job, const Checker *checker, cJSON *reply, cJSON *ev
     return true;
 }
 
+/* Nothing is stored, so the evidence goes with the verdict. */
+static void simulate_task(Job *job, const Checker *checker, cJSON *reply)
+{
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(GError) failure = NULL;
+    if (!checker->simulate)
+        fault(&failure, FAULT_INPUT, "%s is no Promela model, so it cannot be simulated",
+              job->entry);
+    if (failure || !checker->simulate(job, &verdict, reply, &failure))
+        verdict_error(&verdict, failure);
+    g_autoptr(cJSON) evidence = cJSON_CreateArray();
+    write_verdict(json_set_object(reply, "verdict"), &verdict, evidence);
+    json_set(reply, "run", cJSON_DetachItemFromArray(evidence, 0));
+    g_tree_remove_all(job->artifacts);
+}
+
 static bool export_test(Job *job, const Checker *checker, GError **error)
 {
     const cJSON *head = job->request->head;
@@ -103,6 +119,8 @@ static JobType type_of(const Job *job)
 {
     if (json_is(job->request->head, "type", "lint"))
         return JOB_LINT;
+    if (json_is(job->request->head, "type", "simulate"))
+        return JOB_SIMULATE;
     return json_is(job->request->head, "type", "export") ? JOB_EXPORT
            : job->check                                  ? JOB_CHECK
                                                          : JOB_OPEN;
@@ -141,6 +159,9 @@ static Message *perform_here(Job *job, const Checker *checker, GError **error)
         break;
     case JOB_LINT:
         lint_task(job, checker, reply->head, error);
+        break;
+    case JOB_SIMULATE:
+        simulate_task(job, checker, reply->head);
         break;
     case JOB_EXPORT:
         export_test(job, checker, error);

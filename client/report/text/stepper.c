@@ -1,6 +1,7 @@
 #include "report/text/stepper.h"
 
 #include "report/text/moments_text.h"
+#include "report/text/prompt.h"
 #include "report/text/steps_text.h"
 
 #include <stdio.h>
@@ -93,11 +94,6 @@ static void show(const Stepper *stepper)
     page_print(&page);
 }
 
-static bool abbreviates(const char *command, const char *word)
-{
-    return g_ascii_strncasecmp(command, word, strlen(command)) == 0;
-}
-
 /* False if the command is not understood. */
 static bool move(Stepper *stepper, const char *command)
 {
@@ -105,13 +101,13 @@ static bool move(Stepper *stepper, const char *command)
     if (g_ascii_string_to_signed(command + strspn(command, "gGoOtT ="), 10, 0, G_MAXINT64, &number,
                                  NULL))
         stepper->at = stepper->steps ? steps_find(stepper->steps, number) : number;
-    else if (abbreviates(command, "next"))
+    else if (prompt_abbreviates(command, "next"))
         stepper->at = stepper->at < stepper->last ? stepper->at + 1 : stepper->after_last;
-    else if (abbreviates(command, "back") || abbreviates(command, "previous"))
+    else if (prompt_abbreviates(command, "back") || prompt_abbreviates(command, "previous"))
         stepper->at--;
-    else if (abbreviates(command, "start"))
+    else if (prompt_abbreviates(command, "start"))
         stepper->at = stepper->first;
-    else if (abbreviates(command, "end"))
+    else if (prompt_abbreviates(command, "end"))
         stepper->at = stepper->last;
     else
         return false;
@@ -122,18 +118,13 @@ static bool move(Stepper *stepper, const char *command)
 /* False at the end of the input, or when told to quit. */
 static bool obey(Stepper *stepper)
 {
-    g_autofree char *line = NULL;
-    size_t size = 0;
     for (;;) {
-        fputs("replay> ", stdout);
-        fflush(stdout);
-        if (getline(&line, &size, stdin) < 0) {
-            putchar('\n');
+        g_autofree char *line = prompt_read("replay> ");
+        if (!line)
             return false;
-        }
-        if (move(stepper, g_strstrip(line)))
+        if (move(stepper, line))
             return true;
-        if (abbreviates(line, "quit"))
+        if (prompt_abbreviates(line, "quit"))
             return false;
         puts(HELP);
     }

@@ -139,20 +139,25 @@ void steps_text_ending(Page *page, const Steps *steps, const char *indent)
             page_line(page, PLAIN, "%s%s", indent, line->valuestring);
 }
 
-void steps_text(Page *page, const Steps *steps, const char *indent, gint64 first, bool whole)
+void steps_text_list(Page *page, const Steps *steps, const char *indent, gint64 first, bool whole)
 {
     List list = {page, steps, indent, .whole = whole};
     measure(&list, first);
     const cJSON *initial = json_get(steps->json, "initial");
-    if (first > 0) {
-        page_line(page, DIM, "%s... %" G_GINT64_FORMAT " earlier steps ...", indent,
-                  steps_number(steps, first - 1));
-    } else if (json_first(initial) && (whole || steps->count == 0)) {
+    if (first <= 0 && json_first(initial) && (whole || steps->count == 0)) {
         page_line(page, DIM, "%s%*d  initial state", indent, list.digits, 0);
         add_changes(&list, initial);
     }
     for (gint64 i = first; i < steps->count; i++)
         add_step(&list, i);
-    steps_text_ending(page, steps, indent);
     g_free(list.hanging);
+}
+
+void steps_text(Page *page, const Steps *steps, const char *indent, gint64 first, bool whole)
+{
+    if (first > 0)
+        page_line(page, DIM, "%s... %" G_GINT64_FORMAT " earlier steps ...", indent,
+                  steps_number(steps, first - 1));
+    steps_text_list(page, steps, indent, first, whole);
+    steps_text_ending(page, steps, indent);
 }

@@ -137,7 +137,14 @@ bool decide(Job *job, PmlModel *model, const cJSON *check, Verdict *verdict, GEr
     verdict_diagnose(verdict, model->warnings);
     if (json_flag(check, "graded"))
         suspect_model(verdict, model);
-    return decide_check(&(Decision){job, model, check, true, verdict}, error);
+    bool decided = decide_check(&(Decision){job, model, check, true, verdict}, error);
+    /* A simulation that follows the route must read the same model. */
+    cJSON *counterexample = json_get(verdict->evidence, "counterexample");
+    if (json_text(counterexample, "route")) {
+        json_set_text(counterexample, "model", json_text(check, "model"));
+        json_set_copy(counterexample, "defines", json_get(check, "defines"));
+    }
+    return decided;
 }
 
 bool decide_nothing(Job *job, PmlModel *model, const cJSON *check, Verdict *verdict, GError **error)

@@ -146,8 +146,7 @@ static void add_counterexample(Finding *finding, GBytes *trail)
     }
     json_set(verdict_evidence(finding->verdict), "counterexample", finding->replay.counterexample);
     if (finding->subject->model->has_c)
-        verdict_note(finding->verdict,
-                     "values are left out: SPIN's replay does not run embedded C");
+        verdict_note(finding->verdict, REPLAY_WITHOUT_C);
 }
 
 bool finding_judge(const Pan *pan, GBytes *trail, Verdict *verdict, GError **error)

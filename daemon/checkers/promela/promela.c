@@ -2,6 +2,7 @@
 
 #include "checkers/promela/decide.h"
 #include "checkers/promela/listing.h"
+#include "checkers/promela/simulation/simulation.h"
 #include "checkers/task_file.h"
 
 #include <string.h>
@@ -83,6 +84,29 @@ static bool lint_task(Job *job, Plan *plan, GError **error)
     return true;
 }
 
+static bool simulate_task(Job *job, Verdict *verdict, cJSON *reply, GError **error)
+{
+    g_autoptr(Plan) plan = plan_new();
+    g_autoptr(PmlModel) model = NULL;
+    if (!list_tests(job, plan, &model, error)) {
+        *verdict = plan->failure;
+        plan->failure = (Verdict){0};
+        return false;
+    }
+    const cJSON *check = ((Test *)plan->tests->pdata[0])->check;
+    const cJSON *defines = json_get(check, "defines");
+    for (guint i = 1; i < plan->tests->len; i++) {
+        const cJSON *others = json_get(((Test *)plan->tests->pdata[i])->check, "defines");
+        if (others != defines && !cJSON_Compare(others, defines, true))
+            return fault(error, FAULT_INPUT,
+                         "a simulation needs one value for each macro; name the model, and give "
+                         "each with -D");
+    }
+    model = model ? model : reading_load(job, check, verdict, error);
+    return model &&
+           simulate(job, model, json_get(job->request->head, "simulation"), verdict, reply, error);
+}
+
 static bool check_test(Job *job, Verdict *verdict, GError **error)
 {
     return run_check(job, NULL, job->check, verdict, error);
@@ -110,9 +134,10 @@ static bool export_test(Job *job, const char *name, GError **error)
 const Checker PROMELA_CHECKER = {
     .name = "promela",
     .accepts = accepts,
-    .confined = JOB_OPEN | JOB_CHECK | JOB_EXPORT | JOB_LINT,
+    .confined = JOB_OPEN | JOB_CHECK | JOB_EXPORT | JOB_LINT | JOB_SIMULATE,
     .open = open_task,
     .check = check_test,
     .lint = lint_task,
+    .simulate = simulate_task,
     .export = export_test,
 };

@@ -20,7 +20,8 @@ static void judge_short_cuts(Subject *subject, const Property *property)
     PmlFeatures features = subject->features;
     subject->has_remote = features & (PML_USES_REMOTE_LABEL | PML_USES_REMOTE_VARIABLE);
     subject->sees_steps = features & (PML_USES_MOVES | PML_USES_PRIORITY) ||
-                          property->counts_steps || subject->goal == GOAL_NEVER;
+                          property->counts_steps || property->simulated ||
+                          subject->goal == GOAL_NEVER;
     subject->every_step = subject->sees_steps || features & PML_USES_REMOTE_VARIABLE;
     subject->every_value =
         (subject->every_step && subject->has_remote) || features & PML_USES_PRIORITY;

@@ -13,6 +13,7 @@ typedef struct {
     Goal goal;
     bool fair;
     bool graded;             /* a class does not wait for a search that only explains */
+    bool simulated;          /* no search, but one run */
     const PmlProcess *claim; /* GOAL_LTL: ours; GOAL_NEVER: the user's */
     bool claim_cycles;       /* GOAL_LTL: a violation may need an infinite run */
     bool counts_steps;       /* GOAL_LTL: the formula has X or timeout */

@@ -111,6 +111,16 @@ char *wording_statement(const Subject *subject, const PmlStmt *stmt)
     return pml_quote(subject->model->source, stmt->first, stmt->last);
 }
 
+char *wording_line(const Subject *subject, guint64 line)
+{
+    const char *at = subject->listing->text->str;
+    for (; line > 1 && strchr(at, '\n'); line--)
+        at = strchr(at, '\n') + 1;
+    at += strspn(at, " \t:");
+    g_autofree char *printed = g_strndup(at, strcspn(at, ";\n"));
+    return wording_restore(subject, printed);
+}
+
 static void append_value(GString *text, char conversion, const char *value, const PmlExpr *expr)
 {
     int number = (int)g_ascii_strtoll(value, NULL, 10);

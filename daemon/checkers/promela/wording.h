@@ -7,6 +7,8 @@
 char *wording_restore(const Subject *subject, const char *text);
 /* The statement as the user wrote it. */
 char *wording_statement(const Subject *subject, const PmlStmt *stmt);
+/* A statement of our own, from its line of the listing. */
+char *wording_line(const Subject *subject, guint64 line);
 /* What the model printed, given the line that its stand-in printed. */
 char *wording_printed(const Subject *subject, const char *line);
 /* What went wrong in a step, given pan's words for it. */

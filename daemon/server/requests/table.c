@@ -4,6 +4,7 @@ static const RequestType TYPES[] = {
     {"add", FOR_ANYONE, .then = keep_upload},
     {"submit", FOR_ANYONE, STORE_DURABLE, store_run, announce_run},
     {"lint", FOR_ANYONE, .then = ask_about_task},
+    {"simulate", FOR_ANYONE, .then = ask_about_task},
 
     {"wait", FOR_RUN_OWNER, STORE_READ, read_summary, await_run},
     {"tasks", FOR_RUN_OWNER, STORE_READ, read_tasks, NULL},

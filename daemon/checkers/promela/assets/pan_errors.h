@@ -14,7 +14,8 @@ void spind_catch(const char *message)
     int limit = !strncmp(message, "too many processes", 18) || strstr(message, "queues") ||
                 strstr(message, "VECTORSZ") || !strcmp(message, "aborting") ||
                 strstr(message, "reduction") || strstr(message, "chans cannot");
-    if (spind_trying && !limit && (index ? SPIND_PASSES_INDICES : !violation))
+    if (spind_trying &&
+        (SPIND_PASSES_ALL || (!limit && (index ? SPIND_PASSES_INDICES : !violation))))
         siglongjmp(spind_step, 1);
 }
 

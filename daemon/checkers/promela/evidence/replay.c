@@ -1,5 +1,6 @@
 #include "checkers/promela/evidence/replay.h"
 
+#include "checkers/promela/evidence/transitions.h"
 #include "promela/analysis/values.h"
 
 #define BYTES_PER_STEP 200 /* that spin prints besides variables */
@@ -151,25 +152,6 @@ bool replay_confirms(const Pan *pan, const Replay *replay)
     }
 }
 
-/* pan.t has `trans[TYPE][STATE] = settr(TRANSITION,`, and pan.c the line of each state. */
-static guint64 line_of_transition(Job *job, gint64 transition)
-{
-    g_autoptr(GBytes) table = job_read(job, "pan.t", NULL), program = job_read(job, "pan.c", NULL);
-    g_autofree char *pattern = g_strdup_printf(
-        "trans\\[ ?(\\d+)\\]\\[(\\d+)\\]\\s*= settr\\(%" G_GINT64_FORMAT ",", transition);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!table || !program || !g_regex_match(regex, g_bytes_get_data(table, NULL), 0, &match))
-        return 0;
-    g_auto(GStrv) numbers = g_match_info_fetch_all(match);
-    g_autofree char *head = g_strdup_printf("short src_ln%s [] = {", numbers[1]);
-    const char *at = strstr(g_bytes_get_data(program, NULL), head);
-    at = at ? at + strlen(head) - 1 : NULL;
-    for (guint64 state = g_ascii_strtoull(numbers[2], NULL, 10); at && state; state--)
-        at = strchr(at + 1, ',');
-    return at ? g_ascii_strtoull(at + 1, NULL, 10) : 0;
-}
-
 static bool may_divide_by_zero(const PmlExpr *expr, G_GNUC_UNUSED void *data)
 {
     int divisor;
@@ -179,7 +161,8 @@ static bool may_divide_by_zero(const PmlExpr *expr, G_GNUC_UNUSED void *data)
 
 const PmlStmt *replay_erring_statement(const Pan *pan, GBytes *trail)
 {
-    guint64 line = line_of_transition(pan->job, read_moves(trail, NULL).transition);
+    g_autoptr(GArray) lines = transition_lines(pan->job);
+    guint64 line = transition_line(lines, read_moves(trail, NULL).transition);
     const PmlStmt *stmt = subject_statement(pan->subject, line);
     if (pan->report.outcome != PAN_DIVISION)
         return stmt && !pml_is_compound(stmt) ? stmt : NULL;

@@ -4,6 +4,8 @@
 #include "checkers/promela/evidence/transcript.h"
 #include "checkers/promela/search/pan.h"
 
+#define REPLAY_WITHOUT_C "values are left out: SPIN's replay does not run embedded C"
+
 /* Fills `replay`, which starts zeroed, for pan->report. */
 bool replay_trail(const Pan *pan, GBytes *trail, Replay *replay, GError **error);
 /* Whether the replay ends in the violation that pan reported. */

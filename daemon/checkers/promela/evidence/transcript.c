@@ -9,6 +9,7 @@
 #include "checkers/promela/evidence/transcript.h"
 
 #include "checkers/promela/evidence/mail.h"
+#include "checkers/promela/evidence/route.h"
 #include "checkers/promela/wording.h"
 #include "checkers/spin/verifier.h"
 #include "promela/analysis/values.h"
@@ -25,6 +26,10 @@ struct Transcript {
     GHashTable *restored; /* spin's text -> the user's */
     GHashTable *values;   /* variable -> its last value */
     Mail *mail;
+    Numbering numbering;
+    GString *route;
+    gint64 depth, move_depth; /* spin's count, in the last line and for the last move */
+    guint move_number;
     GHashTable *quotes; /* statement -> its text */
     Replay replay;
     const PmlStmt *current; /* of the last line about a process or the claim */
@@ -86,6 +91,8 @@ Transcript *transcript_new(const Subject *subject)
     transcript->restored = g_hash_table_new(g_str_hash, g_str_equal);
     transcript->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     transcript->mail = mail_new();
+    transcript->numbering = numbering_new(subject);
+    transcript->route = g_string_new(NULL);
     transcript->steps = cJSON_CreateArray();
     transcript->quotes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     transcript->replay.stands = g_array_new(false, false, sizeof(Stand));
@@ -288,6 +295,22 @@ static void note_first_value(const char *name, const char *value, void *transcri
     note_value(transcript, name, value);
 }
 
+/* The statements of a d_step have one number, and spin counts them as one. */
+static void extend_route(Transcript *transcript, const ProcessLine *line)
+{
+    guint number = numbering_of_line(&transcript->numbering, line->line);
+    bool is_move =
+        (number != transcript->move_number || transcript->depth != transcript->move_depth) &&
+        (number < ROUTE_OWN_NUMBERS || transcript->subject->property.simulated);
+    transcript->move_number = number;
+    transcript->move_depth = transcript->depth;
+    if (is_move)
+        g_string_append_printf(transcript->route, " %s%d.%u", transcript->continues ? "+" : "",
+                               line->pid, number);
+    else if (!transcript->continues)
+        g_string_append(transcript->route, " -");
+}
+
 /* What spin leaves unsaid about the step. */
 static void follow_step(Transcript *transcript, const PmlStmt *stmt)
 {
@@ -351,6 +374,7 @@ static void read_process_line(Transcript *transcript, char *mark)
     } else if (stmt && !(pml_is_choice(stmt) && !transcript->failing)) {
         stmt = pml_leading(stmt);
         add_step(transcript, &line, stmt);
+        extend_route(transcript, &line);
         follow_step(transcript, stmt);
         transcript->stopped = transcript->failing;
     }
@@ -374,6 +398,7 @@ static void read_complaint(Transcript *transcript, const char *line, bool stop_a
     if (g_str_has_suffix(line, " terminates") && !transcript->stopped) {
         state_set_processes(replay->state, state_processes(replay->state) - 1);
         replay->some_ended = true;
+        g_string_append_printf(transcript->route, " +%d.0", state_processes(replay->state));
     }
     replay->fails_assertion |= assertion;
     replay->fails_index |= index;
@@ -391,6 +416,7 @@ static void read_lines(Transcript *transcript, char *output, cJSON *end_state, b
             g_autofree char *printed = wording_printed(transcript->subject, line);
             g_string_append(transcript->output, printed);
         } else if ((mark = strstr(line, PROCESS_MARK))) {
+            transcript->depth = g_ascii_strtoll(line, NULL, 10);
             read_process_line(transcript, mark);
         } else if (g_str_has_prefix(line, "#processes: ")) {
             transcript->at_end = true;
@@ -415,6 +441,7 @@ void transcript_read_state(Transcript *transcript, char *output, gint64 skipped)
     transcript->cut = (Overflow){0};
     transcript->starts = false;
     g_string_truncate(transcript->output, 0);
+    g_string_truncate(transcript->route, 0);
     transcript->count = transcript->omitted = skipped;
 }
 
@@ -484,6 +511,8 @@ Replay transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
     if (transcript->initial)
         json_set(counterexample, "initial", transcript->initial);
     write_steps(transcript, counterexample);
+    if (!transcript->omitted)
+        json_set_text(counterexample, "route", g_strchug(transcript->route->str));
     bool stutters = has_cycle && (transcript->cycle < 0 || transcript->cycle == transcript->count);
     if (stutters)
         json_set_flag(counterexample, "stutter", true);
@@ -502,6 +531,8 @@ Replay transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
     cJSON_Delete(transcript->messages);
     g_string_free(transcript->output, true);
     mail_free(transcript->mail);
+    numbering_clear(&transcript->numbering);
+    g_string_free(transcript->route, true);
     g_hash_table_unref(transcript->values);
     g_hash_table_unref(transcript->restored);
     g_string_chunk_free(transcript->strings);

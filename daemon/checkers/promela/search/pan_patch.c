@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-extern const char asset_pan_additions_h[], asset_pan_errors_h[];
+extern const char asset_pan_additions_h[], asset_pan_errors_h[], asset_pan_steps_h[];
 
 /* Each `text` starts a line of pan's own, where a model cannot put one like it. */
 typedef struct {
@@ -97,6 +97,19 @@ static const Patch ERRORS[] = {
     {0},
 };
 
+#define TRY_STEP "if (!(_m = spind_try(t, II)))"
+#define NEW_STATE "\nAllOver:\n"
+
+static const Patch STEPS[] = {
+    {TRY_STEP, "uchar spind_attempt(Trans *, short); if (!(_m = spind_attempt(t, II)))"},
+    {NEW_STATE, NEW_STATE "{ extern int spind_holder; void spind_moved(void);"
+                          " if (depth > 0 && boq == -1) { spind_moved(); goto Up; }"
+                          " if (depth == 0 && trpt->tau&8) From = To = spind_holder; }\n"},
+    {"II = h_store((char *)&now, vsize);", "II = 0;"},
+    {"\n\tdo_the_search();", "\n{ void spind_simulate(void); spind_simulate(); }"},
+    {0},
+};
+
 static bool patch_file(Job *job, const char *name, const Patch *patches, const char *addition,
                        GError **error)
 {
@@ -121,8 +134,19 @@ bool pan_patch_always(Job *job, GError **error)
 bool pan_patch_errors(Job *job, bool with_indices, GError **error)
 {
     g_autofree char *addition =
-        g_strdup_printf("#define SPIND_PASSES_INDICES %d\n%s", with_indices, asset_pan_errors_h);
+        g_strdup_printf("#define SPIND_PASSES_ALL 0\\n#define SPIND_PASSES_INDICES %d\\n%s",
+                        with_indices, asset_pan_errors_h);
     return patch_file(job, "pan.c", ERRORS, addition, error);
+}
+
+bool pan_patch_steps(Job *job, const char *plan, GError **error)
+{
+    g_autofree char *addition =
+        g_strdup_printf("#define SPIND_PASSES_ALL 1\n#define SPIND_PASSES_INDICES 1\n"
+                        "#define SPIND_PLAN \"%s\"\n%s",
+                        plan, asset_pan_errors_h);
+    return patch_file(job, "pan.c", ERRORS, addition, error) &&
+           patch_file(job, "pan.c", STEPS, asset_pan_steps_h, error);
 }
 
 /* pan reads `p[1]:x` as `((P3 *)Pptr(BASE+1))->x`, where 3 is the number of the proctype p. */

@@ -21,5 +21,7 @@ bool pan_patch_always(Job *job, GError **error);
 bool pan_patch_remote_references(Job *job, GError **error);
 /* Makes a step with a run-time error lead nowhere. A bad index is one only if `with_indices`. */
 bool pan_patch_errors(Job *job, bool with_indices, GError **error);
+/* Makes pan take one run, as the file `plan` says, in place of its search. */
+bool pan_patch_steps(Job *job, const char *plan, GError **error);
 /* Makes `pan -a` report only runs that end or deadlock, which `pan -a -f` can miss. */
 bool pan_patch_finite_runs(Job *job, GError **error);
