@@ -1,7 +1,6 @@
 """`spinctl simulate`: random runs, chosen steps, and going on from a counterexample."""
 
 import json
-import os
 import re
 
 import pytest
@@ -170,7 +169,7 @@ def test_a_test_that_holds_has_no_place_to_start(daemon, tmp_path):
     assert "no counterexample" in daemon.spinctl("simulate", run, "m/t0").stderr
 
 
-@pytest.mark.parametrize("seed", range(*json.loads(os.environ.get("SPIND_SEEDS", "[8]"))))
+@pytest.mark.parametrize("seed", range(8))
 def test_simulation_agrees_with_the_search(daemon, tmp_path, seed):
     questions = random_case(seed)[1]
     for i, question in enumerate(questions):
