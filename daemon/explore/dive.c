@@ -7,6 +7,8 @@
 #include "explore/dive.h"
 
 #define SHORT_CYCLE 64
+#define USUAL_SUCCESSORS 8
+#define BUCKETS (1 << 19)
 #define NO_LAP UINT32_MAX
 #define SHALLOWEST_ROUND 256U
 
@@ -27,12 +29,10 @@ struct Dive {
     Region seen, frames, keys, turns, buckets;
     size_t seen_words, stack_bytes;
     uint32_t depth, most_depth, greatest_depth, key_words;
-    uint64_t marked;
+    uint64_t marked, effort;
     unsigned round, round_step;
     bool started;
 };
-
-#define BUCKETS (1 << 19)
 
 Dive *dive_new(Allowance *allowance, size_t memory, unsigned first_round, unsigned round_step)
 {
@@ -60,6 +60,11 @@ void dive_free(Dive *dive)
     region_release(&dive->turns);
     region_release(&dive->buckets);
     g_free(dive);
+}
+
+uint64_t dive_effort(const Dive *dive)
+{
+    return dive->effort;
 }
 
 uint64_t dive_depth(const Dive *dive)
@@ -153,6 +158,7 @@ static bool start_round(Dive *dive, bool cycles)
     if (dive->started) {
         dive->round += dive->round_step;
         memset(dive->seen.base, 0, dive->seen_words * sizeof(uint64_t));
+        dive->effort += dive->seen_words / 256;
     }
     dive->started = true;
     dive->marked = 0;
@@ -244,11 +250,11 @@ Path *dive_continue(Dive *dive, Scout *scout, uint64_t effort)
     bool cycles = scout->space->cycles;
     Path *path = NULL;
     scout_update(scout);
-    for (; effort > 0 && !path; effort--) {
+    for (uint64_t end = dive->effort + effort; dive->effort < end && !path; dive->effort++) {
         /* With a tenth of the bits set three times over, too many states pass for seen. */
         bool spent = !dive->depth || dive->marked > dive->seen_words * 6;
         if (spent && !start_round(dive, cycles))
-            break;
+            continue;
         unsigned words;
         const uint32_t *key = key_at(dive, dive->depth - 1, &words);
         Labels labels = scout_expand(scout, key, words);
@@ -258,6 +264,7 @@ Path *dive_continue(Dive *dive, Scout *scout, uint64_t effort)
             path = find_cycle(dive, scout, labels);
         if (!path)
             descend_or_return(dive, scout, labels);
+        dive->effort += scout->batch.count / USUAL_SUCCESSORS;
         scout->batch.count = 0;
     }
     return path;

@@ -29,8 +29,8 @@ typedef struct {
     Sweep *sweep;
 
     Dive *dive;
-    uint64_t dived, dive_until; /* expansions */
-    _Atomic(Path *) catch;      /* a dive's */
+    uint64_t dive_until;   /* its effort */
+    _Atomic(Path *) catch; /* a dive's */
     atomic_int hunters;
 } Search;
 
@@ -38,8 +38,7 @@ static bool dive_a_little(void *data, Scout *scout)
 {
     Search *search = data;
     search->catch = dive_continue(search->dive, scout, DIVE_SLICE);
-    search->dived += DIVE_SLICE;
-    return !search->catch && search->dived < search->dive_until;
+    return !search->catch && dive_effort(search->dive) < search->dive_until;
 }
 
 static bool plans_dive(Search *search, uint64_t leg_states)
@@ -52,7 +51,7 @@ static bool plans_dive(Search *search, uint64_t leg_states)
     if (!search->dive)
         search->dive = dive_new(&search->allowance, MIN(DIVE_MEMORY, limits->memory / 16), 0, 1);
     search->dive_until = leg_states / DIVE_SHARE;
-    return search->dive && search->dived < search->dive_until;
+    return search->dive && dive_effort(search->dive) < search->dive_until;
 }
 
 /* Returns the violating cycle that ended it, if one did. */

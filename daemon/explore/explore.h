@@ -7,7 +7,8 @@
  *     dive       the depth-first hunt beside it, and after it if the states do not fit
  *     witness    a path -> the model's own counterexample
  *
- * Unless time or memory runs out, the outcome does not depend on the threads. */
+ * Unless time or memory runs out, the outcome does not depend on the threads. The locks are
+ * POSIX's, since ThreadSanitizer cannot see GLib's. */
 #pragma once
 
 #include "explore/pulse.h"

@@ -7,7 +7,7 @@ bool graph_init(Graph *graph, Allowance *allowance, bool fair)
     /* The first word stands for no steps. */
     *graph = (Graph){
         .fair = fair, .nodes = REGION(allowance), .steps = REGION(allowance), .step_words = 1};
-    g_mutex_init(&graph->lock);
+    pthread_mutex_init(&graph->lock, NULL);
     return region_cover(&graph->nodes, 1) && region_cover(&graph->steps, 1);
 }
 
@@ -15,7 +15,7 @@ void graph_clear(Graph *graph)
 {
     region_release(&graph->nodes);
     region_release(&graph->steps);
-    g_mutex_clear(&graph->lock);
+    pthread_mutex_destroy(&graph->lock);
 }
 
 bool graph_cover(Graph *graph, size_t bound)
@@ -26,7 +26,7 @@ bool graph_cover(Graph *graph, size_t bound)
 static bool make_room(GraphWriter *writer, StateId source, size_t words)
 {
     Graph *graph = writer->graph;
-    g_mutex_lock(&graph->lock);
+    pthread_mutex_lock(&graph->lock);
     bool made = graph_cover(graph, (size_t)source + 1);
     writer->node_count = graph->nodes.size / sizeof(Node);
     if (made && writer->next + words > writer->end) {
@@ -37,7 +37,7 @@ static bool make_room(GraphWriter *writer, StateId source, size_t words)
             writer->end = graph->step_words = end;
         }
     }
-    g_mutex_unlock(&graph->lock);
+    pthread_mutex_unlock(&graph->lock);
     return made;
 }
 

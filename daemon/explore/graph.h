@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     bool fair;
-    GMutex lock; /* guards the growth of both regions */
+    pthread_mutex_t lock; /* guards the growth of both regions */
     Region nodes, steps;
     size_t step_words;
 } Graph;

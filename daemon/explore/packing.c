@@ -12,13 +12,13 @@ static const KeyHead SPECIAL = {0, 0, 0, 1U << KEY_SPECIAL_BIT % KEY_WORD_BITS};
 void dictionary_init(Dictionary *dictionary, const Space *space)
 {
     *dictionary = (Dictionary){space, .entries = g_array_new(false, false, sizeof(Entry))};
-    g_mutex_init(&dictionary->lock);
+    pthread_mutex_init(&dictionary->lock, NULL);
 }
 
 void dictionary_clear(Dictionary *dictionary)
 {
     g_array_unref(dictionary->entries);
-    g_mutex_clear(&dictionary->lock);
+    pthread_mutex_destroy(&dictionary->lock);
 }
 
 static Column *column_new(void)
@@ -125,15 +125,15 @@ void packer_update(Packer *packer)
     Dictionary *dictionary = packer->dictionary;
     if (packer->known == dictionary->count)
         return;
-    g_mutex_lock(&dictionary->lock);
+    pthread_mutex_lock(&dictionary->lock);
     read_entries(packer);
-    g_mutex_unlock(&dictionary->lock);
+    pthread_mutex_unlock(&dictionary->lock);
 }
 
 void packer_learn(Packer *packer, const Successor *successor)
 {
     Dictionary *dictionary = packer->dictionary;
-    g_mutex_lock(&dictionary->lock);
+    pthread_mutex_lock(&dictionary->lock);
     read_entries(packer);
     cover_columns(packer, successor->size);
     for (size_t offset = 0; offset < successor->size; offset++) {
@@ -144,7 +144,7 @@ void packer_learn(Packer *packer, const Successor *successor)
     }
     read_entries(packer);
     dictionary->count = packer->known;
-    g_mutex_unlock(&dictionary->lock);
+    pthread_mutex_unlock(&dictionary->lock);
 }
 
 bool packer_pack_any(const Packer *packer, const Successor *successor, uint32_t *key)

@@ -9,6 +9,7 @@
 #include "explore/space.h"
 
 #include <glib.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 #ifdef __SSE2__
@@ -23,7 +24,7 @@ typedef uint32_t KeyHead __attribute__((vector_size(4 * KEY_HEAD_WORDS)));
 /* The values in the order of their discovery, which all threads share. */
 typedef struct {
     const Space *space;
-    GMutex lock;
+    pthread_mutex_t lock;
     GArray *entries;
     atomic_uint count;
 } Dictionary;

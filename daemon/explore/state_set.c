@@ -35,7 +35,7 @@ bool state_set_init(StateSet *set, Allowance *allowance, const Pulse *pulse)
                       .directory = REGION(allowance),
                       .growth = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
                       .counts = g_array_new(false, true, sizeof(guint))};
-    g_mutex_init(&set->lock);
+    pthread_mutex_init(&set->lock, NULL);
     bool made = make_table(set, FIRST_SLOTS, USUAL_LOAD) && region_cover(&set->directory, 1);
     set->chunks = set->directory.base;
     return made;
@@ -53,15 +53,15 @@ void state_set_clear(StateSet *set)
     region_release(&set->keys);
     region_release(&set->directory);
     g_array_unref(set->counts);
-    g_mutex_clear(&set->lock);
+    pthread_mutex_destroy(&set->lock);
     pthread_rwlock_destroy(&set->growth);
 }
 
 StateId state_set_id_bound(StateSet *set)
 {
-    g_mutex_lock(&set->lock);
+    pthread_mutex_lock(&set->lock);
     StateId bound = set->counts->len * CHUNK_STATES;
-    g_mutex_unlock(&set->lock);
+    pthread_mutex_unlock(&set->lock);
     return bound;
 }
 
@@ -180,9 +180,9 @@ void adder_begin(Adder *adder)
 
 void adder_end(Adder *adder)
 {
-    g_mutex_lock(&adder->set->lock);
+    pthread_mutex_lock(&adder->set->lock);
     note_count(adder);
-    g_mutex_unlock(&adder->set->lock);
+    pthread_mutex_unlock(&adder->set->lock);
     pthread_rwlock_unlock(&adder->set->growth);
 }
 
@@ -191,14 +191,14 @@ static void await_room(Adder *adder)
 {
     StateSet *set = adder->set;
     while (!set->full && !has_room(set)) {
-        g_mutex_unlock(&set->lock);
+        pthread_mutex_unlock(&set->lock);
         pthread_rwlock_unlock(&set->growth);
         pthread_rwlock_wrlock(&set->growth);
         if (!set->full && !has_room(set) && !grow(set))
             set->full = true;
         pthread_rwlock_unlock(&set->growth);
         pthread_rwlock_rdlock(&set->growth);
-        g_mutex_lock(&set->lock);
+        pthread_mutex_lock(&set->lock);
     }
 }
 
@@ -206,7 +206,7 @@ static bool open_chunk(Adder *adder, unsigned words)
 {
     StateSet *set = adder->set;
     size_t size = (size_t)CHUNK_STATES * words * sizeof *adder->free;
-    g_mutex_lock(&set->lock);
+    pthread_mutex_lock(&set->lock);
     note_count(adder);
     await_room(adder);
     guint index = set->counts->len;
@@ -219,7 +219,7 @@ static bool open_chunk(Adder *adder, unsigned words)
         set->key_bytes += size;
         g_array_set_size(set->counts, index + 1);
     }
-    g_mutex_unlock(&set->lock);
+    pthread_mutex_unlock(&set->lock);
     return opened;
 }
 

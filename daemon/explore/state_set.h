@@ -30,7 +30,7 @@ typedef struct {
     const Pulse *pulse;
     Region table, keys, directory;
     pthread_rwlock_t growth; /* read while adding */
-    GMutex lock;             /* guards the rest */
+    pthread_mutex_t lock;    /* guards the rest */
     GArray *counts;          /* of guint: the states in each chunk */
     size_t key_bytes;
     uint64_t most_ids; /* that the table takes */

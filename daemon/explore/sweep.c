@@ -56,8 +56,8 @@ struct Sweep {
     atomic_uint news; /* changes when an idle thread may have something to do */
     atomic_bool over; /* status.end is set */
 
-    GMutex lock; /* guards the rest */
-    GCond idle, benched;
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t idle, benched;
     SweepStatus status;
     bool leg_over;
     int joined, busy, sleepers;
@@ -87,8 +87,8 @@ static void end_leg(Sweep *sweep, SweepEnd end)
     sweep->over = sweep->status.end != SWEEP_UNFINISHED;
     sweep->leg_over = true;
     sweep->news++;
-    g_cond_broadcast(&sweep->idle);
-    g_cond_broadcast(&sweep->benched);
+    pthread_cond_broadcast(&sweep->idle);
+    pthread_cond_broadcast(&sweep->benched);
 }
 
 static bool enqueue(Sweep *sweep, GArray *fresh, uint32_t parent, uint32_t parent_count)
@@ -135,9 +135,9 @@ Sweep *sweep_new(Scout *scout, Allowance *allowance, Pulse *pulse, int threads, 
                      .threads = CLAMP(threads, 1, TEAM_MOST_THREADS),
                      .grain = grain ? MIN(grain, LARGEST_PIECE) : USUAL_GRAIN,
                      .found_state = g_byte_array_new()};
-    g_mutex_init(&sweep->lock);
-    g_cond_init(&sweep->idle);
-    g_cond_init(&sweep->benched);
+    pthread_mutex_init(&sweep->lock, NULL);
+    pthread_cond_init(&sweep->idle, NULL);
+    pthread_cond_init(&sweep->benched, NULL);
     sweep->hands[0] = hand_new(sweep, scout);
     bool has_set = state_set_init(&sweep->set, allowance, pulse);
     if (!graph_init(&sweep->graph, allowance, sweep->space->fair) || !has_set ||
@@ -160,9 +160,9 @@ void sweep_free(Sweep *sweep)
     graph_clear(&sweep->graph);
     region_release(&sweep->runs);
     g_byte_array_unref(sweep->found_state);
-    g_mutex_clear(&sweep->lock);
-    g_cond_clear(&sweep->idle);
-    g_cond_clear(&sweep->benched);
+    pthread_mutex_destroy(&sweep->lock);
+    pthread_cond_destroy(&sweep->idle);
+    pthread_cond_destroy(&sweep->benched);
     g_free(sweep);
 }
 
@@ -183,7 +183,7 @@ static bool sorts_before(const Packer *packer, const GByteArray *other)
 static void note_finding(Sweep *sweep, const Packer *packer, StateId id, Finding finding)
 {
     SweepStatus *status = &sweep->status;
-    g_mutex_lock(&sweep->lock);
+    pthread_mutex_lock(&sweep->lock);
     if (finding > status->finding ||
         (finding == status->finding && sweep->found_depth == status->depth &&
          sorts_before(packer, sweep->found_state))) {
@@ -193,7 +193,7 @@ static void note_finding(Sweep *sweep, const Packer *packer, StateId id, Finding
         g_byte_array_append(g_byte_array_set_size(sweep->found_state, 0), packer->state,
                             packer->size);
     }
-    g_mutex_unlock(&sweep->lock);
+    pthread_mutex_unlock(&sweep->lock);
 }
 
 static bool flush(Hand *hand)
@@ -262,9 +262,9 @@ static void take_piece(Sweep *sweep, Hand *hand)
     }
     uint32_t end = sweep->next_run;
     sweep->busy++;
-    g_mutex_unlock(&sweep->lock);
+    pthread_mutex_unlock(&sweep->lock);
     bool fits = expand_piece(hand, first, end);
-    g_mutex_lock(&sweep->lock);
+    pthread_mutex_lock(&sweep->lock);
     sweep->busy--;
     if (!enqueue(sweep, hand->fresh, first, end - first) || !fits)
         end_leg(sweep, SWEEP_FULL);
@@ -290,7 +290,7 @@ static void turn_level(Sweep *sweep)
     } else if (sweep->unclaimed >= SHARED_LEVEL * sweep->grain) {
         sweep->news++;
         if (sweep->sleepers)
-            g_cond_broadcast(&sweep->idle);
+            pthread_cond_broadcast(&sweep->idle);
     }
 }
 
@@ -298,23 +298,23 @@ static void turn_level(Sweep *sweep)
 static void await_news(Sweep *sweep)
 {
     unsigned news = sweep->news;
-    g_mutex_unlock(&sweep->lock);
+    pthread_mutex_unlock(&sweep->lock);
     for (gint64 end = g_get_monotonic_time() + SPIN_US;
          sweep->news == news && g_get_monotonic_time() < end;)
         continue;
-    g_mutex_lock(&sweep->lock);
+    pthread_mutex_lock(&sweep->lock);
     sweep->sleepers++;
     while (sweep->news == news)
-        g_cond_wait(&sweep->idle, &sweep->lock);
+        pthread_cond_wait(&sweep->idle, &sweep->lock);
     sweep->sleepers--;
 }
 
 static bool recruit(Sweep *sweep, int seat)
 {
-    g_mutex_unlock(&sweep->lock);
+    pthread_mutex_unlock(&sweep->lock);
     Scout *scout = scout_new(sweep->space, sweep->dictionary);
     sweep->hands[seat] = scout ? hand_new(sweep, scout) : NULL;
-    g_mutex_lock(&sweep->lock);
+    pthread_mutex_lock(&sweep->lock);
     return scout;
 }
 
@@ -340,27 +340,35 @@ static void run_errand(Sweep *sweep)
         continue;
 }
 
+/* Nobody tells of a new grant of cores, so a thread without one looks again now and then. */
+static void sit_out(Sweep *sweep)
+{
+    gint64 end = g_get_real_time() + BENCH_US;
+    struct timespec until = {end / G_USEC_PER_SEC, end % G_USEC_PER_SEC * 1000};
+    pthread_cond_timedwait(&sweep->benched, &sweep->lock, &until);
+}
+
 static void join_leg(void *data)
 {
     Sweep *sweep = data;
-    g_mutex_lock(&sweep->lock);
+    pthread_mutex_lock(&sweep->lock);
     int seat = sweep->joined++;
     if (seat == 0) {
-        g_mutex_unlock(&sweep->lock);
+        pthread_mutex_unlock(&sweep->lock);
         run_errand(sweep);
-        g_mutex_lock(&sweep->lock);
+        pthread_mutex_lock(&sweep->lock);
     }
     while (!sweep->leg_over) {
         if (seat > 0 && seat >= sweep->pulse->cores)
-            g_cond_wait_until(&sweep->benched, &sweep->lock, g_get_monotonic_time() + BENCH_US);
+            sit_out(sweep);
         else if (!sweep->hands[seat] && !recruit(sweep, seat))
             break;
         serve(sweep, seat);
         /* A thread that loses its core may be the only one awake. */
         sweep->news++;
-        g_cond_broadcast(&sweep->idle);
+        pthread_cond_broadcast(&sweep->idle);
     }
-    g_mutex_unlock(&sweep->lock);
+    pthread_mutex_unlock(&sweep->lock);
 }
 
 void sweep_run(Sweep *sweep, const SweepLeg *leg)

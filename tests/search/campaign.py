@@ -15,9 +15,10 @@ from pathlib import Path
 
 from generate import Generator, Place
 from side_by_side import Pair
-from tree import text, walk
+from talkers import Talkers
+from tree import text
 
-FORMULAS = 16
+FORMULAS = 24
 MOST_STATES = 3000
 CHOICE = '-DFORMULA=atoi(getenv("F"))'
 # pan undoes some of these statements wrongly, and the daemon rewrites them before SPIN sees them.
@@ -61,9 +62,7 @@ def random_subject(seed):
     processes = [unit for unit in units if unit[0] == "proctype"]
     conditions += [c for c in generator.remote_conditions(processes) if c[0] == "at"][:3]
     written = [text([("ltl", "f", ("temporal", "{}", [c]))]) for c in conditions]
-    has_progress = any(node[0] == "label" and node[1].startswith("progress")
-                       for node in walk(units))
-    return text(units), [f[f.index("{") + 1:f.rindex("}")] for f in written], has_progress
+    return text(units), [f[f.index("{") + 1:f.rindex("}")] for f in written]
 
 
 def agrees(pair, expected, found, fair, unfair):
@@ -82,7 +81,7 @@ def compare_cycles(pair, flag, rng, tally, **options):
             return
         threads = rng.choice([1, 2, 8])
         found = pair.by_spind("--cycles", *["--fair"] * fair, threads=threads,
-                              private=pair.private_lines(), **options)
+                              private=pair.private_lines, **options)
         tally.update({"runs": 1, f"on {threads} threads": 1, "violated": not found.holds})
         if not agrees(pair, expected, found, fair, unfair) or (stutters and found.holds):
             yield f"{flag} {options} fair={fair}: {expected.holds}, not {found.holds}"
@@ -96,7 +95,7 @@ def compare_safety(pair, rng, tally, whole):
     if (whole.states, whole.unreached) != (counted.states, counted.unreached):
         yield f"{counted.states} states, not {whole.states}; or other unreached statements"
     reduced = pair.by_spind("--index-violates", threads=rng.choice([1, 2, 8]),
-                            private=pair.private_lines())
+                            private=pair.private_lines)
     tally.update({"runs": 1, "reduced": bool(reduced.holds) and reduced.states < whole.states})
     if reduced.holds != counted.holds or (reduced.holds and reduced.unreached != whole.unreached):
         yield f"safety: {counted.holds}, not {reduced.holds}; or other unreached statements"
@@ -105,7 +104,7 @@ def compare_safety(pair, rng, tally, whole):
 def compare(seed, folder, tally):
     """Yields each disagreement."""
     rng = random.Random(seed)
-    model, conditions, has_progress = random_subject(seed)
+    model, conditions = Talkers(rng).subject() if seed % 2 else random_subject(seed)
     pair = Pair(folder, model + claim(rng, conditions))
     if not pair.usable or not pair.compile(CHOICE, "-DNOCLAIM"):
         return
@@ -114,7 +113,7 @@ def compare(seed, folder, tally):
         return
     tally["models"] += 1
     yield from compare_safety(pair, rng, tally, whole)
-    if has_progress and pair.compile(CHOICE, "-DNP"):
+    if "progress" in model and pair.compile(CHOICE, "-DNP"):
         yield from compare_cycles(pair, "-l", rng, tally)
     for number in range(FORMULAS if pair.compile(CHOICE) else 0):
         tally["formulas"] += 1

@@ -3,6 +3,7 @@
 import re
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from programs import ROOT, SPIND
@@ -73,17 +74,29 @@ class Pair:
         (self.folder / "module.c").write_text(
             f"#define SPIND_TYPES(X) {lists[0]}\n#define SPIND_QUEUES(X) {lists[1]}\n"
             '#include "adapter.h"\n')
+        (self.folder / "moves.m").write_text(encoding="latin-1", data=re.sub(
+            r"\tif \(boq != (?!-1)(.*)\) continue;", r"\tif (boq != spind_name(\1)) continue;",
+            self.read("pan.m")))
         return not any(self.call([QUICK_CC, "-w", *defines, *rest]).returncode for rest in (
             [*MODULE_FLAGS, "-o", "model.so", "module.c"],
             ["-DNOREDUCE", "-DNFAIR=4", "-DVECTORSZ=4096", "-o", "pan", "pan.c"]))
 
+    @cached_property
     def private_lines(self):
         """By the C of each transition, where the daemon goes by its tree."""
-        lines = ["1"] * (self.read("model.pml").count("\n") + 1)
+        kinds = {}
         for case in self.read("pan.m").split("\n\tcase ")[1:]:
-            if "now." in case and (line := re.search(r"model.pml:(\d+)", case)):
-                lines[int(line[1]) - 1] = "0"
-        return "".join(lines)
+            shared = "now." in re.sub(r"now\.(c\d+|post)\b", "", case)
+            uses = len(re.findall(r"q_len\(|q_full\(|Q_has\(", case))
+            line = re.search(r"model.pml:(\d+) - \[(.*)", case)
+            if not line:
+                continue
+            plain = uses == 1 and re.match(r"[^!?]*[\w\]][!?][^!?<\[=]", line[2])
+            kind = "32"[not shared] if plain else "0" if uses else "41"[not shared]
+            kinds.setdefault(int(line[1]), set()).add(kind)
+        lines = range(1, self.read("model.pml").count("\n") + 2)
+        return "".join("".join(found) if len(found := kinds.get(line, "1")) == 1 else "0"
+                       for line in lines)
 
     def by_pan(self, *flags, **options):
         return answer(self.call(["./pan", "-b", "-w14", "-m20000", *flags], **options).stdout)

@@ -19,62 +19,95 @@ unsigned chart_state_count(const Chart *chart, unsigned type)
     return proctype_of(chart, type).state_count;
 }
 
-/* A case marks each statement that SPIN has merged into it as reached[TYPE][STATE]. */
-static bool is_private(const Chart *chart, const char *code, const char *lines, size_t line_count)
+typedef struct {
+    uint16_t traits;
+    uint8_t role;
+} Case;
+
+/* How many of a case's statements there are of each LineKind. */
+typedef struct {
+    unsigned of[LINE_SHARED - LINE_UNKNOWN + 1], all;
+} Census;
+
+#define COUNT(census, kind) ((census).of[(kind)-LINE_UNKNOWN])
+
+static LineKind kind_of(const Chart *chart, size_t type, size_t state, const GString *lines)
 {
-    bool any = false;
+    if (type >= chart->type_count || state >= chart_state_count(chart, type) ||
+        lines->len > G_MAXSHORT)
+        return LINE_UNKNOWN;
+    const short *source = proctype_of(chart, type).lines;
+    if (!source || source[state] < 1 || (size_t)source[state] > lines->len)
+        return LINE_UNKNOWN;
+    char kind = lines->str[source[state] - 1];
+    return kind > LINE_UNKNOWN && kind <= LINE_SHARED ? (LineKind)kind : LINE_UNKNOWN;
+}
+
+/* A case marks each statement that SPIN has merged into it as reached[TYPE][STATE]. */
+static Census census_of(const Chart *chart, const char *code, const GString *lines)
+{
+    Census census = {0};
     for (const char *mark = code; (mark = strstr(mark, STATEMENT_MARK));) {
         char *rest;
-        unsigned long type = strtoul(mark + strlen(STATEMENT_MARK), &rest, 10);
+        size_t type = strtoul(mark + strlen(STATEMENT_MARK), &rest, 10);
         mark = rest;
-        if (!g_str_has_prefix(rest, "][") || !g_ascii_isdigit(rest[2]))
-            continue;
-        unsigned long state = strtoul(rest + 2, NULL, 10);
-        if (type >= chart->type_count || state >= chart_state_count(chart, type))
-            return false;
-        const short *source = proctype_of(chart, type).lines;
-        if (!source || source[state] < 1 || (size_t)source[state] > line_count ||
-            lines[source[state] - 1] != '1')
-            return false;
-        any = true;
+        if (g_str_has_prefix(rest, "][") && g_ascii_isdigit(rest[2])) {
+            COUNT(census, kind_of(chart, type, strtoul(rest + 2, NULL, 10), lines))++;
+            census.all++;
+        }
     }
-    return any;
+    return census;
 }
 
 /* Words in a string of the model's can add a trait, which is always the cautious side. */
-static unsigned traits_of(const Chart *chart, const char *code, const char *lines, size_t count)
+static Case read_case(const Chart *chart, const char *code, const GString *lines)
 {
     bool sends = strstr(code, "qsend("), receives = strstr(code, "qrecv(") || strstr(code, "XX");
+    bool channels = sends || receives || strstr(code, "q_len(") || strstr(code, "q_full(") ||
+                    strstr(code, "Q_has(");
     bool starts_or_ends = strstr(code, "addproc(") || strstr(code, "delproc(");
-    bool writes = sends || receives || strstr(code, "addproc(") || strstr(code, "bup.") ||
+    bool writes = sends || strstr(code, "XX") || strstr(code, "addproc(") || strstr(code, "bup.") ||
                   strstr(code, "sv_save(") || strstr(code, "set_priority(");
-    bool times_out = strstr(code, "trpt->tau");
-    bool private = !sends && !receives && !starts_or_ends && !times_out &&
-                   is_private(chart, code, lines, count);
-    return (sends ? OPTION_SENDS : 0) | (receives ? OPTION_RECEIVES : 0) |
-           (writes ? OPTION_WRITES : 0) | (times_out ? OPTION_READS_TIMEOUT : 0) |
-           (private ? OPTION_PRIVATE : 0) |
-           (starts_or_ends || (sends && chart->tables->has_rendezvous) ? OPTION_INVOLVED : 0);
+    bool times_out = strstr(code, "trpt->tau"), quiet = !starts_or_ends && !times_out;
+
+    Census census = census_of(chart, code, lines);
+    unsigned own = COUNT(census, LINE_PRIVATE);
+    bool plain = sends != receives && own + COUNT(census, LINE_SHARED) + 1 == census.all &&
+                 !COUNT(census, LINE_UNKNOWN);
+    bool private = quiet && !channels && own && own == census.all;
+    bool transfer = quiet && plain && COUNT(census, LINE_PRIVATE_TRANSFER) && own + 1 == census.all;
+    return (Case){
+        (sends ? OPTION_SENDS : 0) | (receives ? OPTION_RECEIVES : 0) |
+            (writes ? OPTION_WRITES : 0) | (times_out ? OPTION_READS_TIMEOUT : 0) |
+            (private ? OPTION_PRIVATE : 0) | (transfer ? OPTION_TRANSFER : 0) |
+            (channels ? OPTION_USES_CHANNELS : 0) |
+            (starts_or_ends || (sends && chart->tables->has_rendezvous) ? OPTION_INVOLVED : 0),
+        !plain  ? BOUND_LOOKS
+        : sends ? BOUND_SENDS
+                : BOUND_RECEIVES};
 }
 
-/* The traits of each case, by its number. */
+/* Of Case, by number. */
 static GArray *read_cases(Chart *chart, const char *moves, const char *private_lines)
 {
-    GArray *cases = g_array_new(false, true, 1);
+    GArray *cases = g_array_new(false, true, sizeof(Case));
     g_array_set_size(cases, ELSE_CASE + 1);
-    size_t line_count = strlen(private_lines);
-    if (line_count > G_MAXSHORT)
-        line_count = 0;
+    g_autoptr(GString) lines = g_string_new(private_lines);
     g_auto(GStrv) parts = g_strsplit(moves, CASE_START, -1);
     for (char **code = parts + 1; *code; code++) {
         unsigned long number = strtoul(*code, NULL, 10);
         if (number >= cases->len)
             g_array_set_size(cases, number + 1);
-        g_array_index(cases, guint8, number) = traits_of(chart, *code, private_lines, line_count);
+        if (number > ELSE_CASE)
+            g_array_index(cases, Case, number) = read_case(chart, *code, lines);
     }
-    g_array_index(cases, guint8, 0) = 0;
-    g_array_index(cases, guint8, GOTO_CASE) = OPTION_PRIVATE;
-    g_array_index(cases, guint8, ELSE_CASE) = OPTION_PRIVATE | OPTION_ELSE;
+    g_array_index(cases, Case, GOTO_CASE).traits = OPTION_PRIVATE;
+    g_array_index(cases, Case, ELSE_CASE).traits = OPTION_PRIVATE | OPTION_ELSE;
+    chart->fickle_channels =
+        chart->tables->watches_control ||
+        g_regex_match_simple(
+            "boq != (?!-1)((?!spind_name)|.*(q_len|q_full|qrecv|Q_has|Pptr|spind_instance|trpt))",
+            moves, G_REGEX_RAW, 0);
     if (strstr(moves, "addqueue("))
         chart->obstacle = "a channel is made in the middle of a process";
     return cases;
@@ -94,8 +127,10 @@ static void add_places(Chart *chart, unsigned type, const GArray *cases, GArray 
                         (proctype.progresses[state] ? PLACE_PROGRESSES : 0) |
                         (proctype.watched[state] ? PLACE_WATCHED : 0);
         for (BoundOption option = {0}; tables->option(type, state, place->count, &option);) {
-            option.traits =
-                (guint)option.forw < cases->len ? g_array_index(cases, guint8, option.forw) : 0;
+            Case known = (guint)option.forw < cases->len ? g_array_index(cases, Case, option.forw)
+                                                         : (Case){0};
+            option.traits = known.traits;
+            option.role = known.role;
             if (option.atomic || option.escape || !option.st || tables->watches_control)
                 option.traits |= OPTION_INVOLVED;
             place->traits |= option.traits & OPTION_RECEIVES ? PLACE_RECEIVES : 0;

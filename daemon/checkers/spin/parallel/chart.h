@@ -4,6 +4,8 @@
 
 #include "checkers/spin/parallel/assets/binding.h"
 
+#include "checkers/spin/parallel/program.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,6 +21,9 @@ enum {
     OPTION_READS_TIMEOUT = 8,
     OPTION_PRIVATE = 16,
     OPTION_ELSE = 32,
+    OPTION_TRANSFER = 256, /* private, but for one plain send or receive */
+    OPTION_USES_CHANNELS = 512,
+    OPTION_WAKES = 1024,   /* it may make a channel ready for an eager place */
     OPTION_TO_EAGER = 64,  /* it leads to an eager place */
     OPTION_INVOLVED = 128, /* more may follow from it than that its process has a new place */
 };
@@ -29,8 +34,9 @@ enum {
     PLACE_PROGRESSES = 4,
     PLACE_WATCHED = 8, /* by a remote reference */
     PLACE_RECEIVES = 16,
-    PLACE_EAGER = 32, /* see reduction.h */
-    PLACE_LOOPS = 64, /* each cycle of eager places has one of these */
+    PLACE_EAGER = 32,      /* see reduction.h */
+    PLACE_LOOPS = 64,      /* each cycle of eager places has one of these */
+    PLACE_TRANSFERS = 128, /* it is eager only while its channels are ready */
 };
 
 typedef struct {
@@ -45,11 +51,12 @@ typedef struct {
     BoundOption *options;
     unsigned type_count, type_bits, place_mask;
     bool accepts_outside_claim;
+    bool fickle_channels; /* which one a receive names may depend on the pending rendezvous */
+    bool has_transfers;   /* some place has PLACE_TRANSFERS */
     const char *obstacle; /* why the search cannot take this model; or NULL */
 } Chart;
 
-/* `moves` is the text of pan.m. Character N of `private_lines` is 1 if the statement on line N + 1
- * is private to its process. */
+/* `moves` is the text of pan.m. `private_lines` has a LineKind for each line of the model. */
 void chart_init(Chart *chart, const Binding *binding, const char *moves, const char *private_lines);
 void chart_clear(Chart *chart);
 unsigned chart_state_count(const Chart *chart, unsigned type);

@@ -98,9 +98,17 @@ static void assertion_failed(void *walker, const char *condition)
     faults_note(walker, FINDING_VIOLATION, "assertion violated ", condition);
 }
 
+static int uses_channel(void *data, int channel, int role, int slot)
+{
+    const Walker *walker = data;
+    return !walker->chart.has_transfers ||
+           ownership_note_use(&walker->machine->ownership, channel, role, slot);
+}
+
 void faults_bind(Walker *walker, Binding *binding)
 {
-    *binding = (Binding){walker, fail, assertion_failed, .tables = &walker->machine->tables};
+    *binding =
+        (Binding){walker, fail, assertion_failed, uses_channel, .tables = &walker->machine->tables};
 }
 
 /* The signal comes from the model's own arithmetic, so nothing is interrupted half way. */

@@ -45,6 +45,18 @@ static void add_flags(GStrvBuilder *argv, const ParallelBuild *build)
         g_strv_builder_add(argv, "-DNOCLAIM");
 }
 
+static bool write_moves(Job *job, GError **error)
+{
+    g_autoptr(GBytes) moves = job_read(job, "pan.m", error);
+    g_autoptr(GRegex) regex =
+        g_regex_new("\\tif \\(boq != (?!-1)(.*)\\) continue;", G_REGEX_RAW, 0, NULL);
+    g_autofree char *text =
+        moves ? g_regex_replace(regex, g_bytes_get_data(moves, NULL), -1, 0,
+                                "\\tif (boq != spind_name(\\1)) continue;", 0, error)
+              : NULL;
+    return text && job_write(job, BINDING_MOVES, text, error);
+}
+
 bool parallel_compile(Job *job, const ParallelBuild *build, GError **error)
 {
     g_autoptr(GString) source = g_string_new(NULL);
@@ -54,7 +66,7 @@ bool parallel_compile(Job *job, const ParallelBuild *build, GError **error)
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     add_flags(words, build);
     g_auto(GStrv) flags = g_strv_builder_end(words);
-    return job_write(job, SOURCE, source->str, error) &&
+    return write_moves(job, error) && job_write(job, SOURCE, source->str, error) &&
            job_write(job, "binding.h", asset_binding_h, error) &&
            verifier_compile_file(job, VERIFIER_QUICK, (const char *const *)flags, SOURCE,
                                  MODULE_QUICK, error);

@@ -1,8 +1,6 @@
 #include "checkers/spin/parallel/machine.h"
 #include "checkers/spin/parallel/reduction.h"
 
-#define MOVES_FILE "pan.m"
-
 static Walker *walker_new(Machine *machine)
 {
     Walker *walker = g_new0(Walker, 1);
@@ -18,6 +16,9 @@ static void learn_chart(Walker *walker)
 {
     walker->chart = walker->machine->chart;
     walker->base = walker->machine->tables.has_claim;
+    walker->relied = g_new0(uint8_t, walker->chart.has_transfers
+                                         ? (walker->chart.place_mask + 1) * OWNERSHIP_CHANNELS
+                                         : 0);
     walker->arrived = g_new0(uint8_t, walker->chart.place_mask + 1);
 }
 
@@ -25,7 +26,7 @@ static void gather_reached(const Walker *walker)
 {
     Machine *machine = walker->machine;
     const Binding *model = &walker->model;
-    g_mutex_lock(&machine->lock);
+    pthread_mutex_lock(&machine->lock);
     for (int type = 0; type < model->type_count; type++) {
         BoundProctype proctype;
         machine->tables.describe(type, &proctype);
@@ -34,7 +35,7 @@ static void gather_reached(const Walker *walker)
                 model->reached[type * model->most_states + state] |
                 walker->arrived[state << walker->chart.type_bits | type];
     }
-    g_mutex_unlock(&machine->lock);
+    pthread_mutex_unlock(&machine->lock);
 }
 
 void machine_upgrade(Walker *walker)
@@ -52,9 +53,9 @@ void machine_upgrade(Walker *walker)
 static Walker *open_walker(Space *space)
 {
     Machine *machine = (Machine *)space;
-    g_mutex_lock(&machine->lock);
+    pthread_mutex_lock(&machine->lock);
     Walker *walker = machine->spare->len ? g_ptr_array_steal_index(machine->spare, 0) : NULL;
-    g_mutex_unlock(&machine->lock);
+    pthread_mutex_unlock(&machine->lock);
     if (walker)
         return walker;
     walker = walker_new(machine);
@@ -67,9 +68,9 @@ static void close_walker(Walker *walker)
 {
     Machine *machine = walker->machine;
     gather_reached(walker);
-    g_mutex_lock(&machine->lock);
+    pthread_mutex_lock(&machine->lock);
     g_ptr_array_add(machine->spare, walker);
-    g_mutex_unlock(&machine->lock);
+    pthread_mutex_unlock(&machine->lock);
 }
 
 void machine_print_unreached(Machine *machine)
@@ -84,10 +85,36 @@ void machine_print_unreached(Machine *machine)
     machine->tables.print_unreached();
 }
 
+static void start_trail(Machine *machine)
+{
+    g_string_truncate(machine->trail, 0);
+    machine->length = 0;
+    g_clear_pointer(&machine->message, g_free);
+    if (machine->tables.has_claim)
+        g_string_append_printf(machine->trail, "-2:%u:-2\n", machine->claim_type);
+    if (machine->tables.merged)
+        g_string_append(machine->trail, "-4:-4:-4\n");
+}
+
+bool machine_start_again(Machine *machine)
+{
+    if (!machine->ownership.stale)
+        return false;
+    ownership_start_again(&machine->ownership);
+    reduction_note_places(&machine->chart);
+    for (guint i = 0; i < machine->spare->len; i++) {
+        Walker *walker = machine->spare->pdata[i];
+        walker->chart = machine->chart;
+        walker->rehearsing = false;
+    }
+    start_trail(machine);
+    return true;
+}
+
 static const char *start(Machine *machine, Walker *walker)
 {
     g_autofree char *moves = NULL;
-    if (!g_file_get_contents(MOVES_FILE, &moves, NULL, NULL) ||
+    if (!g_file_get_contents(BINDING_MOVES, &moves, NULL, NULL) ||
         !module_load(MODULE_QUICK, &walker->model))
         return "the model does not load";
     const MachineRules *rules = &machine->rules;
@@ -103,10 +130,8 @@ static const char *start(Machine *machine, Walker *walker)
     layout_note_change(walker);
     machine->space.initial = g_memdup2(walker->model.state, walker->span);
     machine->space.initial_size = walker->span;
-    if (machine->tables.has_claim)
-        g_string_append_printf(machine->trail, "-2:%d:-2\n", walker->types[0]);
-    if (machine->tables.merged)
-        g_string_append(machine->trail, "-4:-4:-4\n");
+    machine->claim_type = walker->types[0];
+    start_trail(machine);
     return NULL;
 }
 
@@ -126,7 +151,8 @@ Machine *machine_new(const MachineRules *rules, Optimiser *optimiser, const char
                          .optimiser = optimiser,
                          .spare = g_ptr_array_new(),
                          .trail = g_string_new(NULL)};
-    g_mutex_init(&machine->lock);
+    pthread_mutex_init(&machine->lock, NULL);
+    pthread_mutex_init(&machine->ownership.lock, NULL);
     Walker *walker = walker_new(machine);
     g_ptr_array_add(machine->spare, walker);
 

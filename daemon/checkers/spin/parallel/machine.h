@@ -5,7 +5,7 @@
 
 #include "checkers/spin/parallel/chart.h"
 #include "checkers/spin/parallel/module.h"
-#include "checkers/spin/parallel/program.h"
+#include "checkers/spin/parallel/ownership.h"
 #include "explore/space.h"
 
 #include <setjmp.h>
@@ -26,11 +26,12 @@ typedef struct {
     Chart chart;
     BoundTables tables;
     Optimiser *optimiser;
-    unsigned global_queues;
+    Ownership ownership;
+    unsigned global_queues, claim_type;
     atomic_int *queues_of; /* by proctype: how many each of its processes makes */
 
-    GMutex lock;      /* guards the next two */
-    uint8_t *reached; /* by place */
+    pthread_mutex_t lock; /* guards the next two */
+    uint8_t *reached;     /* by place */
     GPtrArray *spare;
     GString *trail;  /* as pan would write it */
     gint64 length;   /* of the trail */
@@ -68,11 +69,14 @@ struct Walker {
     Successor successor;
     Labels labels;
     const Place *places[MACHINE_MOST_SLOTS]; /* in the state that is expanded */
+    uint64_t heard;                          /* the processes that `listens` is known of */
+    uint64_t listens[SPACE_MOST_PROCESSES];  /* as named_channels, in the state that is expanded */
     ClaimMove *claim_moves;
     unsigned claim_move_count, claim_move; /* the second is being visited */
     Move *moves;                           /* that lead to the state in the model */
     unsigned depth, nesting;
     uint8_t *copies, *free_copy; /* a stack of states to go back to */
+    uint8_t *relied;             /* by place and channel: the roles that were reported */
     uint8_t *arrived;            /* by place: a process has stood there */
 
     /* After a fault the expansion starts again, and catches the faults of each step apart. */
@@ -88,6 +92,8 @@ struct Walker {
 Machine *machine_new(const MachineRules *rules, Optimiser *optimiser, const char **obstacle);
 /* As pan does. Every walker must have been closed. */
 void machine_print_unreached(Machine *machine);
+/* If the last search was stale, prepares the next and returns true. */
+bool machine_start_again(Machine *machine);
 /* Changes over to the optimised module. */
 void machine_upgrade(Walker *walker);
 

@@ -10,6 +10,7 @@
 #define MOST_NESTING 20000
 #define MOST_EAGER_FORKS 2
 #define MOST_EAGER_LAPS 256
+#define TRANSFER_LAP 4 /* it counts as so many, for a message may go round for ever */
 
 /* What is known on the way to a successor. */
 typedef struct {
@@ -109,6 +110,8 @@ static inline void finish_step(Walker *walker, int slot, const BoundOption *opti
         way->restless |= layout_note_change(walker);
         way->restless &= walker->count < SPACE_MOST_PROCESSES ? slot_bit(walker->count) - 1 : ~0ULL;
     }
+    for (int other = walker->base; option->traits & OPTION_WAKES && other < walker->count; other++)
+        way->restless |= place_of(walker, other)->traits & PLACE_TRANSFERS ? slot_bit(other) : 0;
 }
 
 static inline void visit(Walker *walker, uint64_t movers)
@@ -154,14 +157,42 @@ static const BoundOption *take_only_option(Walker *walker, int slot, const Place
     return *viable != 1 ? NULL : taken ? only : step(walker, only, only + 1, slot, 0);
 }
 
+/* Then no other process can change which of the place's options are executable. A channel that a
+ * process has made could vanish with it. */
+static bool channels_are_ready(Walker *walker, int slot, const Place *place)
+{
+    Machine *machine = walker->machine;
+    size_t index = place - walker->chart.places;
+    place_each_option (option, place) {
+        if (!(option->traits & OPTION_TRANSFER))
+            continue;
+        *walker->model.ready_channel = 0;
+        step(walker, option, option + 1, slot, BOUND_PEEK);
+        walker->dead_end = false;
+        unsigned channel = *walker->model.ready_channel;
+        if (!channel || channel > machine->global_queues ||
+            machine->ownership.ends[channel][option->role].banned)
+            return false;
+        uint8_t *relied = &walker->relied[index * OWNERSHIP_CHANNELS + channel];
+        if (G_UNLIKELY(!(*relied & option->role)))
+            ownership_rely(&machine->ownership, channel, option->role,
+                           &walker->chart.places[index]);
+        *relied |= option->role;
+    }
+    return true;
+}
+
 static G_GNUC_NO_INLINE void hurry(Walker *walker, Way way, unsigned forks)
 {
     for (unsigned laps = 0; way.restless;) {
         int slot = __builtin_ctzll(way.restless);
         const Place *place = place_of(walker, slot);
         way.restless &= way.restless - 1;
+        bool transfers = place->traits & PLACE_TRANSFERS;
         if (!(place->traits & PLACE_EAGER) ||
-            (place->traits & PLACE_LOOPS && ++laps > MOST_EAGER_LAPS))
+            (transfers && !channels_are_ready(walker, slot, place)) ||
+            (place->traits & PLACE_LOOPS &&
+             (laps += transfers ? TRANSFER_LAP : 1) > MOST_EAGER_LAPS))
             continue;
         unsigned viable = 0;
         const BoundOption *option = take_only_option(walker, slot, place, &viable);
@@ -177,14 +208,42 @@ static G_GNUC_NO_INLINE void hurry(Walker *walker, Way way, unsigned forks)
     visit(walker, way.movers);
 }
 
+/* Whether all is as in the state that is expanded, but for the sender and its message. */
+static bool only_sent(const Walker *walker)
+{
+    for (unsigned i = 0; i + 1 < walker->depth; i++)
+        if (walker->moves[i].option->traits & OPTION_WRITES)
+            return false;
+    return !walker->chart.fickle_channels;
+}
+
+/* Most processes wait on other channels, which one try shows for all the senders. */
 static G_GNUC_NO_INLINE bool find_receivers(Walker *walker, int sender, Way way)
 {
-    Copy copy = push_copy(walker);
+    unsigned long long *named = walker->model.named_channels;
+    uint64_t channel = UINT64_C(1) << *walker->model.rendezvous % 64;
+    uint64_t comparable = !walker->careful && only_sent(walker) ? ~UINT64_C(0) : 0;
+    Copy copy = {0};
     bool met = false;
-    for (int slot = walker->count - 1; slot >= walker->base; slot--)
-        if (slot != sender && place_of(walker, slot)->traits & PLACE_RECEIVES)
+    for (int slot = walker->count - 1; slot >= walker->base; slot--) {
+        uint64_t bit = slot_bit(slot) & comparable;
+        if (slot == sender || (walker->heard & bit && !(walker->listens[slot] & channel)))
+            continue;
+        unsigned long long before = *named;
+        *named = 0;
+        const Place *place = place_of(walker, slot);
+        if (place->traits & PLACE_RECEIVES) {
+            copy = copy.bytes ? copy : push_copy(walker);
             met |= move_process(walker, slot, 0, way, 0, &copy);
-    pop_copy(walker, &copy);
+        }
+        /* After a meeting, an `unless` may have kept some options from being tried. */
+        if (bit & ~walker->heard)
+            walker->listens[slot] = place->count && place->first->escape ? ~UINT64_C(0) : *named;
+        walker->heard |= bit;
+        *named |= before;
+    }
+    if (copy.bytes)
+        pop_copy(walker, &copy);
     walker->arrived[chart_index_of(&walker->chart, walker->processes[sender])] |= met;
     return met;
 }
@@ -309,7 +368,7 @@ static inline bool move_plainly(Walker *walker, int slot, int flags, Copy *copy)
     const BoundOption *option = walker->places[slot]->first;
     const BoundOption *end = option + walker->places[slot]->count;
     while ((option = walker->model.step(option, end, slot, walker->processes[slot], flags))) {
-        if (option->traits & OPTION_INVOLVED)
+        if (option->traits & (OPTION_INVOLVED | OPTION_TO_EAGER | OPTION_WAKES))
             return follow_options(walker, slot, option, end, flags, (Way){0}, 0, copy);
         walker->arrived[set_place(walker, slot, option->st)] = true;
         visit(walker, slot_bit(slot));
@@ -375,7 +434,8 @@ static G_GNUC_NO_INLINE void expand(Walker *walker, const uint8_t *state, size_t
     Copy copy = {state, walker->span, walker->layouts, -1};
     uint64_t restless = 0;
     for (int slot = 0; traits & PLACE_EAGER && slot < walker->count; slot++)
-        if ((walker->places[slot]->traits & (PLACE_EAGER | PLACE_LOOPS)) == PLACE_EAGER)
+        if ((walker->places[slot]->traits & (PLACE_EAGER | PLACE_LOOPS | PLACE_TRANSFERS)) ==
+            PLACE_EAGER)
             restless |= slot_bit(slot);
     walker->labels.accepting = traits & PLACE_ACCEPTS;
     if (walker->base) {
@@ -401,6 +461,7 @@ static void start_over(Walker *walker, bool careful)
     walker->successor = (Successor){.state = walker->model.state, .cyclic = true};
     walker->claim_move_count = walker->claim_move = walker->depth = walker->nesting = 0;
     walker->free_copy = walker->copies;
+    walker->heard = 0;
     walker->dead_end = false;
     *walker->model.rendezvous = -1;
 }
@@ -427,5 +488,7 @@ Labels moves_expand(Walker *walker, const uint8_t *state, size_t size, SpaceVisi
         walker->count = -1;
     }
     faults_attend(NULL);
+    if (G_UNLIKELY(walker->machine->ownership.stale))
+        walker->labels.finding = FINDING_OBSTACLE;
     return walker->labels;
 }

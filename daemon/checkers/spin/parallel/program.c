@@ -117,7 +117,10 @@ static void *search(void *data)
     if (machine) {
         ExploreLimits limits = {options->memory_mb * MIB, options->threads, options->most_states,
                                 options->most_depth,      options->grain,   options->hunts};
-        Exploration exploration = explore(&machine->space, &limits, pulse);
+        Exploration exploration;
+        do
+            exploration = explore(&machine->space, &limits, pulse);
+        while (machine_start_again(machine));
         report(machine, &exploration);
     } else {
         printf(PARALLEL_OBSTACLE "%s\n", obstacle);

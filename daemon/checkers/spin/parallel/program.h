@@ -1,5 +1,6 @@
 /* The parallel search as a program. It runs as a stage in a folder that holds pan.m and a compiled
- * module, reads the private lines from its input, and reports in pan's words and trail format. */
+ * module, reads the kinds of the model's lines from its input, and reports in pan's words and trail
+ * format. */
 #pragma once
 
 #define PARALLEL_FLAG "--search"
@@ -7,6 +8,15 @@
 #define PARALLEL_OBSTACLE "spind: left to pan: "
 /* Printed if no trail to such a finding has fewer steps. */
 #define PARALLEL_SHORTEST "spind: breadth first"
+
+/* What the statement on a line touches besides its process's own variables. */
+typedef enum {
+    LINE_UNKNOWN = '0',
+    LINE_PRIVATE = '1',
+    LINE_PRIVATE_TRANSFER = '2', /* the channel of its plain send or receive */
+    LINE_SHARED_TRANSFER = '3',  /* that, and shared variables */
+    LINE_SHARED = '4',           /* shared variables, but no channel */
+} LineKind;
 
 /* The main function of `spind PARALLEL_FLAG OPTION... [-- OPTIMISER...]`. */
 int parallel_main(int argc, char **argv);

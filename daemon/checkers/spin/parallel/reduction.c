@@ -8,33 +8,53 @@ static bool any_option(const Place *place, unsigned traits)
     return false;
 }
 
-/* Whether a sender can tell that its receiver is not yet there: it then breaks its atomic sequence,
- * takes an `else`, or goes on instead of escaping. */
-static bool notices_late_receivers(const Chart *chart, unsigned type)
+static bool has_escape(const Place *place)
 {
+    return place->count && place->first->escape;
+}
+
+/* Here a process can tell that the other end of a channel is late: it then breaks its atomic
+ * sequence, takes an `else`, or goes on instead of escaping. So it does not merely send or receive,
+ * but looks. Returns whether a sender does. */
+static bool mark_impatience(const Chart *chart, unsigned type)
+{
+    bool of_sender = false;
     for (unsigned state = 0; state < chart_state_count(chart, type); state++) {
         const Place *place = chart_place(chart, type, state);
-        place_each_option (option, place)
-            if ((option->atomic &&
-                 any_option(chart_place(chart, type, option->st), OPTION_SENDS)) ||
-                ((option->escape || option->traits & OPTION_ELSE) &&
-                 any_option(place, OPTION_SENDS)))
-                return true;
+        place_each_option (option, place) {
+            const Place *impatient[] = {
+                option->atomic ? chart_place(chart, type, option->st) : NULL,
+                option == place->first && (has_escape(place) || any_option(place, OPTION_ELSE))
+                    ? place
+                    : NULL};
+            for (size_t i = 0; i < G_N_ELEMENTS(impatient); i++) {
+                if (!impatient[i])
+                    continue;
+                of_sender |= any_option(impatient[i], OPTION_SENDS);
+                place_each_option (other, impatient[i])
+                    other->role = BOUND_LOOKS;
+            }
+        }
     }
-    return false;
+    return of_sender;
 }
 
 /* A process must not be hurried from or to a place with one of the `seen` traits. */
-static bool may_be_eager(const Chart *chart, unsigned type, const Place *place, unsigned seen)
+static bool may_be_eager(const Chart *chart, unsigned type, const Place *place, unsigned seen,
+                         bool transfers)
 {
-    place_each_option (option, place)
-        if (!(option->traits & OPTION_PRIVATE) || option->atomic || option->escape || !option->st ||
+    place_each_option (option, place) {
+        bool unseen =
+            option->traits & OPTION_PRIVATE ||
+            (transfers && option->traits & OPTION_TRANSFER && option->role != BOUND_LOOKS);
+        if (!unseen || option->atomic || option->escape || !option->st ||
             chart_place(chart, type, option->st)->traits & seen)
             return false;
+    }
     return place->count && !(place->traits & seen);
 }
 
-/* Hurrying round a loop that never comes to a shared statement would gain nothing. */
+/* Hurrying round a loop that never comes to a shared statement or a receive would not end. */
 static void drop_endless_loops(const Chart *chart, unsigned type)
 {
     unsigned count = chart_state_count(chart, type);
@@ -44,14 +64,14 @@ static void drop_endless_loops(const Chart *chart, unsigned type)
         for (unsigned state = count; state-- > 0;)
             place_each_option (option, chart_place(chart, type, state))
                 if (!leaves[state] &&
-                    (leaves[option->st] ||
+                    (leaves[option->st] || option->traits & OPTION_RECEIVES ||
                      !(chart_place(chart, type, option->st)->traits & PLACE_EAGER)))
                     changed = leaves[state] = true;
     }
     for (unsigned state = 0; state < count; state++) {
         Place *place = chart_place(chart, type, state);
         if (!leaves[state] && place->traits & PLACE_LOOPS)
-            place->traits &= ~(PLACE_EAGER | PLACE_LOOPS);
+            place->traits &= ~(PLACE_EAGER | PLACE_LOOPS | PLACE_TRANSFERS);
     }
 }
 
@@ -85,32 +105,65 @@ static void mark_loops(const Chart *chart, unsigned type)
     }
 }
 
+static bool is_claim(const Chart *chart, unsigned type)
+{
+    BoundProctype proctype;
+    chart->tables->describe(type, &proctype);
+    return proctype.is_claim;
+}
+
+static bool claim_uses_channels(const Chart *chart)
+{
+    for (unsigned type = 0; chart->tables->has_claim && type < chart->type_count; type++)
+        for (unsigned state = 0; is_claim(chart, type) && state < chart_state_count(chart, type);
+             state++)
+            if (any_option(chart_place(chart, type, state), OPTION_USES_CHANNELS))
+                return true;
+    return false;
+}
+
+static void mark_eager_places(Chart *chart, unsigned type, unsigned seen, bool transfers)
+{
+    for (unsigned state = 0; state < chart_state_count(chart, type); state++) {
+        Place *place = chart_place(chart, type, state);
+        if (may_be_eager(chart, type, place, seen, transfers))
+            place->traits |=
+                PLACE_EAGER | (any_option(place, OPTION_TRANSFER) ? PLACE_TRANSFERS : 0);
+    }
+    mark_loops(chart, type);
+    drop_endless_loops(chart, type);
+}
+
+void reduction_note_places(Chart *chart)
+{
+    chart->has_transfers = false;
+    for (unsigned index = 0; index <= chart->place_mask; index++)
+        chart->has_transfers |= chart->places[index].traits & PLACE_TRANSFERS;
+    for (unsigned type = 0; type < chart->type_count; type++)
+        for (unsigned state = 0; state < chart_state_count(chart, type); state++)
+            place_each_option (option, chart_place(chart, type, state)) {
+                option->traits &= ~(OPTION_TO_EAGER | OPTION_WAKES);
+                if (chart_place(chart, type, option->st)->traits & PLACE_EAGER)
+                    option->traits |= OPTION_TO_EAGER;
+                if (chart->has_transfers && option->traits & (OPTION_SENDS | OPTION_RECEIVES))
+                    option->traits |= OPTION_WAKES;
+            }
+}
+
 void reduction_mark(Chart *chart, bool cycles, bool fair)
 {
     const BoundTables *tables = chart->tables;
     if (tables->watches_control)
         return;
-    /* Under fairness, a receiver that arrives makes its sender able to move. */
-    bool receivers_seen = fair;
+    /* Under fairness it matters when another process becomes able to move. */
+    bool receivers_seen = fair, transfers = !fair && !claim_uses_channels(chart);
     for (unsigned type = 0; type < chart->type_count; type++)
-        receivers_seen = receivers_seen || notices_late_receivers(chart, type);
+        receivers_seen |= mark_impatience(chart, type);
     unsigned seen = PLACE_WATCHED | (cycles ? PLACE_ACCEPTS : 0) |
                     (tables->seeks_non_progress ? PLACE_PROGRESSES : 0) |
                     (tables->has_rendezvous && receivers_seen ? PLACE_RECEIVES : 0);
-
-    for (unsigned type = 0; type < chart->type_count; type++) {
-        BoundProctype proctype;
-        tables->describe(type, &proctype);
-        if (proctype.is_claim)
-            continue;
-        for (int state = 0; state < proctype.state_count; state++)
-            if (may_be_eager(chart, type, chart_place(chart, type, state), seen))
-                chart_place(chart, type, state)->traits |= PLACE_EAGER;
-        mark_loops(chart, type);
-        drop_endless_loops(chart, type);
-        for (int state = 0; state < proctype.state_count; state++)
-            place_each_option (option, chart_place(chart, type, state))
-                if (chart_place(chart, type, option->st)->traits & PLACE_EAGER)
-                    option->traits |= OPTION_TO_EAGER | OPTION_INVOLVED;
-    }
+    for (unsigned type = 0; type < chart->type_count; type++)
+        if (!is_claim(chart, type))
+            mark_eager_places(chart, type, seen, transfers);
+    reduction_note_places(chart);
 }

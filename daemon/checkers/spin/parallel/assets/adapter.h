@@ -49,6 +49,52 @@ static inline void spind_assert(int holds, const char *condition)
         spind_binding->assertion_failed(spind_binding->walker, condition);
 }
 
+/* For each channel and role: the slot that was last reported plus 1, or SPIND_ANYONE. */
+#define SPIND_ANYONE 256
+static short spind_users[MAXQ + 1][BOUND_ROLES];
+static int spind_ready_channel;
+static unsigned long long spind_named_channels;
+
+static inline int spind_name(int channel)
+{
+    spind_named_channels |= 1ULL << (channel & 63);
+    return channel;
+}
+
+static inline int spind_use(int channel, int role, int slot)
+{
+    short *user = &spind_users[channel & MAXQ][role];
+    if (*user != slot + 1 && *user != SPIND_ANYONE)
+        *user = spind_binding->uses_channel(spind_binding->walker, channel & MAXQ, role, slot)
+                    ? SPIND_ANYONE
+                    : slot + 1;
+    return channel;
+}
+
+#if NQS > 0
+/* Each send starts by asking the first, and each receive by asking the second. */
+static inline int spind_full(int channel, int flags)
+{
+    int full = q_full(channel);
+    if (!(flags & BOUND_PEEK))
+        return full;
+#if SYNC
+    full |= q_zero(channel);
+#endif
+    spind_ready_channel = full ? 0 : channel;
+    return 1;
+}
+
+static inline int spind_length(int channel, int flags)
+{
+    int length = q_len(channel);
+    if (!(flags & BOUND_PEEK))
+        return length;
+    spind_ready_channel = length ? channel : 0;
+    return 0;
+}
+#endif
+
 static inline void spind_set_flags(Trail *frame, int flags)
 {
     frame->o_pm = flags & (BOUND_MOVED | BOUND_PROGRESS);
@@ -178,6 +224,8 @@ void spind_bind(Binding *binding)
     binding->process_gaps = P_s;
     binding->queue_gaps = Q_s;
     binding->rendezvous = &boq;
+    binding->named_channels = &spind_named_channels;
+    binding->ready_channel = &spind_ready_channel;
     binding->type_count = _NP_ + 1;
     binding->queue_type_count = sizeof spind_queue_sizes / sizeof *spind_queue_sizes;
     binding->queue_type_offset = Offsetof(Q0, _t);
@@ -202,6 +250,9 @@ void spind_bind(Binding *binding)
 #define spin_assert(holds, condition, ...) spind_assert(holds, condition)
 #define grab_ints(count) spind_saved
 #define sv_save()
+#define q_full(channel) spind_full(spind_use(channel, t->role, II), spind_flags)
+#define q_len(channel) spind_length(spind_use(channel, t->role, II), spind_flags)
+#define Q_has(channel, ...) Q_has(spind_use(channel, t->role, II), __VA_ARGS__)
 #define delproc(save, slot) delproc(0, slot)
 #define no_recvs(slot) 0
 #define q_offset Q_o
@@ -227,7 +278,7 @@ static const BoundOption *spind_step(const BoundOption *t, const BoundOption *en
 #define trpt spind_own_frames
 #define _this spind_process
     for (; t < end; t++) {
-#include "pan.m"
+#include BINDING_MOVES
     P999:
         return t;
     }

@@ -3,6 +3,8 @@
 #define SPIND_BINDING_H
 
 #define BINDING_SYMBOL "spind_bind"
+/* pan.m, with spind_name() round the channel that a receive compares with the pending one. */
+#define BINDING_MOVES "moves.m"
 
 /* One of a process's choices. SPIN's code reads the first two fields by these names. */
 typedef struct BoundOption {
@@ -10,12 +12,20 @@ typedef struct BoundOption {
     int st;   /* the state that it leads to, or 0 */
     int id;   /* in a trail */
     int escape;
-    unsigned char atomic; /* the process keeps control after it */
-    unsigned char traits; /* the search's own */
+    unsigned char atomic;  /* the process keeps control after it */
+    unsigned char role;    /* in which it uses channels */
+    unsigned short traits; /* the search's own */
     const char *text;
 } BoundOption;
 
-enum { BOUND_MOVED = 1, BOUND_TIMEOUT = 2, BOUND_PROGRESS = 4 };
+enum { BOUND_LOOKS, BOUND_SENDS, BOUND_RECEIVES, BOUND_ROLES };
+
+enum {
+    BOUND_MOVED = 1,
+    BOUND_TIMEOUT = 2,
+    BOUND_PROGRESS = 4,
+    BOUND_PEEK = 8 /* a send or receive is not taken, but sets `ready_channel` */
+};
 
 /* Takes the first executable option from `option` up to `end` and returns it, or NULL. It leaves
  * the process's own state number as it was. */
@@ -46,6 +56,8 @@ typedef struct {
     void *walker;
     void (*fail)(void *walker, const char *message);
     void (*assertion_failed)(void *walker, const char *condition);
+    /* Once it returns true, it is not called again for that channel and role. */
+    int (*uses_channel)(void *walker, int channel, int role, int slot);
     BoundTables *tables; /* filled if `transitions` is NULL */
 
     /* From the model. */
@@ -53,7 +65,10 @@ typedef struct {
     unsigned long *size, capacity, globals_size;
     int *process_offsets, *queue_offsets;
     unsigned char *process_gaps, *queue_gaps;
-    short *rendezvous; /* the channel that a message waits on, or -1 */
+    short *rendezvous;  /* the channel that a message waits on, or -1 */
+    int *ready_channel; /* one that has room for the send, or a message to receive; or 0 */
+    unsigned long long
+        *named_channels; /* each receive by rendezvous sets its channel's bit, modulo 64 */
     int type_count, queue_type_count, queue_type_offset;
     const unsigned *process_sizes, *queue_sizes;
     const short *paddings; /* at the end of each proctype */

@@ -1,0 +1,57 @@
+"""Random models in which reduction has much to do: most steps are local, and most channels have one
+sender and one receiver. Now and then a process breaks that rule, looks on, or is impatient."""
+
+
+class Talkers:
+    def __init__(self, rng):
+        self.rng, self.pick = rng, rng.choice
+        self.count = rng.randint(2, 3)
+        self.labels = []
+
+    def rarely(self, usual, *others):
+        return self.pick(others) if self.rng.random() < 0.12 else usual
+
+    def transfer(self, me):
+        anyone = self.rng.randrange(self.count)
+        if self.rng.random() < 0.5:
+            return f"c{self.rarely((me + 1) % self.count, anyone)}!{self.pick('xx01')}"
+        return f"c{self.rarely(me, anyone)}?{self.rarely(self.pick('xxx01'), 'g')}"
+
+    def simple(self, me):
+        channel = f"c{self.rng.randrange(self.count)}"
+        usual = self.pick([self.transfer(me)] * 4 + [
+            "x = 1 - x", "y = x", "g = x", "h = (h + 1) % 3", "x = g"])
+        return self.rarely(usual, f"h = len({channel})", f"len({channel}) == 0", "g == x",
+                           "timeout", "x != y")
+
+    def statement(self, me, depth):
+        if depth > 1 or self.rng.random() < 0.65:
+            return self.simple(me)
+        first, second = self.sequence(me, depth + 1), self.sequence(me, depth + 1)
+        choice = f"if\n:: {self.simple(me)};\n{first}\n:: {self.simple(me)};\n{second}\nfi"
+        return self.rarely(self.pick([choice, f"if\n:: x == 0;\n{first}\n:: else;\n{second}\nfi"]),
+                           f"atomic {{\n{self.simple(me)};\n{self.simple(me)}\n}}",
+                           f"if\n:: {self.transfer(me)}\n:: else;\n{first}\nfi")
+
+    def sequence(self, me, depth):
+        statements = [self.statement(me, depth) for _ in range(self.rng.randint(1, 3 - depth))]
+        if len(statements) > 1 and self.rng.random() < 0.25:
+            label = f"{self.pick(['at', 'progress', 'end'])}{len(self.labels)}"
+            self.labels.append(f"p{me}[{me}]@{label}")
+            statements[-1] = f"{label}: {statements[-1]}"
+        return ";\n".join(statements)
+
+    def process(self, me):
+        start = f"c{(me + 1) % self.count}!x;\n" * self.pick([0, 1])
+        body = self.sequence(me, 0)
+        loop = f"do\n:: {self.simple(me)};\n{body}\n:: {self.simple(me)}\nod"
+        return f"active proctype p{me}() {{\nbit x, y;\n{start}{self.pick([body, loop, loop])}\n}}\n"
+
+    def subject(self):
+        """A model's text, and conditions on its globals and labels."""
+        channels = "".join(f"chan c{i} = [{self.pick([0, 1, 1, 2, 2])}] of {{ bit }};\n"
+                           for i in range(self.count))
+        processes = "".join(self.process(me) for me in range(self.count))
+        conditions = ["g", "!g", "h == 0", "h != 2", "g == h", *self.labels[:2]]
+        conditions += ["len(c0) < 1"] * (self.rng.random() < 0.1)
+        return f"bit g;\nbyte h;\n{channels}{processes}", conditions
