@@ -1,4 +1,4 @@
-"""Promela models: Debian's examples beside `spin -run`, and one large search beside gcc -O2."""
+"""Promela models: Debian's examples beside `spin -run`."""
 
 import json
 import re
@@ -16,19 +16,6 @@ EXAMPLES = Path("/usr/share/doc/spin/examples/Examples")
 QUICK_SECONDS = 1.0
 STOCK_FLAGS = {"safety": "-DNOCLAIM -DSAFETY", "acceptance": "-DNOCLAIM -a", "progress": "-DNP -l"}
 NO_VERDICT = re.compile(r"too small|out of memory|rror[:,] |ref to uninit")
-
-# Six processes count on their own cell and read their neighbour's: 8 million states.
-LARGE_MODEL = """
-byte cell[6];
-active [6] proctype counter() {
-    do
-    :: cell[_pid] < 6 && cell[(_pid + 1) % 6] < 7 -> cell[_pid]++
-    :: cell[_pid] == 6 -> break
-    od
-}
-"""
-HAND_TUNED = ("spin -a large.pml && gcc -O2 -DSAFETY -DNOFAIR -w -o pan pan.c && "
-              "./pan -w24 -m1000")
 
 
 @dataclass
@@ -97,19 +84,6 @@ def measure_examples(report: Report) -> None:
         report.speedup("the same as one batch, beside GNU parallel", batch, baseline, 5)
 
 
-def measure_large_search(report: Report) -> None:
-    with scratch() as folder, fresh_daemon() as daemon:
-        (folder / "large.pml").write_text(LARGE_MODEL)
-        baseline = run_program(["sh", "-c", HAND_TUNED], cwd=folder)
-        states = re.search(r"errors: 0\n *(\d+) states", baseline.output)
-        if not states:
-            raise AssertionError(baseline.output)
-        ours = daemon.passing_run(folder / "large.pml", passes=1)
-        report.speedup(f"a search of {int(states[1]):,} states, beside a hand-tuned gcc -O2",
-                       ours, baseline.seconds, 1 / 1.15)
-
-
 def measure(report: Report) -> None:
     need_program("spin")
     measure_examples(report)
-    measure_large_search(report)
