@@ -1,6 +1,8 @@
 #include "checkers/spin/parallel/machine.h"
 #include "checkers/spin/parallel/reduction.h"
 
+#define TRIAL_STATES 5000
+
 static Walker *walker_new(Machine *machine)
 {
     Walker *walker = g_new0(Walker, 1);
@@ -96,10 +98,8 @@ static void start_trail(Machine *machine)
         g_string_append(machine->trail, "-4:-4:-4\n");
 }
 
-bool machine_start_again(Machine *machine)
+static void start_again(Machine *machine)
 {
-    if (!machine->ownership.stale)
-        return false;
     ownership_start_again(&machine->ownership);
     reduction_note_places(&machine->chart);
     for (guint i = 0; i < machine->spare->len; i++) {
@@ -108,7 +108,26 @@ bool machine_start_again(Machine *machine)
         walker->rehearsing = false;
     }
     start_trail(machine);
-    return true;
+}
+
+static Exploration explore_afresh(Machine *machine, const ExploreLimits *limits, Pulse *pulse)
+{
+    Exploration exploration;
+    do {
+        start_again(machine);
+        exploration = explore(&machine->space, limits, pulse);
+    } while (machine->ownership.stale);
+    return exploration;
+}
+
+Exploration machine_explore(Machine *machine, const ExploreLimits *limits, Pulse *pulse)
+{
+    ExploreLimits trial = {.memory = limits->memory, .threads = 1, .most_states = TRIAL_STATES};
+    machine->ownership.on_trial = true;
+    if (machine->chart.has_transfers)
+        explore_afresh(machine, &trial, pulse);
+    machine->ownership.on_trial = false;
+    return explore_afresh(machine, limits, pulse);
 }
 
 static const char *start(Machine *machine, Walker *walker)
@@ -131,7 +150,6 @@ static const char *start(Machine *machine, Walker *walker)
     machine->space.initial = g_memdup2(walker->model.state, walker->span);
     machine->space.initial_size = walker->span;
     machine->claim_type = walker->types[0];
-    start_trail(machine);
     return NULL;
 }
 

@@ -6,7 +6,7 @@
 #include "checkers/spin/parallel/chart.h"
 #include "checkers/spin/parallel/module.h"
 #include "checkers/spin/parallel/ownership.h"
-#include "explore/space.h"
+#include "explore/explore.h"
 
 #include <setjmp.h>
 
@@ -92,8 +92,8 @@ struct Walker {
 Machine *machine_new(const MachineRules *rules, Optimiser *optimiser, const char **obstacle);
 /* As pan does. Every walker must have been closed. */
 void machine_print_unreached(Machine *machine);
-/* If the last search was stale, prepares the next and returns true. */
-bool machine_start_again(Machine *machine);
+/* Searches until a search is not stale. */
+Exploration machine_explore(Machine *machine, const ExploreLimits *limits, Pulse *pulse);
 /* Changes over to the optimised module. */
 void machine_upgrade(Walker *walker);
 

@@ -169,15 +169,18 @@ static bool channels_are_ready(Walker *walker, int slot, const Place *place)
         *walker->model.ready_channel = 0;
         step(walker, option, option + 1, slot, BOUND_PEEK);
         walker->dead_end = false;
-        unsigned channel = *walker->model.ready_channel;
-        if (!channel || channel > machine->global_queues ||
-            machine->ownership.ends[channel][option->role].banned)
+        int named = *walker->model.ready_channel;
+        unsigned channel = (unsigned)ABS(named) > machine->global_queues ? 0 : ABS(named);
+        bool ready = named > 0 && !machine->ownership.ends[channel][option->role].banned;
+        if (!ready && !machine->ownership.on_trial)
             return false;
         uint8_t *relied = &walker->relied[index * OWNERSHIP_CHANNELS + channel];
         if (G_UNLIKELY(!(*relied & option->role)))
             ownership_rely(&machine->ownership, channel, option->role,
                            &walker->chart.places[index]);
         *relied |= option->role;
+        if (!ready)
+            return false;
     }
     return true;
 }

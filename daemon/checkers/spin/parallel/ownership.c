@@ -41,7 +41,7 @@ void ownership_start_again(Ownership *ownership)
     for (int channel = 0; channel < OWNERSHIP_CHANNELS; channel++)
         for (int role = 0; role < BOUND_ROLES; role++) {
             ChannelEnd *end = &ownership->ends[channel][role];
-            end->banned = end->contested;
+            end->banned = end->contested |= channel == 0;
             for (guint i = 0; end->banned && end->places && i < end->places->len; i++)
                 ((Place *)end->places->pdata[i])->traits &= ~(PLACE_EAGER | PLACE_TRANSFERS);
             if (end->banned)

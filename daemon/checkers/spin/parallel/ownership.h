@@ -11,7 +11,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define OWNERSHIP_CHANNELS 256
+#define OWNERSHIP_CHANNELS 256 /* 0 stands for all that cannot be relied on */
 
 typedef struct {
     int owner; /* a slot plus 1, or 0 */
@@ -24,6 +24,9 @@ typedef struct {
     pthread_mutex_t lock;
     ChannelEnd ends[OWNERSHIP_CHANNELS][BOUND_ROLES];
     atomic_bool stale;
+    /* In a brief trial, a place relies on every channel that it names. So those that would only
+     * waste time on a contested one are dropped before the real search. */
+    bool on_trial;
 } Ownership;
 
 /* Returns whether further uses in this role can tell nothing new. */

@@ -117,10 +117,7 @@ static void *search(void *data)
     if (machine) {
         ExploreLimits limits = {options->memory_mb * MIB, options->threads, options->most_states,
                                 options->most_depth,      options->grain,   options->hunts};
-        Exploration exploration;
-        do
-            exploration = explore(&machine->space, &limits, pulse);
-        while (machine_start_again(machine));
+        Exploration exploration = machine_explore(machine, &limits, pulse);
         report(machine, &exploration);
     } else {
         printf(PARALLEL_OBSTACLE "%s\n", obstacle);

@@ -79,9 +79,10 @@ static inline int spind_full(int channel, int flags)
     if (!(flags & BOUND_PEEK))
         return full;
 #if SYNC
-    full |= q_zero(channel);
+    if (q_zero(channel))
+        return 1;
 #endif
-    spind_ready_channel = full ? 0 : channel;
+    spind_ready_channel = full ? -channel : channel;
     return 1;
 }
 
@@ -90,7 +91,7 @@ static inline int spind_length(int channel, int flags)
     int length = q_len(channel);
     if (!(flags & BOUND_PEEK))
         return length;
-    spind_ready_channel = length ? channel : 0;
+    spind_ready_channel = length ? channel : -channel;
     return 0;
 }
 #endif

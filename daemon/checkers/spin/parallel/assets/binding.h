@@ -66,7 +66,7 @@ typedef struct {
     int *process_offsets, *queue_offsets;
     unsigned char *process_gaps, *queue_gaps;
     short *rendezvous;  /* the channel that a message waits on, or -1 */
-    int *ready_channel; /* one that has room for the send, or a message to receive; or 0 */
+    int *ready_channel; /* negative if it has no room, or no message; 0 for a rendezvous */
     unsigned long long
         *named_channels; /* each receive by rendezvous sets its channel's bit, modulo 64 */
     int type_count, queue_type_count, queue_type_offset;
