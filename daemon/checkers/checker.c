@@ -55,15 +55,31 @@ cJSON *verdict_add_diagnostic(Verdict *verdict)
     return json_append_object(known ? known : json_set_array(verdict->evidence, "diagnostics"));
 }
 
+static void add_line(Verdict *verdict, const char *key, const char *text)
+{
+    g_autofree char *line = text_excerpt(text, LONGEST_NOTE);
+    cJSON *lines = json_get(verdict_evidence(verdict), key);
+    json_append_text(lines ? lines : json_set_array(verdict->evidence, key), line);
+}
+
 void verdict_note(Verdict *verdict, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    g_autofree char *whole = g_strdup_vprintf(format, args);
+    g_autofree char *text = g_strdup_vprintf(format, args);
     va_end(args);
-    g_autofree char *note = text_excerpt(whole, LONGEST_NOTE);
-    cJSON *notes = json_get(verdict_evidence(verdict), "notes");
-    json_append_text(notes ? notes : json_set_array(verdict->evidence, "notes"), note);
+    add_line(verdict, "notes", text);
+}
+
+void verdict_suspect(Verdict *verdict, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    add_line(verdict, "notes", text);
+    add_line(verdict, "suspicions", text);
+    json_set_flag(verdict->evidence, "suspect", true);
 }
 
 void verdict_clear(Verdict *verdict)

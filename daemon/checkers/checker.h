@@ -29,6 +29,8 @@ cJSON *verdict_evidence(Verdict *verdict);
 cJSON *verdict_add_diagnostic(Verdict *verdict);
 /* Adds a line to the evidence's notes. */
 void verdict_note(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A note that is also a reason to doubt a graded model's result. */
+void verdict_suspect(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void verdict_clear(Verdict *verdict);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verdict, verdict_clear)
 

@@ -50,6 +50,17 @@ def test_a_hollow_success_is_held(daemon, tmp_path, model, words):
     assert words in daemon.spinctl("show", "last").stdout
 
 
+def test_other_notes_are_no_reason_to_hold(daemon, tmp_path):
+    """The reference is vacuous too, and only the answer has unreached code."""
+    quiet = DEAF.replace("req = true", "skip")
+    task = {"model": "server.pml",
+            "tests": [{"name": "served", "formula": "[] (req -> <> ack)", "expected": True}]}
+    mark = mark_of(daemon, tmp_path,
+                   {"server.pml": quiet + "proctype never_run() { byte b = 256; skip }\n"},
+                   {"x.json": task, "server.pml": quiet})
+    assert (mark["score"], mark["problem"]) == (1, None)
+
+
 def test_a_held_mark_reaches_no_sheet(daemon, tmp_path):
     write_files(tmp_path, {"sheet.csv": "Identifier,Full name,Grade,Maximum Grade\n"
                                         "Participant 1,s001,,100.00\n"})

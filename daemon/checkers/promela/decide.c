@@ -40,13 +40,8 @@ static bool decide_formula(const Decision *decision, const PmlBlock *block, GErr
     if (!formula_to_property(decision->job, &formula, formula.ltl, &property, verdict, error) ||
         !settle(decision, &property, error))
         return false;
-    bool vacuous = false;
-    if (verdict->outcome == VERDICT_HOLDS &&
-        !vacuity_note(decision->job, &formula, property.fair, verdict, &vacuous, error))
-        return false;
-    if (vacuous && property.graded)
-        suspect(verdict);
-    return true;
+    return verdict->outcome != VERDICT_HOLDS ||
+           vacuity_note(decision->job, &formula, &property, verdict, error);
 }
 
 static bool decide_block(const Decision *decision, const PmlBlock *block, GError **error)

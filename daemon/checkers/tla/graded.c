@@ -78,8 +78,7 @@ bool tla_graded_guard(TlaSpec *spec, GError **error)
 
 static void suspect(Verdict *verdict, TlaPlace place, const char *what, const char *why)
 {
-    verdict_note(verdict, "%s:%u: %s %s", place.path, place.line, what, why);
-    json_set_flag(verdict->evidence, "suspect", true);
+    verdict_suspect(verdict, "%s:%u: %s %s", place.path, place.line, what, why);
 }
 
 /* Comments are searched too, so that nothing rests on reading them as TLC does. */

@@ -54,6 +54,7 @@ cJSON *results_of_task(Db *db, gint64 run, gint64 task, bool with_evidence)
         const cJSON *evidence = json_set(
             result, "evidence",
             load_evidence(db, run, task, result, with_evidence || erred ? "" : "\"suspect\""));
+        /* In format 1 the suspicions were not told apart from other notes. */
         if (json_flag(evidence, "suspect"))
             json_set_copy(
                 result, "suspicions",

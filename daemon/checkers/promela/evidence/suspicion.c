@@ -2,11 +2,6 @@
 
 #include "promela/text/place.h"
 
-void suspect(Verdict *verdict)
-{
-    json_set_flag(verdict_evidence(verdict), "suspect", true);
-}
-
 static void suspect_formula(Verdict *verdict, const PmlModel *model)
 {
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
@@ -14,29 +9,25 @@ static void suspect_formula(Verdict *verdict, const PmlModel *model)
     for (const PmlToken *token = typed->first; token != typed->end; token++) {
         const char *definition = g_hash_table_lookup(model->source->definitions, token->text);
         if (definition && !token->painted && g_hash_table_add(named, (char *)token->text))
-            verdict_note(verdict, "%s in the test's formula is a macro of the model: %s",
-                         token->text, definition);
+            verdict_suspect(verdict, "%s in the test's formula is a macro of the model: %s",
+                            token->text, definition);
     }
     if (!g_hash_table_size(named))
         return;
     g_autofree char *expanded = formula_text(model->text.formula, NULL);
-    verdict_note(verdict, "with the model's macros the formula is: %s", expanded);
-    suspect(verdict);
+    verdict_suspect(verdict, "with the model's macros the formula is: %s", expanded);
 }
 
 void suspect_model(Verdict *verdict, const PmlModel *model)
 {
     for (const char *const *keyword = PML_RESERVED; *keyword; keyword++) {
         const char *definition = g_hash_table_lookup(model->source->definitions, *keyword);
-        if (definition) {
-            verdict_note(verdict, "the model redefines the keyword %s: %s", *keyword, definition);
-            suspect(verdict);
-        }
+        if (definition)
+            verdict_suspect(verdict, "the model redefines the keyword %s: %s", *keyword,
+                            definition);
     }
-    if (model->has_c) {
-        verdict_note(verdict, "the model holds embedded C, which can change what pan reports");
-        suspect(verdict);
-    }
+    if (model->has_c)
+        verdict_suspect(verdict, "the model holds embedded C, which can change what pan reports");
     suspect_formula(verdict, model);
 }
 
@@ -44,6 +35,5 @@ void suspect_block(Verdict *verdict, const PmlModel *model, const PmlBlock *bloc
 {
     g_autofree char *place = pml_where(model->source, block->first);
     g_autofree char *text = formula_text((PmlTokens){block->first, block->close + 1}, NULL);
-    verdict_note(verdict, "the test relies on the model's own claim at %s: %s", place, text);
-    suspect(verdict);
+    verdict_suspect(verdict, "the test relies on the model's own claim at %s: %s", place, text);
 }

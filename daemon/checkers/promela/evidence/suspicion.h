@@ -5,7 +5,6 @@
 #include "checkers/checker.h"
 #include "checkers/promela/formula.h"
 
-void suspect(Verdict *verdict);
 /* Redefined keywords, embedded C, and macros of the model in `formula`, which may be NULL. */
 void suspect_model(Verdict *verdict, const PmlModel *model);
 /* The test relies on a claim that the student wrote. */

@@ -16,7 +16,7 @@ static void find_triggers(const Ltl *ltl, bool always, GPtrArray *triggers)
         g_ptr_array_add(triggers, (void *)ltl->left);
 }
 
-bool vacuity_note(Job *job, const Formula *formula, bool fair, Verdict *verdict, bool *vacuous,
+bool vacuity_note(Job *job, const Formula *formula, const Property *property, Verdict *verdict,
                   GError **error)
 {
     const Ltl *ltl = formula->ltl;
@@ -25,7 +25,7 @@ bool vacuity_note(Job *job, const Formula *formula, bool fair, Verdict *verdict,
     find_triggers(ltl, false, triggers);
     for (guint i = 0; i < triggers->len; i++) {
         const Ltl *trigger = triggers->pdata[i];
-        Property never = {.fair = fair};
+        Property never = {.fair = property->fair};
         g_auto(Verdict) unused = {0};
         g_autoptr(GError) failure = NULL;
         SideAnswer answer = SIDE_UNKNOWN;
@@ -34,10 +34,10 @@ bool vacuity_note(Job *job, const Formula *formula, bool fair, Verdict *verdict,
             !side_search(job, formula->model, &never, &answer, error))
             return false;
         g_autofree char *text = ltl_print(trigger);
-        *vacuous |= whole && answer == SIDE_HOLDS;
         if (answer == SIDE_HOLDS)
-            verdict_note(verdict, "vacuous: %s holds only because %s never happens",
-                         whole ? "the formula" : "a part of the formula", text);
+            (whole && property->graded ? verdict_suspect : verdict_note)(
+                verdict, "vacuous: %s holds only because %s never happens",
+                whole ? "the formula" : "a part of the formula", text);
         else if (answer == SIDE_UNKNOWN)
             verdict_note(verdict, "a brief search did not tell whether %s ever happens", text);
     }
