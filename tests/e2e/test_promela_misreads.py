@@ -131,6 +131,12 @@ CASES = {
     "sorted_by_what_is_kept": ("chan c = [2] of {byte, short}; init { c!!5, 0; c!!257, 40000;"
                                " c?1, -25536; c!!5, 65535; c?5, -1 }", "holds"),
     # else, d_step and polls
+    "inner_else_before_an_outer_option": (
+        "byte x; init { do :: do :: x > 0 :: atomic { else -> break } od; assert(false)"
+        " :: true od }", "assertion"),
+    "inner_else_after_an_outer_option": (
+        "byte x; init { if :: x == 0 :: if :: x == 1 :: else -> assert(false) fi fi }",
+        "assertion"),
     "else_in_braces": ("byte x; init { if :: atomic { else -> assert(false) } :: x == 0 fi }",
                        "holds"),
     "d_step_opening_with_a_choice": ("byte x, y; init { d_step { if :: x == 1 -> y = 1"
@@ -168,6 +174,9 @@ CASES = {
     "channel_taken_for_a_number": (
         "chan c = [1] of {bit}; chan d = [1] of {bit}; bit x; init { d!1; c!1; x = 1 }",
         {"formula": "[] !(x && (c == 1 || d == 2))"}, "ltl"),
+    "process_count_as_an_argument": (
+        "proctype p(byte n) { assert(n != 2); end: false }"
+        " init { pid k; run p(_nr_pr); k = run p(_nr_pr) }", "assertion"),
     "priority_read_beside_a_claim": (
         "byte x; active proctype p() priority 3 { get_priority(_pid & 1) == 3 -> x = 1 }",
         {"formula": "[] (x == 0)"}, "ltl"),

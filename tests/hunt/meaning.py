@@ -135,6 +135,10 @@ def offered(node):
     return [node]
 
 
+def is_else(node):
+    return is_else(node.after) if node.statement == ("link",) else node.statement == ("else",)
+
+
 class Machine:
     def __init__(self, model):
         model = without_inlines(model)
@@ -352,7 +356,7 @@ class Machine:
             case ("link",):
                 return self.first_step(state, pid, node.after)
             case ("choice", options):
-                ordered = sorted(options, key=lambda option: option.statement == ("else",))
+                ordered = sorted(options, key=is_else)
                 return next(filter(None, (self.first_step(state, pid, o) for o in ordered)), None)
         return next(((s, node.after) for s in self.effects(state, pid, node.statement)), None)
 
@@ -383,17 +387,27 @@ class Machine:
                 steps.append((after, pid if stays else None))
         return steps
 
+    def steps_from(self, state, pid, node):
+        """An `else` looks at the options of its own `if` or `do`."""
+        match node.statement:
+            case ("link",):
+                return self.steps_from(state, pid, node.after)
+            case ("choice", options):
+                for fallback in False, True:
+                    if steps := [step for option in options if is_else(option) == fallback
+                                 for step in self.steps_from(state, pid, option)]:
+                        break
+                return steps
+        return self.steps_by(state, pid, node)
+
     def steps_of(self, state, pid):
         provided = self.processes[state[pid, "@type"]][5]
         if provided is not None and not self.value(state, pid, provided):
             return []
         at = state[pid, "@at"]
         for start in (*at.escapes, at):
-            nodes = offered(start)
-            fallback = [node for node in nodes if node.statement == ("else",)]
-            for group in [node for node in nodes if node not in fallback], fallback:
-                if steps := [step for node in group for step in self.steps_by(state, pid, node)]:
-                    return steps
+            if steps := self.steps_from(state, pid, start):
+                return steps
         return []
 
     def steps(self, state, holder):

@@ -3,17 +3,26 @@
 
 #include "promela/analysis/effects.h"
 
-/* To pan, `else` means that no earlier option ran. SPIN moves only a bare one to the end. */
-static void put_else_last(PmlStmt *choice)
+static void move_option(PmlStmt *choice, unsigned from, unsigned to)
 {
-    PmlSequence **options = choice->branches.at;
-    for (unsigned i = 0; i + 1 < choice->branches.count; i++) {
-        PmlSequence *option = options[i];
-        if (pml_opening_else(option, true)) {
-            options[i] = options[i + 1];
-            options[i + 1] = option;
+    PmlSequence **options = choice->branches.at, *moved = options[from];
+    for (; from < to; from++)
+        options[from] = options[from + 1];
+    for (; from > to; from--)
+        options[from] = options[from - 1];
+    options[to] = moved;
+}
+
+/* To pan, `else` means that no earlier option ran, also of an `if` or `do` around its own. So it
+ * comes last among its own options, and those come first among the outer ones. */
+static void order_for_else(PmlStmt *choice)
+{
+    for (unsigned i = 0; i < choice->branches.count; i++)
+        if (pml_opening_else(pml_branch(choice, i), true)) {
+            bool is_own = pml_opening_else(pml_branch(choice, i), false);
+            move_option(choice, i, is_own ? choice->branches.count - 1 : 0);
+            return;
         }
-    }
 }
 
 static void prepend(Rewriter *rewriter, PmlSequence *sequence, PmlExpr *guard)
@@ -97,7 +106,7 @@ void pml_order_options(Rewriter *rewriter, PmlSequence *sequence)
             pml_each (branch, stmt->branches)
                 pml_order_options(rewriter, branch);
         if (pml_is_choice(stmt))
-            put_else_last(stmt);
+            order_for_else(stmt);
         bool follows_compound = i && pml_is_compound(sequence->at[i - 1]);
         bool holds_d_step =
             stmt->kind == PML_D_STEP ||

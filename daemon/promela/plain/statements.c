@@ -205,6 +205,44 @@ static void compute_indices(Rewriter *rewriter, PmlStmt *stmt)
                 ->operands;
 }
 
+static bool is_process_count(const PmlExpr *expr, G_GNUC_UNUSED void *data)
+{
+    return pml_is_op(expr, "_nr_pr");
+}
+
+static bool passes_process_count(const PmlStmt *stmt)
+{
+    const PmlExpr *last = stmt->operands.count ? pml_operand(stmt, stmt->operands.count - 1) : NULL;
+    return last && last->kind == PML_RUN && pml_find_expr(last, is_process_count, NULL);
+}
+
+/* SPIN's replay counts the new process before it works out the arguments. */
+static void emit_arguments_first(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
+{
+    PmlSource *source = rewriter->source;
+    PmlSequence *body = pml_emit_step(rewriter, stmt, PML_ATOMIC, into);
+    bool assigns = stmt->operands.count > 1;
+    const PmlExpr *run = pml_operand(stmt, assigns);
+    PmlExpr *copy = memcpy(pml_allocate(source, sizeof *run), run, sizeof *run);
+    copy->operands = (PmlExprs){0};
+    unsigned taken = 0;
+    pml_each (argument, run->operands) {
+        bool counts = pml_find_expr(argument, is_process_count, NULL) &&
+                      !(pml_type(argument) && pml_type(argument)->record);
+        PmlExpr *value = counts ? pml_temporary(rewriter, stmt, taken++) : argument;
+        if (counts)
+            pml_emit_part(rewriter, stmt, value, argument, body);
+        pml_push(source, copy->operands, value);
+    }
+    PmlStmt *start = pml_made(rewriter, stmt, stmt->kind, stmt->op,
+                              assigns ? pml_operand(stmt, 0) : copy, assigns ? copy : NULL, NULL);
+    start->aside = taken > 0;
+    pml_push(source, *body, start);
+    while (taken)
+        pml_emit_part(rewriter, stmt, pml_temporary(rewriter, stmt, --taken),
+                      pml_number_new(source, 0, stmt->first), body);
+}
+
 void pml_emit(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
 {
     const PmlPurpose *purpose = rewriter->purpose;
@@ -229,6 +267,8 @@ void pml_emit(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *into)
         pml_emit_send(rewriter, stmt, into);
     else if (in_model && stmt->kind == PML_RECEIVE)
         pml_emit_receive(rewriter, stmt, into);
+    else if (stmt->kind <= PML_ASSIGN && passes_process_count(stmt))
+        emit_arguments_first(rewriter, stmt, into);
     else if (in_model && !purpose->every_step && passes_for_local(stmt))
         emit_as_global(rewriter, stmt, into);
     else
