@@ -1,7 +1,7 @@
 /* Says in words, and with the values involved, why a statement waits or fails. */
 #pragma once
 
-#include "checkers/promela/evidence/state.h"
+#include "checkers/promela/evidence/view.h"
 
 /* The statements, none of them compound, of which a process at `stmt` must take one next. */
 GPtrArray *causes_guards(const PmlStmt *stmt);

@@ -56,6 +56,36 @@ bool numbering_is_optional(const Numbering *numbering, guint number)
     return stmt && (stmt->kind == PML_GOTO || stmt->kind == PML_BREAK || is_skip(stmt));
 }
 
+RouteWriter route_writer_new(const Subject *subject)
+{
+    return (RouteWriter){numbering_new(subject), g_string_new(NULL), 0, 0};
+}
+
+void route_writer_clear(RouteWriter *writer)
+{
+    numbering_clear(&writer->numbering);
+    g_string_free(writer->text, true);
+}
+
+/* The statements of a d_step have one number, and spin counts them as one. */
+void route_write_step(RouteWriter *writer, int pid, guint64 line, gint64 depth, bool shown)
+{
+    guint number = numbering_of_line(&writer->numbering, line);
+    bool is_move = (number != writer->number || depth != writer->depth) &&
+                   (number < ROUTE_OWN_NUMBERS || writer->numbering.subject->property.simulated);
+    writer->number = number;
+    writer->depth = depth;
+    if (is_move)
+        g_string_append_printf(writer->text, " %s%d.%u", shown ? "" : "+", pid, number);
+    else if (shown)
+        g_string_append(writer->text, " -");
+}
+
+void route_write_end(RouteWriter *writer, int pid)
+{
+    g_string_append_printf(writer->text, " +%d.0", pid);
+}
+
 static bool read_move(const char *word, RouteMove *move)
 {
     g_auto(GStrv) parts = g_strsplit(word, ".", 2);

@@ -22,6 +22,19 @@ guint numbering_of_line(const Numbering *numbering, guint64 line);
 bool numbering_is_optional(const Numbering *numbering, guint number);
 
 typedef struct {
+    Numbering numbering;
+    GString *text;
+    guint number; /* of the last step */
+    gint64 depth;
+} RouteWriter;
+
+RouteWriter route_writer_new(const Subject *subject);
+void route_writer_clear(RouteWriter *writer);
+/* For each statement of a replay, at that line of the listing and that count of spin's. */
+void route_write_step(RouteWriter *writer, int pid, guint64 line, gint64 depth, bool shown);
+void route_write_end(RouteWriter *writer, int pid);
+
+typedef struct {
     guint pid, number;
 } RouteMove;
 

@@ -8,17 +8,17 @@
  */
 #include "checkers/promela/evidence/transcript.h"
 
+#include "checkers/promela/evidence/birth.h"
+#include "checkers/promela/evidence/listed.h"
 #include "checkers/promela/evidence/mail.h"
 #include "checkers/promela/evidence/route.h"
 #include "checkers/promela/wording.h"
 #include "checkers/spin/verifier.h"
 #include "promela/analysis/values.h"
-#include "promela/text/operator.h"
 #include "promela/text/place.h"
 
 #define PROCESS_MARK ":\tproc "
 #define PLACE_MARK ") " VERIFIER_MODEL ":"
-#define CUT_MARK "Error: value ("
 
 struct Transcript {
     const Subject *subject;
@@ -26,10 +26,8 @@ struct Transcript {
     GHashTable *restored; /* spin's text -> the user's */
     GHashTable *values;   /* variable -> its last value */
     Mail *mail;
-    Numbering numbering;
-    GString *route;
-    gint64 depth, move_depth; /* spin's count, in the last line and for the last move */
-    guint move_number;
+    RouteWriter route;
+    gint64 depth;       /* spin's count of moves, in the last line */
     GHashTable *quotes; /* statement -> its text */
     Replay replay;
     const PmlStmt *current; /* of the last line about a process or the claim */
@@ -91,8 +89,7 @@ Transcript *transcript_new(const Subject *subject)
     transcript->restored = g_hash_table_new(g_str_hash, g_str_equal);
     transcript->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     transcript->mail = mail_new();
-    transcript->numbering = numbering_new(subject);
-    transcript->route = g_string_new(NULL);
+    transcript->route = route_writer_new(subject);
     transcript->steps = cJSON_CreateArray();
     transcript->quotes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     transcript->replay.stands = g_array_new(false, false, sizeof(Stand));
@@ -128,8 +125,7 @@ static void read_queue(Transcript *transcript, char *line)
     int id = (int)g_ascii_strtoll(line + strlen("queue "), NULL, 10);
     const char *own = mail_name(transcript->mail, id, restore(transcript, name + 1));
     const char *content = restore(transcript, end[3] ? end + 3 : "[]");
-    state_set_channel(transcript->replay.state, transcript->pid, name + 1, id,
-                      end[3] ? content : "");
+    listed_channel(transcript->replay.state, transcript->pid, name + 1, id, end[3] ? content : "");
     if (transcript->at_end && transcript->changes)
         mail_fill(transcript->mail, id, content);
     if (end[3] || g_hash_table_contains(transcript->values, own))
@@ -147,7 +143,8 @@ static void read_variable(Transcript *transcript, char *line)
     if (!equals || transcript->subject->model->has_c)
         return;
     *equals = '\0';
-    g_autofree char *value = state_set(transcript->replay.state, transcript->pid, line, equals + 3);
+    g_autofree char *value =
+        listed_variable(transcript->replay.state, transcript->pid, line, equals + 3);
     if (!value)
         return;
     const char *local = strstr(line, "):");
@@ -198,8 +195,8 @@ static void read_message(Transcript *transcript, const ProcessLine *line)
         transcript->messages = cJSON_CreateArray();
     int id = (int)g_ascii_strtoll(queue + strlen(" queue "), NULL, 10);
     if (transcript->current && transcript->current->operands.count && !transcript->stopped)
-        state_bind_channel(transcript->replay.state, line->pid, pml_operand(transcript->current, 0),
-                           id);
+        listed_transfer(transcript->replay.state, line->pid, pml_operand(transcript->current, 0),
+                        id);
     mail_record(transcript->mail, transcript->messages, id, restore(transcript, channel), sent,
                 restore(transcript, fields), transcript->count);
 }
@@ -258,57 +255,10 @@ static void add_step(Transcript *transcript, const ProcessLine *line, const PmlS
         drop_first_step(transcript);
 }
 
-/* spin says nothing when an int wraps. */
-static void watch_int(Transcript *transcript, const PmlStmt *stmt)
-{
-    const PmlExpr *target = pml_operand(stmt, 0);
-    const PmlExpr *value = *stmt->op == '=' ? pml_operand(stmt, 1) : NULL;
-    if (!pml_type(target) || pml_type(target)->base != PML_INT ||
-        (value && (value->kind != PML_BINARY || !pml_among(value->op, " + - * "))))
-        return;
-    View view = {transcript->replay.state, transcript->pid};
-    int left, right = 1;
-    if (view_evaluate(view, value ? pml_operand(value, 0) : target, &left) &&
-        (!value || view_evaluate(view, pml_operand(value, 1), &right)) &&
-        pml_apply(value ? value->op : stmt->op + 1, left, right, &transcript->cut.wanted))
-        transcript->cut.kept = (int)transcript->cut.wanted;
-}
-
-static void note_overflow(Transcript *transcript, const PmlStmt *stmt)
-{
-    if (stmt->kind == PML_ASSIGN)
-        watch_int(transcript, stmt);
-    GArray *overflows = transcript->replay.overflows;
-    Overflow cut = {stmt, transcript->cut.wanted, transcript->cut.kept};
-    transcript->cut = (Overflow){0};
-    if (cut.wanted == cut.kept)
-        return;
-    for (guint i = 0; i < overflows->len; i++)
-        if (g_array_index(overflows, Overflow, i).stmt == stmt)
-            g_array_remove_index(overflows, i);
-    g_array_append_val(overflows, cut);
-}
-
 static void note_first_value(const char *name, const char *value, void *transcript)
 {
     g_hash_table_remove(((Transcript *)transcript)->values, name);
     note_value(transcript, name, value);
-}
-
-/* The statements of a d_step have one number, and spin counts them as one. */
-static void extend_route(Transcript *transcript, const ProcessLine *line)
-{
-    guint number = numbering_of_line(&transcript->numbering, line->line);
-    bool is_move =
-        (number != transcript->move_number || transcript->depth != transcript->move_depth) &&
-        (number < ROUTE_OWN_NUMBERS || transcript->subject->property.simulated);
-    transcript->move_number = number;
-    transcript->move_depth = transcript->depth;
-    if (is_move)
-        g_string_append_printf(transcript->route, " %s%d.%u", transcript->continues ? "+" : "",
-                               line->pid, number);
-    else if (!transcript->continues)
-        g_string_append(transcript->route, " -");
 }
 
 /* What spin leaves unsaid about the step. */
@@ -320,12 +270,14 @@ static void follow_step(Transcript *transcript, const PmlStmt *stmt)
     state_end_step(replay->state);
     if (transcript->subject->model->has_c)
         return;
-    note_overflow(transcript, stmt);
+    overflows_note(replay->overflows, (View){replay->state, transcript->pid}, stmt,
+                   transcript->cut);
+    transcript->cut = (Overflow){0};
     const PmlExpr *run =
         transcript->starts ? pml_find_among(&stmt->operands, pml_is_run, NULL) : NULL;
     transcript->starts = false;
     if (run)
-        state_start(replay->state, transcript->pid, run, note_first_value, transcript);
+        birth_by_run(replay->state, transcript->pid, run, note_first_value, transcript);
 }
 
 static bool is_channel(const PmlExpr *expr)
@@ -374,7 +326,8 @@ static void read_process_line(Transcript *transcript, char *mark)
     } else if (stmt && !(pml_is_choice(stmt) && !transcript->failing)) {
         stmt = pml_leading(stmt);
         add_step(transcript, &line, stmt);
-        extend_route(transcript, &line);
+        route_write_step(&transcript->route, line.pid, line.line, transcript->depth,
+                         !transcript->continues);
         follow_step(transcript, stmt);
         transcript->stopped = transcript->failing;
     }
@@ -389,16 +342,12 @@ static void read_complaint(Transcript *transcript, const char *line, bool stop_a
         replay->derailed |= transcript->is_exact && !replay->fails_index && !transcript->stopped;
     transcript->complained |= g_str_has_prefix(line, "remote ref: ") ||
                               g_str_has_prefix(line, "spin: remote reference error");
-    char *cut = strstr(line, CUT_MARK);
-    if (cut && strstr(cut, "->")) {
-        transcript->cut.wanted = g_ascii_strtoll(cut + strlen(CUT_MARK), NULL, 10);
-        transcript->cut.kept = (int)g_ascii_strtoll(strstr(cut, "->") + 2, NULL, 10);
-    }
+    overflow_read(line, &transcript->cut);
     transcript->starts |= g_str_has_prefix(line, "Starting ");
     if (g_str_has_suffix(line, " terminates") && !transcript->stopped) {
         state_set_processes(replay->state, state_processes(replay->state) - 1);
         replay->some_ended = true;
-        g_string_append_printf(transcript->route, " +%d.0", state_processes(replay->state));
+        route_write_end(&transcript->route, state_processes(replay->state));
     }
     replay->fails_assertion |= assertion;
     replay->fails_index |= index;
@@ -441,7 +390,7 @@ void transcript_read_state(Transcript *transcript, char *output, gint64 skipped)
     transcript->cut = (Overflow){0};
     transcript->starts = false;
     g_string_truncate(transcript->output, 0);
-    g_string_truncate(transcript->route, 0);
+    g_string_truncate(transcript->route.text, 0);
     transcript->count = transcript->omitted = skipped;
 }
 
@@ -512,7 +461,7 @@ Replay transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
         json_set(counterexample, "initial", transcript->initial);
     write_steps(transcript, counterexample);
     if (!transcript->omitted)
-        json_set_text(counterexample, "route", g_strchug(transcript->route->str));
+        json_set_text(counterexample, "route", g_strchug(transcript->route.text->str));
     bool stutters = has_cycle && (transcript->cycle < 0 || transcript->cycle == transcript->count);
     if (stutters)
         json_set_flag(counterexample, "stutter", true);
@@ -531,8 +480,7 @@ Replay transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
     cJSON_Delete(transcript->messages);
     g_string_free(transcript->output, true);
     mail_free(transcript->mail);
-    numbering_clear(&transcript->numbering);
-    g_string_free(transcript->route, true);
+    route_writer_clear(&transcript->route);
     g_hash_table_unref(transcript->values);
     g_hash_table_unref(transcript->restored);
     g_string_chunk_free(transcript->strings);

@@ -1,7 +1,7 @@
 /* Reads what `spin -t` prints into the counterexample of docs/evidence.md. */
 #pragma once
 
-#include "checkers/promela/evidence/state.h"
+#include "checkers/promela/evidence/overflows.h"
 
 #define TRANSCRIPT_MAX_STEPS 100000
 
@@ -12,13 +12,6 @@ typedef struct {
     guint64 line; /* of the listing */
     bool may_end;
 } Stand;
-
-/* The last time that a statement had a value cut to its type. */
-typedef struct {
-    const PmlStmt *stmt;
-    gint64 wanted;
-    int kept;
-} Overflow;
 
 typedef struct {
     cJSON *counterexample;
