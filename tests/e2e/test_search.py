@@ -19,7 +19,8 @@ CUBE = """byte c[3];
     active [3] proctype p() { int pad[100];
         end: do :: d_step { c[_pid] < 60 -> c[_pid] = c[_pid] + 1 + pad[0] } od }"""
 NEAR = """byte a, b, c, d, n;
-    active proctype goal() { do :: n < 20 -> n++ :: n == 20 && a + b + c + d == 0 -> assert(false) od }
+    active proctype goal() {
+        do :: n < 20 -> n++ :: n == 20 && a + b + c + d == 0 -> assert(false) od }
     active proctype noise() {
         do :: a = (a + 1) % 24 :: b = (b + 1) % 24 :: c = (c + 1) % 24 :: d = (d + 1) % 3 od }"""
 
@@ -188,8 +189,11 @@ def test_closing_the_terminal_cancels_the_run(daemon, short_dir):
     task = write_task(short_dir / "m", ENDLESS.format(0), SAFETY)
     terminal, own = pty.openpty()
     command = [SPINCTL, "--socket", daemon.socket, "run", task, "--timeout", "999"]
+
+    def heed_hangups():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
     with subprocess.Popen(command, stdout=own, stderr=own, env={"TERM": "xterm"},
-                          preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as client:
+                          preexec_fn=heed_hangups) as client:
         os.close(own)
         shown = b""
         while b" states, " not in shown:

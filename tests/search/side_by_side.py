@@ -19,6 +19,7 @@ CURES = {"pan.c": [("now._cnt[1] <= 1)", "now._cnt[1] == 1)"),
                    ("t))\n\t\t{\tCONTINUE0;", "t))\n\t\t{\tgoto held_back;"),
                    ("} /* all options */", "} held_back:;")],
          "pan.t": [('strcmp(T0->tp, "(1)") == 0', "0")]}
+CUT_SHORT = re.compile("too small|out of memory|Interrupted|not completed")
 VIOLATION = re.compile("assertion violated|end state|cycle|accept stutter")
 
 
@@ -34,7 +35,7 @@ class Answer:
 def answer(output):
     found = re.search("pan:1: (.*)", output)
     states = re.search(r"(\S+) states, stored", output)
-    whole = "errors: " in output and not re.search("too small|out of memory|Interrupted|not completed", output)
+    whole = "errors: " in output and not CUT_SHORT.search(output)
     holds = None
     if found and VIOLATION.search(found[1]):
         holds = False

@@ -45,7 +45,8 @@ class Talkers:
         start = f"c{(me + 1) % self.count}!x;\n" * self.pick([0, 1])
         body = self.sequence(me, 0)
         loop = f"do\n:: {self.simple(me)};\n{body}\n:: {self.simple(me)}\nod"
-        return f"active proctype p{me}() {{\nbit x, y;\n{start}{self.pick([body, loop, loop])}\n}}\n"
+        rest = self.pick([body, loop, loop])
+        return f"active proctype p{me}() {{\nbit x, y;\n{start}{rest}\n}}\n"
 
     def subject(self):
         """A model's text, and conditions on its globals and labels."""

@@ -3,10 +3,14 @@
 #include "checkers/spin/parallel/launch.h"
 #include "checkers/spin/parallel/program.h"
 
+/* Each thread keeps a table for every byte of the state that varies. */
+#define LARGEST_VECTOR (4 * PARALLEL_LEAST_VECTOR)
+
 bool parallel_search_suits(const Pan *pan)
 {
-    return !pan->parallel_refused && !pan->subject->model->has_c &&
-           !pan->subject->claim_times_out && parallel_supports(pan->header);
+    return !pan->parallel_refused && pan->build.vector <= LARGEST_VECTOR &&
+           !pan->subject->model->has_c && !pan->subject->claim_times_out &&
+           parallel_supports(pan->header);
 }
 
 bool parallel_search_reduces(const Pan *pan)

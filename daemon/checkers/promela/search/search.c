@@ -178,12 +178,12 @@ static bool run_to_answer(Search *search, GError **error)
 {
     Pan *pan = search->pan;
     while (search->rung <= search->last_rung) {
+        search->hands_over = search->hands_over && parallel_search_suits(pan);
         bool parallel = search->hands_over && search->rung > RUNG_FULL;
         if (!(parallel ? run_parallel : run)(search, error))
             return false;
         PanOutcome outcome = pan->report.outcome;
         if (parallel && pan->parallel_refused) {
-            search->hands_over = false;
             search->rung = RUNG_FULL;
         } else if (outcome == PAN_CRASHED && search->hands_over) {
             search->rung = RUNG_REDUCED;

@@ -74,7 +74,7 @@ struct Walker {
     ClaimMove *claim_moves;
     unsigned claim_move_count, claim_move; /* the second is being visited */
     Move *moves;                           /* that lead to the state in the model */
-    unsigned depth, nesting;
+    unsigned depth, nesting, successors;
     uint8_t *copies, *free_copy; /* a stack of states to go back to */
     uint8_t *relied;             /* by place and channel: the roles that were reported */
     uint8_t *arrived;            /* by place: a process has stood there */

@@ -8,6 +8,7 @@
 #include "checkers/spin/parallel/machine.h"
 
 #define MOST_NESTING 20000
+#define MOST_SUCCESSORS 2000000 /* of one state; they are all held at once */
 #define MOST_EAGER_FORKS 2
 #define MOST_EAGER_LAPS 256
 #define TRANSFER_LAP 4 /* it counts as so many, for a message may go round for ever */
@@ -116,6 +117,8 @@ static inline void finish_step(Walker *walker, int slot, const BoundOption *opti
 
 static inline void visit(Walker *walker, uint64_t movers)
 {
+    if (G_UNLIKELY((walker->successors += 1 + walker->claim_move_count / 2) > MOST_SUCCESSORS))
+        faults_obstruct(walker, "a state has too many successors");
     walker->successor.size = walker->span;
     walker->successor.movers = movers;
     if (!walker->base) {
@@ -464,7 +467,7 @@ static void start_over(Walker *walker, bool careful)
     walker->successor = (Successor){.state = walker->model.state, .cyclic = true};
     walker->claim_move_count = walker->claim_move = walker->depth = walker->nesting = 0;
     walker->free_copy = walker->copies;
-    walker->heard = 0;
+    walker->heard = walker->successors = 0;
     walker->dead_end = false;
     *walker->model.rendezvous = -1;
 }
