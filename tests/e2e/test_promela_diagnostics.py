@@ -154,6 +154,12 @@ def test_what_spin_cannot_check_is_found_without_a_search(daemon, tmp_path, mode
     assert words in found["message"]
 
 
+@pytest.mark.parametrize("value, words", [("cuont", "did you mean `count`"), ("1 +", "expected")])
+def test_an_error_between_the_arrow_and_the_colon_is_reported(daemon, tmp_path, value, words):
+    found = lint_text(daemon, tmp_path, f"byte count; init {{ count = (count -> {value} : 0) }}")
+    assert words in found[0]["message"]
+
+
 def test_several_errors_are_reported_at_once_with_carets(daemon, tmp_path):
     folder = write_files(tmp_path, {"m.pml": '#include "m.h"\ninit {\n\t/* é */ x = 1 y;\n  f(x);\n'
                                              "  break\n}\n",

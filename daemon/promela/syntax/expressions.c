@@ -239,6 +239,20 @@ static PmlExpr *parse_remote(PmlParser *parser)
     return finish(parser, expr);
 }
 
+/* Without one, what follows the `->` is more likely statements than a value. */
+static bool has_colon_ahead(PmlParser *parser)
+{
+    int depth = 0;
+    for (const PmlToken *token = parser->at; token->kind != PML_TOKEN_END && depth >= 0; token++) {
+        if (!depth && pml_is(token, ":"))
+            return true;
+        if (pml_among(token->text, " ; :: { } ") || !pml_charge(parser->source, 0))
+            break;
+        depth += pml_is(token, "(") - pml_is(token, ")");
+    }
+    return false;
+}
+
 /* The parentheses become a part of the expression's text. */
 static PmlExpr *parse_enclosed(PmlParser *parser)
 {
@@ -248,11 +262,13 @@ static PmlExpr *parse_enclosed(PmlParser *parser)
         const PmlToken *arrow = pml_advance(parser);
         expr = pml_expr_new(parser->source, PML_CONDITIONAL, NULL, open, NULL, expr, NULL);
         parser->height++;
-        bool echo = parser->quiet;
-        parser->quiet = true;
+        bool echo = parser->quiet, has_colon = has_colon_ahead(parser);
+        parser->quiet |= !has_colon;
         add_operand(parser, &expr->operands, pml_parse_expression);
-        parser->quiet = echo;
-        if (!pml_take(parser, ":")) {
+        parser->quiet = has_colon ? parser->quiet : echo;
+        if (has_colon && !pml_sees(parser, ":"))
+            pml_expected(parser, "`:`");
+        if (!pml_take(parser, ":") && !has_colon) {
             bool implication = pml_sees(parser, ")");
             parser->lost = false;
             pml_fail(parser, implication ? arrow : open,
