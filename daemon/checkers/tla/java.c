@@ -21,7 +21,6 @@ static const char *const MACHINE_FLAGS[] = {
     "-XX:+ExitOnOutOfMemoryError",
     /* These keep the address space within RESERVED_MB. */
     "-XX:CompressedClassSpaceSize=32m", "-XX:ReservedCodeCacheSize=48m",
-    "-Xss" G_STRINGIFY(JAVA_STACK_MB) "m",
     /* These save time at the start. */
     "-XX:-UsePerfData", "-XX:-UseContainerSupport", "-Djava.locale.providers=COMPAT",
     "-Dfile.encoding=UTF-8", NULL};
@@ -45,6 +44,7 @@ GStrvBuilder *java_command(const Job *job, StageKind kind)
     GStrvBuilder *argv = g_strv_builder_new();
     g_strv_builder_add(argv, tool(job, TOOL_JAVA));
     g_strv_builder_addv(argv, (const char **)MACHINE_FLAGS);
+    java_add(argv, "-Xss%dm", JAVA_STACK_MB);
     /* Most states die young, and a roomy nursery lets them. Untouched pages cost nothing. */
     int heap = MAX(stage_limits(job, kind).memory_mb - NATIVE_MB, LEAST_HEAP_MB);
     java_add(argv, "-Xmx%dm", heap);
