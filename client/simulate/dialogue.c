@@ -79,7 +79,7 @@ static bool obey(Simulation *simulation, char *line, Page *page, GError **error)
     const char *digits = g_strchug(line + letters);
     gint64 number = 1;
     if (*digits && !g_ascii_string_to_signed(digits, 10, 1, G_MAXINT32, &number, NULL)) {
-        page_line(page, PLAIN, HELP);
+        page_line(page, PLAIN, "`%s` is no number from 1 up", digits);
     } else if (!*word && *digits) {
         return choose(simulation, number, page, error);
     } else if (prompt_abbreviates(word, "random")) {

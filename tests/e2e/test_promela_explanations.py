@@ -129,3 +129,10 @@ def test_a_started_process_shows_all_its_variables_once(daemon, tmp_path):
         {"limit": "3", "given.a": "4", "given.b": "9", "x": "5", "same[0]": "0", "same[1]": "0",
          "l": "green", "own.a": "4", "own.b": "0"}, {}, {"own.b": "9"}, {"l": "red"}, {}]
     assert "x is 5 and limit is 3" in notes(result)
+
+
+def test_a_step_at_an_end_label_is_shown_under_a_claim(daemon, tmp_path):
+    result = check(daemon, tmp_path, "byte x; init { x = 1; end: x = 2; x = 3 }",
+                   {"formula": "[] (x < 3)"})
+    steps = result["evidence"]["counterexample"]["steps"]
+    assert [step["text"] for step in steps] == ["x = 1", "x = 2", "x = 3"]

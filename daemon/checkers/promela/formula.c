@@ -52,7 +52,7 @@ static void parse(Formula *formula)
         culprit++;
     if (error)
         pml_fault(source, error->code, formula->tokens.first + culprit, "%s", error->message);
-    else if (!formula->ltl->temporal)
+    else if (formula->ltl && !formula->ltl->temporal)
         pml_warn(source, formula->tokens.first,
                  "without a temporal operator this formula speaks of the first state only; for all "
                  "states write `[] (%.80s)`",

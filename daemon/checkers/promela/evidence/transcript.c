@@ -308,7 +308,7 @@ static void judge_exactness(Transcript *transcript)
 static void read_process_line(Transcript *transcript, char *mark)
 {
     ProcessLine line;
-    bool is_step = strstr(mark, ")\t["),
+    bool is_step = strstr(mark, "\t["),
          of_model = read_process(transcript, mark + strlen(PROCESS_MARK), &line);
     if (is_step)
         judge_exactness(transcript);
