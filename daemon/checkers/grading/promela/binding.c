@@ -63,7 +63,9 @@ static void bind_test(Job *job, const Test *test)
     g_autoptr(PmlModel) model = NULL;
     g_auto(Formula) formula = {0};
     model = probe_read(&specimen, json_text(test->check, "formula"), &formula);
-    g_autoptr(cJSON) macros = model ? binding_macros(model) : NULL;
+    if (!model)
+        return;
+    g_autoptr(cJSON) macros = binding_macros(model);
     const cJSON *references = json_get(json_get(test->source, "profile"), "macros");
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     json_each (macro, macros)

@@ -82,7 +82,7 @@ static char *ask_company(Inquiry *inquiry)
 static char *ask_waits(Inquiry *inquiry)
 {
     return json_flag(inquiry->profile, "waits") &&
-                   probe_run(&inquiry->specimen, (Probe){.variant = {VARIANT_HOPEFUL}}) ==
+                   probe_run(&inquiry->specimen, (Probe){.variant = {.kind = VARIANT_HOPEFUL}}) ==
                        PROBE_HOLDS
                ? g_strdup("the deadlock is a wait for something that no statement could bring")
                : NULL;
@@ -106,7 +106,8 @@ static char *ask_assertions(Inquiry *inquiry)
         return NULL;
     if (!inquiry->census.has_assertions)
         return g_strdup("the reference has an assertion, but the model has none");
-    return probe_run(&inquiry->specimen, (Probe){.variant = {VARIANT_FAILING}}) == PROBE_HOLDS
+    return probe_run(&inquiry->specimen, (Probe){.variant = {.kind = VARIANT_FAILING}}) ==
+                   PROBE_HOLDS
                ? g_strdup("no run reaches an assertion, as one of the reference's does")
                : NULL;
 }
@@ -115,7 +116,7 @@ static char *ask_end_labels(Inquiry *inquiry)
 {
     const char *final = json_text(inquiry->profile, "final");
     if (!final || inquiry->census.uses_timeout ||
-        probe_run(&inquiry->specimen, (Probe){.variant = {VARIANT_NO_END_LABELS}}) !=
+        probe_run(&inquiry->specimen, (Probe){.variant = {.kind = VARIANT_NO_END_LABELS}}) !=
             PROBE_DEADLOCK)
         return NULL;
     g_autofree char *formula = g_strdup_printf("[] (timeout -> (%s))", final);

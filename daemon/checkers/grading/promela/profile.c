@@ -118,13 +118,13 @@ static void profile_safety(Profiler *profiler, const Test *test, Census census, 
     if (census.processes > 1 && (!test->expected || !profiler->has_formulas))
         json_set_flag(profile, "company", true);
     if (!test->expected) {
-        ProbeResult result = probe_run(specimen, (Probe){.variant = {VARIANT_HOPEFUL}});
+        ProbeResult result = probe_run(specimen, (Probe){.variant = {.kind = VARIANT_HOPEFUL}});
         json_set_flag(profile, "waits", result == PROBE_UNCHANGED || result == PROBE_DEADLOCK);
         return;
     }
     /* Beside formulas, an assertion that no race can break is the teacher's own business. */
     if ((json_flag(profile, "guarded") || !profiler->has_formulas) &&
-        probe_run(specimen, (Probe){.variant = {VARIANT_FAILING}}) == PROBE_VIOLATED)
+        probe_run(specimen, (Probe){.variant = {.kind = VARIANT_FAILING}}) == PROBE_VIOLATED)
         json_set_flag(profile, "asserts", true);
     if (census.uses_timeout)
         return;
