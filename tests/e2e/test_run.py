@@ -116,7 +116,7 @@ def test_the_database_is_readable(daemon, lab):
     assert {stage[0] for stage in stages} >= {"translate", "generate", "compile", "verify"}
     assert all(exit == 0 and wall >= 0 and peak > 0 for _, _, exit, wall, peak in stages)
     assert "Spin Version" in daemon.sql("SELECT tools ->> '$.spin.version' FROM toolsets")[0][0]
-    assert daemon.sql("PRAGMA user_version") == [(1,)]
+    assert daemon.sql("PRAGMA user_version") == [(2,)]
 
 
 def interrupt(daemon, *args):

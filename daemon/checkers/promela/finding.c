@@ -165,9 +165,11 @@ bool finding_judge(const Pan *pan, GBytes *trail, Verdict *verdict, GError **err
     g_autofree char *place =
         finding.stmt ? pml_where(subject->model->source, finding.stmt->first) : NULL;
     g_autofree char *quoted = finding.stmt ? wording_statement(subject, finding.stmt) : NULL;
-    g_autofree char *at = \1\n g_autofree char *text = \2\n finding.at = at;
-    \n finding.text = text;
-    \n bool violated = judge_outcome(&finding, error);
+    g_autofree char *at = g_strconcat(place ? " at " : "", place, NULL);
+    g_autofree char *text = g_strconcat(quoted ? ": " : "", quoted, NULL);
+    finding.at = at;
+    finding.text = text;
+    bool violated = judge_outcome(&finding, error);
     if (violated && finding.replay.counterexample && !replay_confirms(pan, &finding.replay))
         violated = fault(error, FAULT_INTERNAL,
                          "no verdict: the search reports \"%s\", but SPIN's replay of its steps "
