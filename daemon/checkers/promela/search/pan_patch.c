@@ -134,7 +134,7 @@ bool pan_patch_always(Job *job, GError **error)
 bool pan_patch_errors(Job *job, bool with_indices, GError **error)
 {
     g_autofree char *addition =
-        g_strdup_printf("#define SPIND_PASSES_ALL 0\\n#define SPIND_PASSES_INDICES %d\\n%s",
+        g_strdup_printf("#define SPIND_PASSES_ALL 0\n#define SPIND_PASSES_INDICES %d\n%s",
                         with_indices, asset_pan_errors_h);
     return patch_file(job, "pan.c", ERRORS, addition, error);
 }
