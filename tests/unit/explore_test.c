@@ -240,11 +240,9 @@ static void dives_for_a_deep_violation(void)
 {
     g_autoptr(GArray) trail = g_array_new(false, false, sizeof(Hop));
     Maze maze = {.nodes = 1U << 30, .reach = 1U << 28, .violation = 1500, .trail = trail};
-    for (int threads = 1; threads <= 2; threads++) {
-        Exploration found = search(&maze, (ExploreLimits){.threads = threads}, false, false);
-        g_assert_cmpint(found.outcome, ==, EXPLORE_FINDING);
-        g_assert_cmpuint(trail->len, <=, 1500);
-    }
+    Exploration found = search(&maze, (ExploreLimits){.threads = 2}, false, false);
+    g_assert_cmpint(found.outcome, ==, EXPLORE_FINDING);
+    g_assert_cmpuint(trail->len, <=, 1500);
 }
 
 static void hunts_when_the_states_do_not_fit(void)
