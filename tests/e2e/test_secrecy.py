@@ -57,6 +57,7 @@ def ask(daemon, uid, head):
     finally:
         os.seteuid(0)
     with connection, connection.makefile("rb") as stream:
+        connection.settimeout(300)  # `doctor` tries every tool
         connection.sendall(frame(head))
         sizes = struct.unpack(">II", connection.recv(12, socket.MSG_WAITALL)[4:])
         text, body = stream.read(sizes[0]), stream.read(sizes[1])
