@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(spind VERSION 1.0.0 LANGUAGES C
+project(spind VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "Verification server for LTL tasks, Promela models and TLA+ specs")
 
 option(SPIND_WERROR "Treat warnings as errors" OFF)
