@@ -45,6 +45,7 @@ typedef enum {
     PML_RECORD,
 } PmlBase;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it reads as a declaration does */
 typedef struct {
     PmlBase base;
     const char *name;        /* as written: `bool` and `pid` too */

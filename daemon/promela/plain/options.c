@@ -47,6 +47,7 @@ static void append_without_braces(Rewriter *rewriter, const PmlSequence *sequenc
         }
         unsigned start = into->count;
         append_without_braces(rewriter, pml_branch(stmt, 0), into);
+        g_assert(into->at); /* no branch is empty */
         pml_each (label, stmt->labels)
             pml_push(rewriter->source, into->at[start]->labels, label);
     }
