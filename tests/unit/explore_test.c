@@ -13,8 +13,8 @@ typedef struct {
     Space space;
     uint32_t seed, nodes;
     uint32_t blocked, accepting; /* in so many of 16 cases */
-    uint32_t reach;              /* if not 0, process 0 goes one node on, and the others this far */
-    uint32_t violation;          /* a node, or 0 */
+    bool layered;                /* a node's low 16 bits are its depth */
+    uint32_t violation;          /* a node, or if layered a depth; or 0 */
     int width;                   /* bytes of a state that depend on its node */
     uint8_t initial[SIZE];
 
@@ -53,10 +53,12 @@ static bool accepts(const Maze *maze, uint32_t node)
 static uint32_t target(const Maze *maze, uint32_t node, int process)
 {
     uint32_t jump = noise(maze, node, 20 + process);
-    if (!maze->reach)
-        return jump % maze->nodes;
-    return (process ? (node + maze->nodes / 2) % maze->nodes * 2 + jump % maze->reach : node + 1) %
-           maze->nodes;
+    return maze->layered ? jump << 16 | (uint16_t)(node + 1) : jump % maze->nodes;
+}
+
+static bool violates(const Maze *maze, uint32_t node)
+{
+    return maze->violation && (maze->layered ? (uint16_t)node : node) == maze->violation;
 }
 
 static void spell(const Maze *maze, uint32_t node, uint8_t *state)
@@ -85,7 +87,7 @@ static Labels expand(Walker *walker, const uint8_t *state, G_GNUC_UNUSED size_t 
         spell(maze, walker->hop.to, next);
         visit(visitor, &(Successor){next, SIZE, 1U << process, true});
     }
-    labels.finding = node && node == maze->violation ? FINDING_VIOLATION : FINDING_NONE;
+    labels.finding = violates(maze, node) ? FINDING_VIOLATION : FINDING_NONE;
     return labels;
 }
 
@@ -116,7 +118,9 @@ static void write_cycle(Walker *walker)
 
 static void write_finding(Walker *walker, const uint8_t *state, G_GNUC_UNUSED size_t size)
 {
-    g_assert_cmpmem(state, sizeof(uint32_t), &walker->maze->violation, sizeof(uint32_t));
+    uint32_t node;
+    memcpy(&node, state, sizeof node);
+    g_assert_true(violates(walker->maze, node));
 }
 
 static Exploration search(Maze *maze, ExploreLimits limits, bool cycles, bool fair)
@@ -239,7 +243,7 @@ static void finds_just_the_violating_cycles(void)
 static void dives_for_a_deep_violation(void)
 {
     g_autoptr(GArray) trail = g_array_new(false, false, sizeof(Hop));
-    Maze maze = {.nodes = 1U << 30, .reach = 1U << 28, .violation = 1500, .trail = trail};
+    Maze maze = {.layered = true, .violation = 1500, .trail = trail};
     Exploration found = search(&maze, (ExploreLimits){.threads = 2}, false, false);
     g_assert_cmpint(found.outcome, ==, EXPLORE_FINDING);
     g_assert_cmpuint(trail->len, <=, 1500);
@@ -248,7 +252,7 @@ static void dives_for_a_deep_violation(void)
 static void hunts_when_the_states_do_not_fit(void)
 {
     g_autoptr(GArray) trail = g_array_new(false, false, sizeof(Hop));
-    Maze maze = {.nodes = 1U << 30, .reach = 1U << 28, .violation = 60000, .trail = trail};
+    Maze maze = {.layered = true, .violation = 40000, .trail = trail};
     ExploreLimits limits = {.memory = 6 * MIB, .threads = 2};
     g_assert_cmpint(search(&maze, limits, false, false).outcome, ==, EXPLORE_FULL);
     limits.hunts = true;

@@ -78,7 +78,7 @@ static void report(Machine *machine, const Exploration *exploration)
         [EXPLORE_FULL] = "pan: out of memory",
         [EXPLORE_STOPPED] = "Interrupted",
         [EXPLORE_TOO_DEEP] = "error: max search depth too small",
-        [EXPLORE_FAILED] = PARALLEL_OBSTACLE "the model does not load",
+        [EXPLORE_FAILED] = (PARALLEL_OBSTACLE "the model does not load"),
     };
     bool found = exploration->outcome == EXPLORE_FINDING || exploration->outcome == EXPLORE_CYCLE;
     if (found)
