@@ -23,11 +23,12 @@ FOR_THE_OWNER = {
 }
 FOR_STAFF = {
     "priority": {}, "backup": {}, "prune": {"before": "2000-01-01 00:00:00"}, "grade": {},
-    "marks": {}, "group": {}, "override": {}, "publish": {}, "rubric": {}, "handins": {},
-    "release": {}, "stop": {},
+    "marks": {}, "override": {}, "publish": {}, "rubric": {}, "handins": {}, "release": {},
+    "review": {}, "trial": {}, "confirm": {}, "adjust": {}, "extend": {}, "team": {},
+    "unrelease": {}, "remove": {}, "verify": {}, "stop": {},
 }
-FOR_ANYONE = ["add", "submit", "runs", "results", "status", "doctor", "assignments", "assignment",
-              "handin", "feedback"]
+FOR_ANYONE = ["add", "submit", "lint", "simulate", "runs", "results", "status", "doctor",
+              "assignments", "assignment", "handin", "last-handin", "feedback"]
 
 
 class Lab:
