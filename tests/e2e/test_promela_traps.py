@@ -191,12 +191,12 @@ def commands_of(daemon, stage):
 
 
 def is_reduced(daemon):
-    return any("-DNOREDUCE" not in line and "-DBFS" not in line
-               for line in commands_of(daemon, "compile"))
+    return any("-DNOREDUCE" not in line for line in commands_of(daemon, "compile"))
 
 
-def test_a_long_search_is_reduced(daemon, tmp_path):
-    assert outcome(check(daemon, tmp_path, COUNTER + BALLAST, formula("<> (x == 2)"))) == "holds"
+def test_a_long_search_by_pan_is_reduced(daemon, tmp_path):
+    result = check(daemon, tmp_path, COUNTER + BALLAST, formula("<> (x == 2)"), "--search", "pan")
+    assert outcome(result) == "holds"
     assert is_reduced(daemon)
 
 
@@ -214,7 +214,8 @@ UNSOUND = {
 @pytest.mark.parametrize("name", UNSOUND)
 def test_no_reduction_where_it_is_unsound(daemon, tmp_path, name):
     model, test = UNSOUND[name]
-    assert outcome(check(daemon, tmp_path, SMALL_BALLAST + model, test)) == "holds"
+    result = check(daemon, tmp_path, SMALL_BALLAST + model, test, "--search", "pan")
+    assert outcome(result) == "holds"
     assert not is_reduced(daemon)
 
 
