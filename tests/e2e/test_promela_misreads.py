@@ -292,3 +292,14 @@ def test_a_trail_that_does_not_end_in_its_violation_is_no_verdict(start_daemon, 
                                            ("skip", {"formula": "[] <> (x < 5)"})]):
         result = check(daemon, tmp_path / str(number), f"byte x; init {{ x = 7; {body} }}", test)
         assert outcome(result) == "error internal" and "replay" in result["detail"]
+
+
+@pytest.mark.parametrize("index, safety, formula", [
+    (0, "holds", "holds"), (1, "assertion", "ltl"), (2, "index", "error runtime"),
+    (-1, "index", "error runtime")])
+def test_the_index_of_a_remote_variable_is_checked(daemon, tmp_path, index, safety, formula):
+    model = f"""short i;
+        active proctype p() {{ byte a[2] = {{ 4, 9 }}; end: a[0] == 0 }}
+        active proctype q() {{ i = {index}; assert(p:a[i] != 9) }}"""
+    assert outcome(check(daemon, tmp_path, model)) == safety
+    assert outcome(check(daemon, tmp_path, model, {"formula": "[] (p[0]:a[i] != 9)"})) == formula

@@ -9,6 +9,32 @@ static bool note_watched(const PmlExpr *expr, void *watched)
     return false;
 }
 
+const PmlVariable *pml_indices_for(const PmlPlain *plain, const PmlVariable *array)
+{
+    pml_each (indices, plain->indices)
+        if (indices->length == array->length)
+            return indices;
+    return NULL;
+}
+
+/* pan checks no index of a remote variable, but does check it as an index of this array. */
+static bool add_indices(const PmlExpr *expr, void *data)
+{
+    PmlPlain *plain = data;
+    PmlSource *source = plain->model->source;
+    if (expr->kind != PML_REMOTE || !pml_index(expr) || !expr->variable->length ||
+        pml_index(expr)->kind == PML_CONSTANT || pml_indices_for(plain, expr->variable))
+        return false;
+    PmlVariable *indices =
+        pml_new(source, PmlVariable, .name = "indices", .type = {PML_INT, "int", 32, NULL, NULL},
+                .length = expr->variable->length);
+    for (int i = 0; i < indices->length; i++)
+        pml_push(source, indices->initial, pml_number_new(source, i, expr->first));
+    pml_push(source, plain->indices, indices);
+    pml_push(source, plain->units, pml_new(source, PmlUnit, .variable = indices));
+    return false;
+}
+
 static void add_process(Rewriter *rewriter, const PmlProcess *original, PmlPlain *plain)
 {
     PmlSource *source = rewriter->source;
@@ -48,6 +74,10 @@ PmlPlain *pml_make_plain(PmlModel *model, const PmlPurpose *purpose, const LtlBu
     PmlPlain *plain = pml_new(source, PmlPlain, .model = model);
     PmlUnit *own = pml_new(source, PmlUnit, 0);
     pml_push(source, plain->units, own);
+    pml_each (process, model->processes)
+        pml_process_has(process, add_indices, plain);
+    if (purpose->claim)
+        pml_process_has(purpose->claim, add_indices, plain);
     pml_each (unit, model->units) {
         if (unit->variable)
             pml_note_channel(&rewriter, unit->variable);

@@ -20,7 +20,11 @@ typedef struct {
     const PmlModel *model;
     PML_LIST(PmlUnit) units;        /* the claim comes last */
     PML_LIST(PmlProcess) processes; /* their variables of our own have no token */
+    PmlVariables indices;           /* globals of our own, each of which holds 0, 1, 2, ... */
 } PmlPlain;
+
+/* The one of plain->indices that is as long as the array, or NULL. */
+const PmlVariable *pml_indices_for(const PmlPlain *plain, const PmlVariable *array);
 
 /* It lives in the model's memory. Fails, as the functions of read.h do, only for what has no plain
  * form. */

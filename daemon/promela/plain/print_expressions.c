@@ -81,8 +81,13 @@ static void print_constant(Printer *printer, const PmlExpr *expr)
 static void print_element(Printer *printer, const PmlExpr *expr)
 {
     put(printer, pml_printed(printer, expr->variable));
-    if (pml_index(expr) && expr->variable->length)
-        print_enclosed(printer, "[", pml_index(expr), false, "]");
+    if (!pml_index(expr) || !expr->variable->length)
+        return;
+    const PmlVariable *indices =
+        expr->kind == PML_REMOTE ? pml_indices_for(printer->plain, expr->variable) : NULL;
+    if (indices)
+        g_string_append_printf(printer->text, "[%s", pml_printed(printer, indices));
+    print_enclosed(printer, "[", pml_index(expr), false, indices ? "]]" : "]");
 }
 
 static void print_process(Printer *printer, const PmlExpr *expr, const char *sign)
