@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from programs import write_json
+from programs import BUILD, write_json
 from promela_tools import SAFETY, TRAPS, check, notes, outcome
 
 with open(TRAPS / "expected.tsv", encoding="utf-8", newline="") as table:
@@ -275,8 +275,11 @@ def test_depth_is_a_hard_cap(daemon, tmp_path):
 @pytest.mark.parametrize("model", [
     "int a, b; active proctype p() { end: do :: a < 9999 -> a++ :: b < 9999 -> b++ od }",
     "byte x; active proctype p() { atomic { do :: x++ :: x-- od } }"])
-def test_memory_limit_is_no_verdict(start_daemon, tmp_path, model):
+@pytest.mark.parametrize("search", ["pan", "auto"])
+def test_memory_limit_is_no_verdict(start_daemon, tmp_path, model, search):
     daemon = start_daemon({"limits": {"verify": {"memory_mb": 64}}})
-    result = check(daemon, tmp_path, model)
-    assert outcome(result) == "error limit"
-    assert "memory limit of 64 MB" in result["detail"] and " states" in result["detail"]
+    result = check(daemon, tmp_path, model, SAFETY, "--search", search)
+    assert outcome(result) == "error limit" and "memory limit of 64 MB" in result["detail"]
+    # The sanitizers' own memory ends our search before it has counted that much.
+    sanitized = "SPIND_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+    assert " states" in result["detail"] or (sanitized and search == "auto")
