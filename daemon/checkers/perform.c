@@ -96,7 +96,7 @@ static void simulate_task(Job *job, const Checker *checker, cJSON *reply)
     if (!checker->simulate)
         fault(&failure, FAULT_INPUT, "%s is no Promela model, so it cannot be simulated",
               job->entry);
-    if (failure || !checker->simulate(job, &verdict, reply, &failure))
+    if (!checker->simulate || !checker->simulate(job, &verdict, reply, &failure))
         verdict_error(&verdict, failure);
     g_autoptr(cJSON) evidence = cJSON_CreateArray();
     write_verdict(json_set_object(reply, "verdict"), &verdict, evidence);

@@ -47,7 +47,7 @@ static void print_and_read_again(Job *job, PmlModel *model, Goal goal)
     g_autoptr(PmlListing) listing = pml_print(subject->plain, PML_FOR_PEOPLE, false);
     g_autoptr(cJSON) check = cJSON_Parse("{\"model\": \"plain.pml\"}");
     files_put_text(job->files, "plain.pml", listing->text->str);
-    g_autoptr(PmlModel) again = reading_load(job, check, &verdict, &error);
+    G_GNUC_UNUSED g_autoptr(PmlModel) again = reading_load(job, check, &verdict, &error);
     if (!model->has_c && g_error_matches(error, FAULT, FAULT_SYNTAX))
         g_error("%s\n%s", error->message, listing->text->str);
 }
@@ -58,8 +58,8 @@ void fuzz_promela(GBytes *input)
     g_autoptr(Files) files = fuzz_files(input, (const char *[]){"m.pml", "m.h", NULL});
     fuzz_gather(files, "m.pml");
     Job job = job_of(files);
-    g_autoptr(cJSON) stages = job.stages,
-                     check = cJSON_Parse("{\"model\": \"m.pml\", \"graded\": true}");
+    G_GNUC_UNUSED g_autoptr(cJSON) stages = job.stages;
+    g_autoptr(cJSON) check = cJSON_Parse("{\"model\": \"m.pml\", \"graded\": true}");
     json_set_text(check, "formula", fuzz_part(input, 2));
     if (strstr(fuzz_part(input, 0), "define N"))
         json_set_text(json_set_object(check, "defines"), "N", "3");
@@ -94,7 +94,8 @@ void fuzz_trail(GBytes *input)
     g_autoptr(Files) files = files_new();
     files_put_text(files, "m.pml", TRAIL_MODEL);
     Job job = job_of(files);
-    g_autoptr(cJSON) stages = job.stages, check = cJSON_Parse("{\"model\": \"m.pml\"}");
+    G_GNUC_UNUSED g_autoptr(cJSON) stages = job.stages;
+    g_autoptr(cJSON) check = cJSON_Parse("{\"model\": \"m.pml\"}");
     g_auto(Verdict) verdict = {0};
     g_autoptr(GError) error = NULL;
     g_autoptr(PmlModel) model = reading_load(&job, check, &verdict, &error);
@@ -105,7 +106,8 @@ void fuzz_trail(GBytes *input)
     Transcript *transcript = transcript_new(subject);
     transcript_read_state(transcript, state, 0);
     transcript_read_steps(transcript, steps, variant);
-    g_auto(Replay) replay = transcript_finish(transcript, variant, !variant);
+    Replay replay = transcript_finish(transcript, variant, !variant);
+    replay_clear(&replay);
 
     const char *text = fuzz_part(input, 2);
     g_autoptr(GBytes) trail = g_bytes_new_static(text, strlen(text));
