@@ -303,3 +303,16 @@ def test_the_index_of_a_remote_variable_is_checked(daemon, tmp_path, index, safe
         active proctype q() {{ i = {index}; assert(p:a[i] != 9) }}"""
     assert outcome(check(daemon, tmp_path, model)) == safety
     assert outcome(check(daemon, tmp_path, model, {"formula": "[] (p[0]:a[i] != 9)"})) == formula
+
+
+@pytest.mark.parametrize("search", ["pan", "parallel"])
+@pytest.mark.parametrize("declared, name", [
+    ("chan own = [1] of { bit }", "own"), ("chan own = [0] of { bool }", "own"),
+    ("chan own[2] = [1] of { bit }", "own[1]"), ("Box box", "box.inner")])
+def test_a_local_channel_of_one_bit_keeps_one_bit(daemon, tmp_path, declared, name, search):
+    box = "typedef Box { chan inner = [1] of { bit } };" if "Box" in declared else ""
+    model = f"""chan wide = [1] of {{ byte }}; {box}
+        proctype p(chan c) {{ byte v = 3; c!v }}
+        init {{ {declared}; byte r, w; run p(wide); wide?w; run p({name}); {name}?r;
+               assert(w == 3 && r == 1) }}"""
+    assert outcome(check(daemon, tmp_path, model, SAFETY, "--search", search)) == "holds"

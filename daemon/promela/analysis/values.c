@@ -133,6 +133,11 @@ const PmlChannel *pml_known_channel(const PmlExpr *reference)
                : NULL;
 }
 
+bool pml_carries_one_bit(const PmlChannel *channel)
+{
+    return channel && channel->scalars.count == 1 && channel->scalars.at[0]->base == PML_BIT;
+}
+
 const PmlMtype *pml_mtype_of(const PmlExpr *expr)
 {
     if (expr->kind == PML_CONSTANT)

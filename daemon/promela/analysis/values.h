@@ -32,6 +32,8 @@ gint64 pml_count_scalars(PmlExpr *const *exprs, unsigned count);
 gint64 pml_variable_scalars(const PmlVariable *variable);
 /* The declaration of the channel that a reference surely means; otherwise NULL. */
 const PmlChannel *pml_known_channel(const PmlExpr *reference);
+/* `channel` may be NULL. */
+bool pml_carries_one_bit(const PmlChannel *channel);
 
 /* The mtype of a constant, or the named one of a variable; otherwise NULL. */
 const PmlMtype *pml_mtype_of(const PmlExpr *expr);

@@ -7,6 +7,9 @@
 /* In the text for tools, each format of a printf is "@LINE %d %d\n". */
 #define PML_PRINT_MARK '@'
 
+/* There the name of a variable that starts as a channel of one bit ends so, and no other does. */
+#define PML_BIT_CHANNEL_SUFFIX "PmlBit"
+
 typedef enum {
     /* spin copies names and strings into C and into its output. So each name gets a suffix, which
      * keeps it from meeting one of pan's (an unread `noasserts` would turn assertions off), and

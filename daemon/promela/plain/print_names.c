@@ -3,6 +3,7 @@
 #include "promela/plain/printer.h"
 
 #include "promela/analysis/effects.h"
+#include "promela/analysis/values.h"
 
 #define SUFFIX "Pml"
 #define INERT_PREFIX "inert_"
@@ -43,14 +44,14 @@ static char *free_name(const Naming *naming, GHashTable *scope, const char *base
 
 /* `base` is what the printed name starts from. Embedded C knows things by the user's names. */
 static const char *give_name(const Naming *naming, GHashTable *scope, const void *thing,
-                             const char *name, const char *base, bool clashes)
+                             const char *name, const char *base, bool clashes, const char *suffix)
 {
     Printer *printer = naming->printer;
     bool has_c = printer->plain->model->has_c;
     bool suffixed =
         !has_c && (printer->audience == PML_FOR_TOOLS || clashes || pml_among(base, C_WORDS));
     g_autofree char *cut = g_strndup(base, has_c ? strlen(base) : LONGEST_NAME);
-    char *printed = free_name(naming, scope, cut, suffixed ? SUFFIX : "");
+    char *printed = free_name(naming, scope, cut, suffixed ? suffix : "");
     g_hash_table_insert(printer->printed, (void *)thing, printed);
     g_hash_table_insert(printer->listing->names, g_strdup(printed), (char *)name);
     return printed;
@@ -58,7 +59,7 @@ static const char *give_name(const Naming *naming, GHashTable *scope, const void
 
 static void name_global(const Naming *naming, const char *name)
 {
-    give_name(naming, naming->globals, name, name, name, false);
+    give_name(naming, naming->globals, name, name, name, false, SUFFIX);
 }
 
 /* One of our own must not take a name that the user's text needs. */
@@ -69,7 +70,10 @@ static const char *name_variable(const Naming *naming, GHashTable *scope, PmlVar
     while (!variable->token &&
            g_hash_table_contains(naming->printer->plain->model->source->words, base->str))
         g_string_append_c(base, '_');
-    return give_name(naming, scope, variable, variable->name, base->str, clashes);
+    bool marked =
+        naming->printer->audience == PML_FOR_TOOLS && pml_carries_one_bit(variable->channel);
+    return give_name(naming, scope, variable, variable->name, base->str, clashes,
+                     marked ? PML_BIT_CHANNEL_SUFFIX : SUFFIX);
 }
 
 static GHashTable *scope_new(void)
@@ -90,7 +94,7 @@ static void name_label(const Naming *naming, GHashTable *scope, const PmlProcess
                        PmlLabel *label)
 {
     g_autofree char *base = g_strconcat(label->inert ? INERT_PREFIX : "", label->name, NULL);
-    give_name(naming, scope, label, label->name, base, false);
+    give_name(naming, scope, label, label->name, base, false, SUFFIX);
     if (!label->token)
         return;
     char *reference = g_strjoin("@", process->name, label->name, NULL);

@@ -32,11 +32,6 @@ static PmlRange field_range(Rewriter *rewriter, const PmlStmt *stmt, gint64 posi
     return count <= G_MAXINT16 ? any_message(rewriter, count)[position] : (PmlRange){0, 0};
 }
 
-static bool carries_one_bit(const PmlChannel *channel)
-{
-    return channel && channel->scalars.count == 1 && channel->scalars.at[0]->base == PML_BIT;
-}
-
 /* The condition that `channel` is one of the global channels of one bit, or NULL. */
 static PmlExpr *is_bit_channel(Rewriter *rewriter, PmlExpr *channel)
 {
@@ -55,7 +50,7 @@ static PmlExpr *is_bit_channel(Rewriter *rewriter, PmlExpr *channel)
 
 void pml_note_channel(Rewriter *rewriter, PmlVariable *global)
 {
-    if (carries_one_bit(global->channel) && !global->written &&
+    if (pml_carries_one_bit(global->channel) && !global->written &&
         (rewriter->bit_channel_count += MAX(global->length, 1)) <= MOST_CHANNELS_COMPARED)
         pml_push(rewriter->source, rewriter->bit_channels, global);
 }

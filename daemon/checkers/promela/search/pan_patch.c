@@ -1,5 +1,6 @@
 #include "checkers/promela/search/pan_patch.h"
 
+#include "promela/plain/print.h"
 #include "spind/fault.h"
 
 #include <string.h>
@@ -125,9 +126,38 @@ static bool patch_file(Job *job, const char *name, const Patch *patches, const c
     return job_write(job, name, text->str, error);
 }
 
+#define ONLY_FIELD "\n\t\tuchar fld0"
+
+/* pan keeps a message of one bit in a byte, and a send cannot always tell which channel it has. */
+static bool narrow_bit_channels(Job *job, GError **error)
+{
+    g_autoptr(GBytes) program = job_read(job, "pan.c", error);
+    if (!program || !strstr(g_bytes_get_data(program, NULL), PML_BIT_CHANNEL_SUFFIX))
+        return program != NULL;
+    g_autoptr(GBytes) header = job_read(job, "pan.h", error);
+    if (!header)
+        return false;
+    g_autoptr(GString) text = g_string_new(g_bytes_get_data(header, NULL));
+    g_autoptr(GRegex) regex =
+        g_regex_new(PML_BIT_CHANNEL_SUFFIX "(?:\\[\\d+\\])? = addqueue\\(calling_pid, (\\d+),",
+                    G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, g_bytes_get_data(program, NULL), 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *type = g_match_info_fetch(match, 1);
+        g_autofree char *head = g_strdup_printf("\ntypedef struct Q%s {", type);
+        const char *start = strstr(text->str, head),
+                   *field = start ? strstr(start, ONLY_FIELD) : NULL;
+        if (field && field[strlen(ONLY_FIELD)] == ';')
+            g_string_insert(text, field + strlen(ONLY_FIELD) - text->str, " : 1");
+    }
+    return job_write(job, "pan.h", text->str, error);
+}
+
 bool pan_patch_always(Job *job, GError **error)
 {
-    return patch_file(job, "pan.c", ALWAYS, asset_pan_additions_h, error) &&
+    return narrow_bit_channels(job, error) &&
+           patch_file(job, "pan.c", ALWAYS, asset_pan_additions_h, error) &&
            patch_file(job, "pan.t", LABELS, "", error);
 }
 
