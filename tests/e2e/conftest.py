@@ -5,7 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from browser import Browser
 from programs import Daemon
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    browser = Browser()
+    yield browser
+    browser.driver.quit()
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import pytest
 
-from browser import Browser
 from courses import REFERENCE
 from programs import trace_task, write_json
 from report_class import grade_class
@@ -21,13 +20,6 @@ active proctype Taker() {
     assert(seen == 7) /* <b>stale</b> */
 }
 """
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    browser = Browser()
-    yield browser
-    browser.driver.quit()
 
 
 @pytest.fixture

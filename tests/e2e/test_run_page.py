@@ -2,7 +2,6 @@
 
 import pytest
 
-from browser import Browser
 from programs import trace_task, wait_until, write_json
 from tla_specs import needs_tlc, write_spec
 
@@ -24,13 +23,6 @@ ON_SCREEN = """return [...document.querySelectorAll(arguments[0])].map((element)
   const seen = document.elementFromPoint(left + 2, (top + bottom) / 2);
   return top >= 0 && bottom <= innerHeight + 1 && right <= innerWidth && element.contains(seen);
 })"""
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    browser = Browser()
-    yield browser
-    browser.driver.quit()
 
 
 @pytest.fixture
