@@ -1,22 +1,22 @@
 /* Tells each long job how many cores it may use now, and keeps what it says of its search. */
 #include "dispatch/state.h"
 
-static Assignment *long_job_of(Seat *seat)
+static Attempt *long_job_of(Seat *seat)
 {
-    Assignment *assignment = g_queue_peek_head(&seat->jobs);
-    return assignment && assignment->ticket.is_long ? assignment : NULL;
+    Attempt *attempt = g_queue_peek_head(&seat->jobs);
+    return attempt && attempt->ticket.is_long ? attempt : NULL;
 }
 
-static void announce(Assignment *assignment)
+static void announce(Attempt *attempt)
 {
-    if (assignment->state != ASSIGNMENT_SENT || !assignment->seat->link ||
-        assignment->told_cores == assignment->ticket.cores)
+    if (attempt->state != ATTEMPT_SENT || !attempt->seat->link ||
+        attempt->told_cores == attempt->ticket.cores)
         return;
-    assignment->told_cores = assignment->ticket.cores;
+    attempt->told_cores = attempt->ticket.cores;
     g_autoptr(Message) grant = message_new("cores");
-    json_set_number(grant->head, "id", assignment->id);
-    json_set_number(grant->head, "cores", assignment->told_cores);
-    link_send_message(assignment->seat->link, grant);
+    json_set_number(grant->head, "id", attempt->id);
+    json_set_number(grant->head, "cores", attempt->told_cores);
+    link_send_message(attempt->seat->link, grant);
 }
 
 void cores_divide(Dispatcher *dispatcher)
@@ -27,11 +27,11 @@ void cores_divide(Dispatcher *dispatcher)
     int free = dispatcher->config->jobs;
     for (guint i = 0; i < seats->len; i++) {
         Seat *seat = seats->pdata[i];
-        Assignment *assignment = long_job_of(seat);
-        if (assignment && seat->remote)
-            scheduler_divide((Ticket *[]){&assignment->ticket}, 1, seat->cores, now);
-        else if (assignment)
-            g_ptr_array_add(tickets, &assignment->ticket);
+        Attempt *attempt = long_job_of(seat);
+        if (attempt && seat->remote)
+            scheduler_divide((Ticket *[]){&attempt->ticket}, 1, seat->cores, now);
+        else if (attempt)
+            g_ptr_array_add(tickets, &attempt->ticket);
         else if (seat->kind == SEAT_CORE && !seat->remote && seat->jobs.length)
             free--;
     }
@@ -41,11 +41,11 @@ void cores_divide(Dispatcher *dispatcher)
             announce(long_job_of(seats->pdata[i]));
 }
 
-void cores_note_progress(Assignment *assignment, const cJSON *report)
+void cores_note_progress(Attempt *attempt, const cJSON *report)
 {
-    Progress *progress = &assignment->progress;
+    Progress *progress = &attempt->progress;
     gint64 now = g_get_monotonic_time(), states = json_int(report, "states", 0);
-    gint64 since = progress->at_us ? progress->at_us : assignment->ticket.started_us;
+    gint64 since = progress->at_us ? progress->at_us : attempt->ticket.started_us;
     *progress = (Progress){
         .states = states,
         .rate = MAX(states - progress->states, 0) * 1e6 / MAX(now - since, 1),
@@ -54,21 +54,21 @@ void cores_note_progress(Assignment *assignment, const cJSON *report)
         .hunting = json_flag(report, "hunting"),
         .at_us = now,
     };
-    assignment->ticket.solo = !json_flag(report, "spreads");
+    attempt->ticket.solo = !json_flag(report, "spreads");
 }
 
 cJSON *cores_describe_search(Seat *seat)
 {
-    const Assignment *assignment = long_job_of(seat);
-    if (!assignment || !assignment->progress.states)
+    const Attempt *attempt = long_job_of(seat);
+    if (!attempt || !attempt->progress.states)
         return NULL;
-    const Progress *progress = &assignment->progress;
+    const Progress *progress = &attempt->progress;
     cJSON *search = cJSON_CreateObject();
     json_set_number(search, "states", progress->states);
     json_set_number(search, "rate", (gint64)progress->rate);
     json_set_number(search, "depth", progress->depth);
     json_set_number(search, "memory_mb", progress->memory_mb);
-    json_set_number(search, "cores", assignment->ticket.cores);
+    json_set_number(search, "cores", attempt->ticket.cores);
     json_set_flag(search, "hunting", progress->hunting);
     return search;
 }

@@ -92,7 +92,7 @@ static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
                                     g_get_monotonic_time());
     if (!ticket)
         return false;
-    assignment_start((Assignment *)ticket, seat);
+    attempt_start((Attempt *)ticket, seat);
     note_start(dispatcher, ticket->run);
     return true;
 }
@@ -148,12 +148,12 @@ void dispatcher_fill_seats(Dispatcher *dispatcher)
     pool_demand(dispatcher->pool, held_back ? 0 : scheduler_waiting(dispatcher->scheduler));
 }
 
-static LiveRun *await_work(Dispatcher *dispatcher, const Work *work)
+static LiveRun *await_pending(Dispatcher *dispatcher, const Pending *pending)
 {
-    LiveRun *run = g_hash_table_lookup(dispatcher->runs, &work->run);
+    LiveRun *run = g_hash_table_lookup(dispatcher->runs, &pending->run);
     if (!run) {
         run = g_new(LiveRun, 1);
-        *run = (LiveRun){work->run, work->uid, .priority = work->priority};
+        *run = (LiveRun){pending->run, pending->uid, .priority = pending->priority};
         g_hash_table_insert(dispatcher->runs, &run->id, run);
     }
     run->awaited++;
@@ -168,61 +168,62 @@ static bool is_more_pressing(const Dispatcher *dispatcher, const LiveRun *run, g
                                                        : run->awaited < other->awaited);
 }
 
-static void add_work(Dispatcher *dispatcher, const Work *work, bool urgent)
+static void add_pending(Dispatcher *dispatcher, const Pending *pending, bool urgent)
 {
-    const LiveRun *run = await_work(dispatcher, work);
-    Assignment *equal = work->no_cache ? NULL : g_hash_table_lookup(dispatcher->by_key, work->key);
+    const LiveRun *run = await_pending(dispatcher, pending);
+    Attempt *equal =
+        pending->no_cache ? NULL : g_hash_table_lookup(dispatcher->by_key, pending->key);
     if (equal) {
-        g_array_append_val(equal->waiters, *work);
+        g_array_append_val(equal->waiters, *pending);
         if (equal->seat)
-            note_start(dispatcher, work->run);
+            note_start(dispatcher, pending->run);
         else if (is_more_pressing(dispatcher, run, equal->ticket.run))
-            assignment_adopt(equal, work);
+            attempt_adopt(equal, pending);
         return;
     }
-    Assignment *assignment = assignment_new(dispatcher, work);
-    g_array_append_val(assignment->waiters, *work);
-    g_hash_table_replace(dispatcher->by_key, assignment->work.key, assignment);
-    assignment_enqueue(assignment, urgent);
+    Attempt *attempt = attempt_new(dispatcher, pending);
+    g_array_append_val(attempt->waiters, *pending);
+    g_hash_table_replace(dispatcher->by_key, attempt->pending.key, attempt);
+    attempt_enqueue(attempt, urgent);
 }
 
 static void add_all(Dispatcher *dispatcher, const GArray *list, bool urgent)
 {
     GArray *unseen = NULL;
     for (guint i = 0; i < list->len; i++) {
-        const Work *work = &g_array_index(list, Work, i);
-        if (!work->unseen)
+        const Pending *pending = &g_array_index(list, Pending, i);
+        if (!pending->unseen)
             continue;
-        if (unseen && g_array_index(unseen, Work, 0).run != work->run)
+        if (unseen && g_array_index(unseen, Pending, 0).run != pending->run)
             lookup_start(dispatcher, g_steal_pointer(&unseen));
-        unseen = g_array_append_val(unseen ? unseen : work_list_new(), *work);
-        await_work(dispatcher, work);
+        unseen = g_array_append_val(unseen ? unseen : pending_list_new(), *pending);
+        await_pending(dispatcher, pending);
     }
     if (unseen)
         lookup_start(dispatcher, unseen);
     for (guint i = 0; i < list->len; i++) {
-        const Work *work = &g_array_index(list, Work, urgent ? list->len - 1 - i : i);
-        if (!work->unseen)
-            add_work(dispatcher, work, urgent);
+        const Pending *pending = &g_array_index(list, Pending, urgent ? list->len - 1 - i : i);
+        if (!pending->unseen)
+            add_pending(dispatcher, pending, urgent);
     }
 }
 
-void dispatcher_add(Dispatcher *dispatcher, const GArray *work)
+void dispatcher_add(Dispatcher *dispatcher, const GArray *pending)
 {
     if (!dispatcher->closed)
-        add_all(dispatcher, work, false);
+        add_all(dispatcher, pending, false);
     dispatcher_fill_seats(dispatcher);
 }
 
 void dispatcher_ask(Dispatcher *dispatcher, guint32 uid, Message *request, DispatcherAnswer *answer,
                     void *data)
 {
-    Work work = {.uid = uid, .is_long = json_flag(request->head, "long")};
-    Assignment *assignment = assignment_new(dispatcher, &work);
-    assignment->request = request;
-    assignment->answer = answer;
-    assignment->answer_data = data;
-    assignment_enqueue(assignment, false);
+    Pending pending = {.uid = uid, .is_long = json_flag(request->head, "long")};
+    Attempt *attempt = attempt_new(dispatcher, &pending);
+    attempt->request = request;
+    attempt->answer = answer;
+    attempt->answer_data = data;
+    attempt_enqueue(attempt, false);
     dispatcher_fill_seats(dispatcher);
 }
 
@@ -232,13 +233,13 @@ static void end_run(Dispatcher *dispatcher, gint64 run)
         dispatcher->events->run_ended(dispatcher->owner, run);
 }
 
-void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more)
+void dispatcher_note_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more)
 {
     /* A task's checks go before the opening of further tasks, which keeps the queue short. */
     if (more)
         add_all(dispatcher, more, true);
     for (guint i = 0; i < done->len; i++) {
-        LiveRun *run = g_hash_table_lookup(dispatcher->runs, &g_array_index(done, Work, i).run);
+        LiveRun *run = g_hash_table_lookup(dispatcher->runs, &g_array_index(done, Pending, i).run);
         if (run && --run->awaited == 0)
             end_run(dispatcher, run->id);
     }
@@ -246,25 +247,25 @@ void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GA
 }
 
 /* True if the run was the last to wait for it. */
-static bool drop_waiter(Assignment *assignment, gint64 run)
+static bool drop_waiter(Attempt *attempt, gint64 run)
 {
-    GArray *waiters = assignment->waiters;
-    if (assignment->state == ASSIGNMENT_SAVING || !waiters->len)
+    GArray *waiters = attempt->waiters;
+    if (attempt->state == ATTEMPT_SAVING || !waiters->len)
         return false;
     for (guint i = waiters->len; i-- > 0;)
-        if (g_array_index(waiters, Work, i).run == run)
+        if (g_array_index(waiters, Pending, i).run == run)
             g_array_remove_index_fast(waiters, i);
-    if (waiters->len && assignment->ticket.run == run)
-        assignment_adopt(assignment, &g_array_index(waiters, Work, 0));
+    if (waiters->len && attempt->ticket.run == run)
+        attempt_adopt(attempt, &g_array_index(waiters, Pending, 0));
     return !waiters->len;
 }
 
 void dispatcher_cancel(Dispatcher *dispatcher, gint64 run)
 {
-    g_autoptr(GList) all = g_hash_table_get_keys(dispatcher->assignments);
+    g_autoptr(GList) all = g_hash_table_get_keys(dispatcher->attempts);
     for (GList *link = all; link; link = link->next)
         if (drop_waiter(link->data, run))
-            assignment_abandon(link->data);
+            attempt_abandon(link->data);
     end_run(dispatcher, run);
     dispatcher_fill_seats(dispatcher);
 }
@@ -284,7 +285,7 @@ bool dispatcher_is_running(const Dispatcher *dispatcher, gint64 run)
 
 bool dispatcher_is_idle(const Dispatcher *dispatcher)
 {
-    return !g_hash_table_size(dispatcher->assignments) && !g_hash_table_size(dispatcher->runs);
+    return !g_hash_table_size(dispatcher->attempts) && !g_hash_table_size(dispatcher->runs);
 }
 
 void dispatcher_pause(Dispatcher *dispatcher, const char *cause)
@@ -333,15 +334,15 @@ static void announce(Dispatcher *dispatcher, const char *host, const char *tools
     bool first = !dispatcher->ready && !dispatcher->recovering;
     dispatcher->recovering |= first;
     Announcement announcement = {dispatcher, g_strdup(host), g_strdup(tools),
-                                 first ? work_list_new() : NULL};
+                                 first ? pending_list_new() : NULL};
     store_call(dispatcher->store, STORE_WRITE, store_announcement, on_announcement_stored,
                g_memdup2(&announcement, sizeof announcement));
 }
 
 static void save_again(Dispatcher *dispatcher)
 {
-    for (Assignment *assignment; (assignment = g_queue_pop_head(&dispatcher->unsaved));)
-        assignment_save(assignment);
+    for (Attempt *attempt; (attempt = g_queue_pop_head(&dispatcher->unsaved));)
+        attempt_save(attempt);
     lookup_resume_all(dispatcher);
 }
 
@@ -364,9 +365,9 @@ static void on_announced(void *data, Seat *seat)
 
 static void on_replied(void *data, Seat *seat, Message *reply)
 {
-    Assignment *assignment = assignment_in_progress(seat);
-    if (assignment) {
-        assignment_replied(assignment, reply);
+    Attempt *attempt = attempt_in_progress(seat);
+    if (attempt) {
+        attempt_replied(attempt, reply);
     } else {
         message_free(reply);
         seat_kill(seat);
@@ -376,18 +377,18 @@ static void on_replied(void *data, Seat *seat, Message *reply)
 
 static void on_reported(void *data, Seat *seat, const cJSON *report)
 {
-    Assignment *assignment = assignment_in_progress(seat);
-    if (!assignment || !assignment->ticket.is_long || assignment->id != json_int(report, "id", 0))
+    Attempt *attempt = attempt_in_progress(seat);
+    if (!attempt || !attempt->ticket.is_long || attempt->id != json_int(report, "id", 0))
         return;
-    cores_note_progress(assignment, report);
+    cores_note_progress(attempt, report);
     cores_divide(data);
 }
 
 static void on_lost(void *data, Seat *seat)
 {
-    const Assignment *culprit = assignment_in_progress(seat);
-    for (Assignment *assignment; (assignment = g_queue_peek_tail(&seat->jobs));)
-        assignment_lost(assignment, assignment == culprit ? seat->charge : NULL);
+    const Attempt *culprit = attempt_in_progress(seat);
+    for (Attempt *attempt; (attempt = g_queue_peek_tail(&seat->jobs));)
+        attempt_lost(attempt, attempt == culprit ? seat->charge : NULL);
     dispatcher_fill_seats(data);
 }
 
@@ -406,7 +407,7 @@ Dispatcher *dispatcher_open(uv_loop_t *loop, const Config *config, const char *s
         .events = events,
         .owner = owner,
         .runs = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
-        .assignments = g_hash_table_new(NULL, NULL),
+        .attempts = g_hash_table_new(NULL, NULL),
         .by_key = g_hash_table_new(hash_key, keys_equal),
         .pause = timer_new(loop, on_pause_over, dispatcher),
         .watchdog = timer_new(loop, watchdog_tick, dispatcher),
@@ -419,9 +420,9 @@ Dispatcher *dispatcher_open(uv_loop_t *loop, const Config *config, const char *s
 void dispatcher_close(Dispatcher *dispatcher)
 {
     dispatcher->closed = true;
-    g_autoptr(GList) all = g_hash_table_get_keys(dispatcher->assignments);
+    g_autoptr(GList) all = g_hash_table_get_keys(dispatcher->attempts);
     for (GList *link = all; link; link = link->next)
-        assignment_abandon(link->data);
+        attempt_abandon(link->data);
     save_again(dispatcher);
     timer_close(dispatcher->pause);
     timer_close(dispatcher->watchdog);
@@ -433,7 +434,7 @@ void dispatcher_free(Dispatcher *dispatcher)
     pool_free(dispatcher->pool);
     scheduler_free(dispatcher->scheduler);
     g_hash_table_unref(dispatcher->runs);
-    g_hash_table_unref(dispatcher->assignments);
+    g_hash_table_unref(dispatcher->attempts);
     g_hash_table_unref(dispatcher->by_key);
     g_free(dispatcher->state);
     g_free(dispatcher);

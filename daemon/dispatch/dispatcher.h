@@ -26,8 +26,8 @@ void dispatcher_close(Dispatcher *dispatcher);
 /* After the loop has ended. */
 void dispatcher_free(Dispatcher *dispatcher);
 
-/* `work` is a list of Work that the store has just committed. */
-void dispatcher_add(Dispatcher *dispatcher, const GArray *work);
+/* `pending` is a list of Pending that the store has just committed. */
+void dispatcher_add(Dispatcher *dispatcher, const GArray *pending);
 /* Runs a request (taken) whose reply goes to the asker and not to the store. */
 void dispatcher_ask(Dispatcher *dispatcher, guint32 uid, Message *request, DispatcherAnswer *answer,
                     void *data);

@@ -20,7 +20,7 @@ static void lookup_free(Lookup *lookup)
 static bool look_up_batch(Db *db, void *data, G_GNUC_UNUSED GError **error)
 {
     Lookup *lookup = data;
-    const Work *rest = &g_array_index(lookup->unseen, Work, lookup->next);
+    const Pending *rest = &g_array_index(lookup->unseen, Pending, lookup->next);
     g_array_append_vals(
         lookup->batch, rest,
         queue_look_up(db, rest, lookup->unseen->len - lookup->next, lookup->needed));
@@ -51,14 +51,14 @@ static void on_looked_up(void *data, const GError *error)
     } else {
         lookup->next += lookup->batch->len;
         dispatcher_add(dispatcher, lookup->needed);
-        dispatcher_work_stored(dispatcher, lookup->batch, NULL);
+        dispatcher_note_stored(dispatcher, lookup->batch, NULL);
         go_on(lookup);
     }
 }
 
 void lookup_start(Dispatcher *dispatcher, GArray *unseen)
 {
-    Lookup lookup = {dispatcher, unseen, .batch = work_list_new(), .needed = work_list_new()};
+    Lookup lookup = {dispatcher, unseen, .batch = pending_list_new(), .needed = pending_list_new()};
     go_on(g_memdup2(&lookup, sizeof lookup));
 }
 

@@ -11,17 +11,17 @@ typedef struct {
     gint64 id;
     guint32 uid;
     int priority;
-    unsigned awaited; /* Work not yet stored */
+    unsigned awaited; /* Pending items not yet stored */
     bool started;
 } LiveRun;
 
 typedef enum {
-    ASSIGNMENT_NEW,
-    ASSIGNMENT_WAITING, /* in the scheduler */
-    ASSIGNMENT_LOADING, /* has a seat; its input is being read */
-    ASSIGNMENT_SENT,    /* with the worker */
-    ASSIGNMENT_SAVING,  /* its reply is with the store, or waits for room on the disk */
-} AssignmentState;
+    ATTEMPT_NEW,
+    ATTEMPT_WAITING, /* in the scheduler */
+    ATTEMPT_LOADING, /* has a seat; its input is being read */
+    ATTEMPT_SENT,    /* with the worker */
+    ATTEMPT_SAVING,  /* its reply is with the store, or waits for room on the disk */
+} AttemptState;
 
 /* Of a long job's search, as its worker last reported. */
 typedef struct {
@@ -30,29 +30,29 @@ typedef struct {
     bool hunting;
 } Progress;
 
-/* One job on its way from the queue to a worker and into the store. */
+/* The present attempt at one job: its way from the queue to a worker and into the store. */
 typedef struct {
-    Ticket ticket; /* first, so that a Ticket is its Assignment */
+    Ticket ticket; /* first, so that a Ticket is its Attempt */
     Dispatcher *dispatcher;
     gint64 id;
-    AssignmentState state;
+    AttemptState state;
     Seat *seat; /* NULL if the worker died while the input was loading */
 
-    Work work;                /* its input is loaded from here */
-    GArray *waiters;          /* of Work: all that is equal to it. Empty once no run needs it */
+    Pending pending;          /* its input is loaded from here */
+    GArray *waiters;          /* of Pending: all that is equal to it. Empty once no run needs it */
     DispatcherAnswer *answer; /* set in place of waiters for dispatcher_ask */
     void *answer_data;
 
     Message *request, *reply;
     char *worker, *tools;   /* who replied */
-    cJSON *resume, *stages; /* from the attempts so far */
+    cJSON *resume, *stages; /* from the earlier attempts */
     int memory_mb;          /* granted for this attempt */
     int told_cores;         /* the worker knows of these */
     Progress progress;
     unsigned faults;
     gint64 seconds_left; /* on the watchdog's clock, once the worker has reached it */
-    GArray *more;        /* of Work: what storing the reply gave rise to */
-} Assignment;
+    GArray *more;        /* of Pending: what storing the reply gave rise to */
+} Attempt;
 
 struct Dispatcher {
     const Config *config;
@@ -63,38 +63,38 @@ struct Dispatcher {
     const DispatcherEvents *events;
     void *owner;
 
-    GHashTable *runs;        /* LiveRun by id */
-    GHashTable *assignments; /* the set of all */
-    GHashTable *by_key;      /* those that equal work may still join */
+    GHashTable *runs;     /* LiveRun by id */
+    GHashTable *attempts; /* the set of all */
+    GHashTable *by_key;   /* those that equal work may still join */
     gint64 last_id;
     unsigned saving;
 
     Timer *pause;   /* while it runs the disk is full, and nothing starts */
-    GQueue unsaved; /* assignments whose replies wait for that */
+    GQueue unsaved; /* attempts whose replies wait for that */
     GQueue stalled; /* lookups that wait for it */
     bool told_of_pause;
     Timer *watchdog;
     bool recovering, ready, closed;
 };
 
-/* assignment.c: the life of one job. */
-Assignment *assignment_new(Dispatcher *dispatcher, const Work *work);
-void assignment_enqueue(Assignment *assignment, bool urgent);
-void assignment_start(Assignment *assignment, Seat *seat);
-void assignment_replied(Assignment *assignment, Message *reply);
+/* attempt.c: the life of one job. */
+Attempt *attempt_new(Dispatcher *dispatcher, const Pending *pending);
+void attempt_enqueue(Attempt *attempt, bool urgent);
+void attempt_start(Attempt *attempt, Seat *seat);
+void attempt_replied(Attempt *attempt, Message *reply);
 /* Its worker died. With a `charge`, that counts against the job, and is its error in the end. */
-void assignment_lost(Assignment *assignment, const char *charge);
+void attempt_lost(Attempt *attempt, const char *charge);
 /* No run needs it any more, or the daemon is stopping. */
-void assignment_abandon(Assignment *assignment);
-void assignment_save(Assignment *assignment);
+void attempt_abandon(Attempt *attempt);
+void attempt_save(Attempt *attempt);
 /* Queues it in the name of this waiter's run from now on. */
-void assignment_adopt(Assignment *assignment, const Work *waiter);
+void attempt_adopt(Attempt *attempt, const Pending *waiter);
 /* The job that the seat's worker is on, or NULL. */
-Assignment *assignment_in_progress(Seat *seat);
+Attempt *attempt_in_progress(Seat *seat);
 
 /* cores.c: the cores of long jobs, and their progress. */
 void cores_divide(Dispatcher *dispatcher);
-void cores_note_progress(Assignment *assignment, const cJSON *report);
+void cores_note_progress(Attempt *attempt, const cJSON *report);
 /* NULL unless the seat's worker is in a long search. */
 cJSON *cores_describe_search(Seat *seat);
 
@@ -103,14 +103,14 @@ void lookup_start(Dispatcher *dispatcher, GArray *unseen);
 void lookup_resume_all(Dispatcher *dispatcher);
 
 /* watchdog.c: kills workers that have frozen, that overstay or that ignore a cancel. */
-void watchdog_watch(Assignment *assignment, const cJSON *options);
-void watchdog_expect_cancel(Assignment *assignment);
+void watchdog_watch(Attempt *attempt, const cJSON *options);
+void watchdog_expect_cancel(Attempt *attempt);
 void watchdog_tick(void *dispatcher);
 
 /* dispatcher.c */
 void dispatcher_fill_seats(Dispatcher *dispatcher);
 /* The reply to `done` is stored, and gave rise to `more` (may be NULL). */
-void dispatcher_work_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more);
+void dispatcher_note_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more);
 /* Holds all work back for a moment, since the store cannot write. */
 void dispatcher_pause(Dispatcher *dispatcher, const char *cause);
 int dispatcher_memory_for(const Dispatcher *dispatcher, const Seat *seat, bool hungry);

@@ -29,10 +29,10 @@ cJSON *dispatcher_searches(const Dispatcher *dispatcher, gint64 run)
     cJSON *searches = cJSON_CreateArray();
     GPtrArray *seats = pool_seats(dispatcher->pool);
     for (guint i = 0; i < seats->len; i++) {
-        const Assignment *assignment = assignment_in_progress(seats->pdata[i]);
+        const Attempt *attempt = attempt_in_progress(seats->pdata[i]);
         bool awaited = false;
-        for (guint j = 0; assignment && j < assignment->waiters->len; j++)
-            awaited = awaited || g_array_index(assignment->waiters, Work, j).run == run;
+        for (guint j = 0; attempt && j < attempt->waiters->len; j++)
+            awaited = awaited || g_array_index(attempt->waiters, Pending, j).run == run;
         cJSON *search = awaited ? cores_describe_search(seats->pdata[i]) : NULL;
         if (search)
             cJSON_AddItemToArray(searches, search);

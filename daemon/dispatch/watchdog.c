@@ -21,32 +21,32 @@ static gint64 patience_for(const Config *config, const cJSON *options)
     return MAX(PATIENCE_FACTOR * seconds, LEAST_PATIENCE_SECONDS);
 }
 
-void watchdog_watch(Assignment *assignment, const cJSON *options)
+void watchdog_watch(Attempt *attempt, const cJSON *options)
 {
-    Dispatcher *dispatcher = assignment->dispatcher;
-    assignment->seconds_left = patience_for(dispatcher->config, options);
+    Dispatcher *dispatcher = attempt->dispatcher;
+    attempt->seconds_left = patience_for(dispatcher->config, options);
     if (!timer_is_running(dispatcher->watchdog))
         timer_start(dispatcher->watchdog, TICK_MS);
 }
 
-void watchdog_expect_cancel(Assignment *assignment)
+void watchdog_expect_cancel(Attempt *attempt)
 {
-    assignment->seconds_left = MIN(assignment->seconds_left, CANCEL_GRACE_SECONDS);
+    attempt->seconds_left = MIN(attempt->seconds_left, CANCEL_GRACE_SECONDS);
 }
 
-static void examine(Seat *seat, Assignment *assignment)
+static void examine(Seat *seat, Attempt *attempt)
 {
     bool frozen = ++seat->silent_seconds > MOST_SILENT_SECONDS;
-    assignment->seconds_left -=
-        assignment->ticket.cores > 0 || assignment->seconds_left <= CANCEL_GRACE_SECONDS;
-    if (frozen || assignment->seconds_left < 0) {
+    attempt->seconds_left -=
+        attempt->ticket.cores > 0 || attempt->seconds_left <= CANCEL_GRACE_SECONDS;
+    if (frozen || attempt->seconds_left < 0) {
         g_warning("worker %s %s a job of run %" G_GINT64_FORMAT "; killing it", seat->name,
-                  frozen ? "froze on" : "does not end", assignment->work.run);
+                  frozen ? "froze on" : "does not end", attempt->work.run);
         seat_kill(seat);
         return;
     }
     g_autoptr(Message) ping = message_new("ping");
-    json_set_number(ping->head, "id", assignment->id);
+    json_set_number(ping->head, "id", attempt->id);
     link_send_message(seat->link, ping);
 }
 
@@ -56,9 +56,9 @@ void watchdog_tick(void *data)
     GPtrArray *seats = pool_seats(dispatcher->pool);
     for (guint i = 0; i < seats->len; i++) {
         Seat *seat = seats->pdata[i];
-        Assignment *assignment = assignment_in_progress(seat);
-        if (assignment && seat->link) {
-            examine(seat, assignment);
+        Attempt *attempt = attempt_in_progress(seat);
+        if (attempt && seat->link) {
+            examine(seat, attempt);
             timer_start(dispatcher->watchdog, TICK_MS);
         }
     }

@@ -22,7 +22,7 @@ void request_free(Request *request)
     message_free(request->out);
     message_free(request->job);
     g_clear_pointer(&request->uploads, g_ptr_array_unref);
-    g_array_unref(request->work);
+    g_array_unref(request->pending);
     g_free(request);
 }
 
@@ -134,7 +134,7 @@ static void on_stored(void *data, const GError *error)
         request_refuse(request, error);
         return;
     }
-    dispatcher_add(request->server->dispatcher, request->work);
+    dispatcher_add(request->server->dispatcher, request->pending);
     (request->routed ? go_on : route)(request);
 }
 
@@ -184,7 +184,7 @@ void request_begin(Connection *connection, GBytes *frame)
                          .caller = &connection->caller,
                          .frame = g_bytes_ref(frame),
                          .out = message_new(NULL),
-                         .work = work_list_new()};
+                         .pending = pending_list_new()};
     g_autoptr(GError) error = NULL;
     if (message_head_size(frame) > LOOP_HEAD_BYTES)
         send_to_store(request);

@@ -16,7 +16,7 @@ typedef struct {
     const char *name;
     Access access;
     StoreMode mode;
-    /* Optional, on a store thread: fills request->out and, for a new run, request->work. */
+    /* Optional, on a store thread: fills request->out and, for a new run, request->pending. */
     bool (*in_store)(Db *db, Request *request, GError **error);
     /* Optional, on the loop, if all went well so far. It must end the request, now or later.
      * Without it the request is answered at once. */
@@ -33,9 +33,9 @@ struct Request {
     bool routed;        /* its type is known and allowed */
     GPtrArray *uploads; /* frames that `add` left on the connection; only for durable writes */
     gint64 run;
-    GArray *work;  /* of Work: dispatched once the store has committed */
-    Message *job;  /* for request_ask_worker */
-    Timer *parked; /* set once it has waited for its run */
+    GArray *pending; /* of Pending: dispatched once the store has committed */
+    Message *job;    /* for request_ask_worker */
+    Timer *parked;   /* set once it has waited for its run */
 };
 
 /* NULL for an unknown name. The table is requests/table.c. */

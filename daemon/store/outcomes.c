@@ -73,7 +73,7 @@ static void count_into_run(Db *db, gint64 run, const Tally *tally)
               INT(tally->bytes));
 }
 
-gint64 outcomes_store(Db *db, const Work *work, const Outcome *outcome)
+gint64 outcomes_store(Db *db, const Pending *pending, const Outcome *outcome)
 {
     const Message *reply = outcome->reply;
     bool reusable = !outcomes_find_error(reply->head, NULL);
@@ -83,8 +83,8 @@ gint64 outcomes_store(Db *db, const Work *work, const Outcome *outcome)
         db_insert(db,
                   "INSERT INTO jobs (key, toolset_id, first_run, worker, reply,"
                   " evidence_id) VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
-                  BYTES(reusable ? work->key : NULL, HASH_SIZE),
-                  db_id(toolset_id(db, outcome->tools)), INT(work->run), TEXT(outcome->worker),
+                  BYTES(reusable ? pending->key : NULL, HASH_SIZE),
+                  db_id(toolset_id(db, outcome->tools)), INT(pending->run), TEXT(outcome->worker),
                   JSON(kept), db_id(evidence ? blobs_put(db, evidence) : 0));
     store_stages(db, job, outcome->stages);
     json_each (artifact, json_get(reply->head, "artifacts")) {
@@ -96,7 +96,7 @@ gint64 outcomes_store(Db *db, const Work *work, const Outcome *outcome)
     Tally tally = {0};
     for (guint i = 0; i < reply->blobs->len; i++)
         tally.bytes += g_bytes_get_size(reply->blobs->pdata[i]);
-    count_into_run(db, work->run, &tally);
+    count_into_run(db, pending->run, &tally);
     return job;
 }
 
@@ -126,7 +126,7 @@ static const char *status_of(const cJSON *verdict, bool expected, Tally *tally)
     return passed ? "PASS" : "FAIL";
 }
 
-static void add_result(Db *db, const Work *work, int slot, gint64 job, const cJSON *test,
+static void add_result(Db *db, const Pending *pending, int slot, gint64 job, const cJSON *test,
                        Tally *tally)
 {
     const cJSON *check = json_get(test, "check");
@@ -137,13 +137,13 @@ static void add_result(Db *db, const Work *work, int slot, gint64 job, const cJS
               "INSERT INTO results (run_id, task_id, slot, test, status, expected, actual, kind,"
               " detail, note, check_spec, job_id)"
               " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)",
-              INT(work->run), INT(work->task), INT(slot), TEXT(json_text(test, "name")),
+              INT(pending->run), INT(pending->task), INT(slot), TEXT(json_text(test, "name")),
               TEXT(check ? NULL : status_of(test, json_flag(test, "expected"), tally)),
               db_flag(json_get(test, "expected")), db_flag(json_get(test, "actual")),
               TEXT(json_text(test, "kind")), TEXT(json_text(test, "detail")),
               TEXT(json_text(test, "note")), JSON(check), db_id(check ? 0 : job));
     if (!check)
-        catalog_note(db, work->run, work->task, slot);
+        catalog_note(db, pending->run, pending->task, slot);
 }
 
 /* The set of the tests that count, or NULL if all do. */
@@ -160,47 +160,48 @@ static GHashTable *wanted_tests(Db *db, gint64 task)
     return names;
 }
 
-static void apply_opening(Db *db, const Work *work, gint64 job, const cJSON *reply, GArray *more)
+static void apply_opening(Db *db, const Pending *pending, gint64 job, const cJSON *reply,
+                          GArray *more)
 {
     if (!db_change(db,
                    "UPDATE tasks SET opened = 1, job_id = ?2, info = ?3, spent_file = ?4"
                    " WHERE id = ?1 AND run_id = ?5 AND NOT opened",
-                   INT(work->task), INT(job), JSON(json_get(reply, "info")),
-                   TEXT(json_text(reply, "spent_file")), INT(work->run)))
+                   INT(pending->task), INT(job), JSON(json_get(reply, "info")),
+                   TEXT(json_text(reply, "spent_file")), INT(pending->run)))
         return;
     Tally tally = {.pending = -1, .bytes = length_of_json(json_get(reply, "info"))};
     int slot = 0;
     if (json_get(reply, "error"))
-        add_result(db, work, slot++, job, json_get(reply, "error"), &tally);
-    g_autoptr(GHashTable) wanted = wanted_tests(db, work->task);
+        add_result(db, pending, slot++, job, json_get(reply, "error"), &tally);
+    g_autoptr(GHashTable) wanted = wanted_tests(db, pending->task);
     json_each (test, json_get(reply, "tests")) {
         if (!wanted || g_hash_table_contains(wanted, json_text_or_empty(test, "name")))
-            add_result(db, work, slot, job, test, &tally);
+            add_result(db, pending, slot, job, test, &tally);
         slot++;
     }
     /* The catalog repeats the task's name for each test. */
     tally.bytes +=
-        slot * db_int(db, "SELECT length(name) FROM tasks WHERE id = ?1", INT(work->task));
-    count_into_run(db, work->run, &tally);
+        slot * db_int(db, "SELECT length(name) FROM tasks WHERE id = ?1", INT(pending->task));
+    count_into_run(db, pending->run, &tally);
     if (tally.pending >= 0)
-        queue_collect_checks(db, work->run, work->task, more);
+        queue_collect_checks(db, pending->run, pending->task, more);
 }
 
-static void apply_check(Db *db, const Work *work, gint64 job, const cJSON *reply)
+static void apply_check(Db *db, const Pending *pending, gint64 job, const cJSON *reply)
 {
     const cJSON *verdict = json_get(reply, json_get(reply, "error") ? "error" : "verdict");
     bool expected =
         db_int(db, "SELECT expected FROM results WHERE run_id = ?1 AND task_id = ?2 AND slot = ?3",
-               INT(work->run), INT(work->task), INT(work->slot));
+               INT(pending->run), INT(pending->task), INT(pending->slot));
     Tally tally = {.pending = -1};
     if (db_change(db,
                   "UPDATE results SET status = ?4, actual = ?5, kind = ?6, detail = ?7, job_id = ?8"
                   " WHERE run_id = ?1 AND task_id = ?2 AND slot = ?3 AND status IS NULL",
-                  INT(work->run), INT(work->task), INT(work->slot),
+                  INT(pending->run), INT(pending->task), INT(pending->slot),
                   TEXT(status_of(verdict, expected, &tally)), db_flag(json_get(verdict, "actual")),
                   TEXT(json_text(verdict, "kind")), TEXT(json_text(verdict, "detail")), INT(job))) {
-        catalog_note(db, work->run, work->task, work->slot);
-        count_into_run(db, work->run, &tally);
+        catalog_note(db, pending->run, pending->task, pending->slot);
+        count_into_run(db, pending->run, &tally);
     }
 }
 
@@ -212,15 +213,15 @@ static bool adds_jobs(const cJSON *reply)
     return false;
 }
 
-void outcomes_apply(Db *db, const Work *work, gint64 job, const cJSON *reply, GArray *more)
+void outcomes_apply(Db *db, const Pending *pending, gint64 job, const cJSON *reply, GArray *more)
 {
     g_autoptr(GError) full = NULL;
-    g_autoptr(Message) refusal = adds_jobs(reply) && !runs_check_queue(db, work->uid, &full)
+    g_autoptr(Message) refusal = adds_jobs(reply) && !runs_check_queue(db, pending->uid, &full)
                                      ? message_new_error(full)
                                      : NULL;
-    if (work->slot == SLOT_OPEN)
-        apply_opening(db, work, job, refusal ? refusal->head : reply, more);
+    if (pending->slot == SLOT_OPEN)
+        apply_opening(db, pending, job, refusal ? refusal->head : reply, more);
     else
-        apply_check(db, work, job, reply);
-    gradings_go_on(db, work->run, work->task, more);
+        apply_check(db, pending, job, reply);
+    gradings_go_on(db, pending->run, pending->task, more);
 }

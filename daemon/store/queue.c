@@ -20,9 +20,9 @@
     " WHERE tasks.id = ?1 AND (?2 = " G_STRINGIFY(SLOT_OPEN) " OR path IS NOT spent_file)"         \
                                                              " ORDER BY path"
 
-GArray *work_list_new(void)
+GArray *pending_list_new(void)
 {
-    return g_array_new(false, false, sizeof(Work));
+    return g_array_new(false, false, sizeof(Pending));
 }
 
 /* With the length first, no two lists of fields give the same bytes. */
@@ -35,7 +35,7 @@ static void hash_column(GChecksum *checksum, DbCursor *cursor, int column)
 }
 
 /* Fills in all but the run, the task and the slot. False if the run has ended. */
-static bool describe(Db *db, Work *work)
+static bool describe(Db *db, Pending *pending)
 {
     enum { UID, OPTIONS, SPEC, CHECK, PRIORITY, NO_CACHE, IS_LONG };
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
@@ -45,102 +45,102 @@ static bool describe(Db *db, Work *work)
                   "  check_spec ->> 'long' FROM tasks JOIN runs ON runs.id = tasks.run_id"
                   " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
                   " WHERE tasks.id = ?1 AND finished_at IS NULL",
-                  INT(work->task), INT(work->slot));
+                  INT(pending->task), INT(pending->slot));
     if (!db_next(db, task))
         return false;
-    work->unseen = false;
-    work->uid = sqlite3_column_int64(task, UID);
-    work->priority = sqlite3_column_int(task, PRIORITY);
-    work->no_cache = sqlite3_column_int(task, NO_CACHE);
+    pending->unseen = false;
+    pending->uid = sqlite3_column_int64(task, UID);
+    pending->priority = sqlite3_column_int(task, PRIORITY);
+    pending->no_cache = sqlite3_column_int(task, NO_CACHE);
     for (int column = UID; column <= CHECK; column++)
         hash_column(checksum, task, column);
 
     gint64 input_bytes = 0;
-    g_autoptr(DbCursor) file =
-        db_select(db, "SELECT path, hash, size" FILES_FOR_WORKER, INT(work->task), INT(work->slot));
+    g_autoptr(DbCursor) file = db_select(db, "SELECT path, hash, size" FILES_FOR_WORKER,
+                                         INT(pending->task), INT(pending->slot));
     while (db_next(db, file)) {
         hash_column(checksum, file, 0);
         hash_column(checksum, file, 1);
         input_bytes += sqlite3_column_int64(file, 2);
     }
-    work->is_long = sqlite3_column_int(task, IS_LONG) || input_bytes > QUICK_INPUT_BYTES;
-    g_checksum_get_digest(checksum, work->key, &(size_t){HASH_SIZE});
+    pending->is_long = sqlite3_column_int(task, IS_LONG) || input_bytes > QUICK_INPUT_BYTES;
+    g_checksum_get_digest(checksum, pending->key, &(size_t){HASH_SIZE});
     return true;
 }
 
-static cJSON *find_cached(Db *db, const Work *work)
+static cJSON *find_cached(Db *db, const Pending *pending)
 {
     return db_row(db,
                   "SELECT jobs.id, reply AS \"reply:json\" FROM jobs"
                   " JOIN toolsets ON toolsets.id = toolset_id"
                   " WHERE key = ?1 AND +tools IN (SELECT tools FROM live_toolsets)"
                   " ORDER BY jobs.id DESC LIMIT 1",
-                  BYTES(work->key, HASH_SIZE));
+                  BYTES(pending->key, HASH_SIZE));
 }
 
-static void look_up(Db *db, Work *item, GArray *work)
+static void look_up(Db *db, Pending *item, GArray *pending)
 {
     g_autoptr(cJSON) cached = item->no_cache ? NULL : find_cached(db, item);
     if (cached && runs_check_room(db, item->uid, NULL))
-        outcomes_apply(db, item, json_int(cached, "id", 0), json_get(cached, "reply"), work);
+        outcomes_apply(db, item, json_int(cached, "id", 0), json_get(cached, "reply"), pending);
     else
-        g_array_append_val(work, *item);
+        g_array_append_val(pending, *item);
 }
 
-guint queue_look_up(Db *db, const Work *unseen, guint count, GArray *work)
+guint queue_look_up(Db *db, const Pending *unseen, guint count, GArray *pending)
 {
     gint64 enough = sqlite3_total_changes64(db_handle(db)) + BATCH_CHANGES;
     guint seen = 0;
     while (seen < MIN(count, BATCH_ITEMS) && sqlite3_total_changes64(db_handle(db)) < enough) {
-        Work item = unseen[seen++];
+        Pending item = unseen[seen++];
         if (!describe(db, &item))
             return count;
-        look_up(db, &item, work);
+        look_up(db, &item, pending);
     }
     return seen;
 }
 
 /* Reads a cursor over (run, task, slot) to its end first, since a cache hit changes its rows, and
  * may take a grading to its next phase, which needs the cursor again. */
-static void collect(Db *db, DbCursor *cursor, GArray *work)
+static void collect(Db *db, DbCursor *cursor, GArray *pending)
 {
-    g_autoptr(GArray) found = work_list_new();
+    g_autoptr(GArray) found = pending_list_new();
     while (db_next(db, cursor)) {
-        Work item = {sqlite3_column_int64(cursor, 0), sqlite3_column_int64(cursor, 1),
-                     .slot = sqlite3_column_int(cursor, 2)};
+        Pending item = {sqlite3_column_int64(cursor, 0), sqlite3_column_int64(cursor, 1),
+                        .slot = sqlite3_column_int(cursor, 2)};
         g_array_append_val(found, item);
     }
     sqlite3_reset(cursor);
-    guint seen = queue_look_up(db, (Work *)found->data, found->len, work);
+    guint seen = queue_look_up(db, (Pending *)found->data, found->len, pending);
     if (seen == found->len)
         return;
     /* The rest differs from this one only in its task and slot, as far as the dispatcher cares. */
-    Work rest = g_array_index(found, Work, seen);
+    Pending rest = g_array_index(found, Pending, seen);
     describe(db, &rest);
     rest.unseen = true;
     for (guint i = seen; i < found->len; i++) {
-        rest.task = g_array_index(found, Work, i).task;
-        rest.slot = g_array_index(found, Work, i).slot;
-        g_array_append_val(work, rest);
+        rest.task = g_array_index(found, Pending, i).task;
+        rest.slot = g_array_index(found, Pending, i).slot;
+        g_array_append_val(pending, rest);
     }
 }
 
-void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *work)
+void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *pending)
 {
     g_autoptr(DbCursor) cursor = db_select(db,
                                            "SELECT run_id, task_id, slot FROM results WHERE run_id "
                                            "= ?1 AND task_id = ?2 AND status IS NULL ORDER BY slot",
                                            INT(run), INT(task));
-    collect(db, cursor, work);
+    collect(db, cursor, pending);
 }
 
-void queue_collect(Db *db, gint64 run, GArray *work)
+void queue_collect(Db *db, gint64 run, GArray *pending)
 {
     if (!run) {
         g_autoptr(cJSON) runs =
             db_rows(db, "SELECT id FROM runs INDEXED BY runs_unfinished WHERE finished_at IS NULL");
         json_each (row, runs)
-            queue_collect(db, json_int(row, "id", -1), work);
+            queue_collect(db, json_int(row, "id", -1), pending);
         return;
     }
     g_autoptr(DbCursor) cursor =
@@ -148,7 +148,7 @@ void queue_collect(Db *db, gint64 run, GArray *work)
                   "SELECT run_id, task_id, slot FROM results WHERE run_id = ?1 AND status IS NULL"
                   " UNION ALL SELECT run_id, id, ?2 FROM tasks WHERE run_id = ?1 AND NOT opened",
                   INT(run), INT(SLOT_OPEN));
-    collect(db, cursor, work);
+    collect(db, cursor, pending);
 }
 
 void queue_announce_tools(Db *db, const char *host, const char *tools)
@@ -184,9 +184,9 @@ static Message *load(Db *db, const char *type, gint64 task, int slot)
     return job;
 }
 
-Message *queue_load_job(Db *db, const Work *work)
+Message *queue_load_job(Db *db, const Pending *pending)
 {
-    return load(db, "job", work->task, work->slot);
+    return load(db, "job", pending->task, pending->slot);
 }
 
 Message *queue_load_export(Db *db, gint64 run, gint64 task, int slot)

@@ -6,7 +6,7 @@
 
 #define SLOT_OPEN (-1)
 
-/* One thing that one run waits for. */
+/* One thing that one run waits for; runs.pending counts them. Equal ones share a job. */
 typedef struct {
     gint64 run, task;
     int slot; /* the test to check, or SLOT_OPEN */
@@ -16,23 +16,23 @@ typedef struct {
     bool is_long;          /* known not to be quick */
     bool unseen;           /* put off: it has no key yet, and the cache may answer it */
     guint8 key[HASH_SIZE]; /* equal for equal work of one user */
-} Work;
+} Pending;
 
-GArray *work_list_new(void);
+GArray *pending_list_new(void);
 
 /* Appends what a run, or every unfinished run if `run` is 0, still waits for. So that a large run
  * holds nobody up, all but its first part is left unseen. */
-void queue_collect(Db *db, gint64 run, GArray *work);
+void queue_collect(Db *db, gint64 run, GArray *pending);
 /* Looks at the first of one run's unseen work, appends what is still needed, and returns how many
  * it has dealt with. */
-guint queue_look_up(Db *db, const Work *unseen, guint count, GArray *work);
+guint queue_look_up(Db *db, const Pending *unseen, guint count, GArray *pending);
 /* Appends the undecided tests of one task. */
-void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *work);
+void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *pending);
 
 /* From now on the cache serves only jobs that ran on a toolset which some host has announced. */
 void queue_announce_tools(Db *db, const char *host, const char *tools);
 
 /* The worker's request for this work. NULL if the task is gone. */
-Message *queue_load_job(Db *db, const Work *work);
+Message *queue_load_job(Db *db, const Pending *pending);
 /* The request that makes the files of a decided test. NULL if there is no such test. */
 Message *queue_load_export(Db *db, gint64 run, gint64 task, int slot);

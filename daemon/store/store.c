@@ -16,7 +16,7 @@ static Migration *const MIGRATIONS[] = {upgrade_to_format_2, NULL};
 
 typedef struct {
     StoreMode mode;
-    StoreWork *work; /* NULL ends the lane */
+    StoreAction *action; /* NULL ends the lane */
     StoreDone *done;
     void *data;
     GError *error;
@@ -39,7 +39,7 @@ struct Store {
 
 static void perform(Db *db, Call *call)
 {
-    call->work(db, call->data, &call->error);
+    call->action(db, call->data, &call->error);
     g_autoptr(GError) stuck = NULL;
     if (!db_check(db, &stuck)) {
         g_clear_error(&call->error);
@@ -86,7 +86,7 @@ static Call *take_companion(Lane *lane, const Call *first, bool patient, gint64 
     Call *next = patient && age < BULK_WAIT_US
                      ? g_async_queue_timeout_pop(lane->calls, BULK_WAIT_US - age)
                      : g_async_queue_try_pop(lane->calls);
-    if (!next || (next->work && next->mode <= MAX(first->mode, STORE_BULK)))
+    if (!next || (next->action && next->mode <= MAX(first->mode, STORE_BULK)))
         return next;
     g_async_queue_push_front(lane->calls, next);
     return NULL;
@@ -137,7 +137,7 @@ static void serve_alone(Lane *lane, Call *call)
 static void *serve_lane(void *data)
 {
     Lane *lane = data;
-    for (Call *call; (call = g_async_queue_pop(lane->calls))->work;)
+    for (Call *call; (call = g_async_queue_pop(lane->calls))->action;)
         (call->mode <= STORE_DURABLE ? write_group : serve_alone)(lane, call);
     return NULL;
 }
@@ -162,7 +162,7 @@ static void on_wake(uv_async_t *wake)
         call_back(store, call);
 }
 
-void store_call(Store *store, StoreMode mode, StoreWork *work, StoreDone *done, void *data)
+void store_call(Store *store, StoreMode mode, StoreAction *action, StoreDone *done, void *data)
 {
     Lane *lane = &store->lanes[mode <= STORE_UPKEEP ? STORE_WRITE : mode];
     if (!lane->thread) {
@@ -171,7 +171,8 @@ void store_call(Store *store, StoreMode mode, StoreWork *work, StoreDone *done, 
         lane->thread = g_thread_new("store", serve_lane, lane);
     }
     store->unfinished++;
-    g_async_queue_push(lane->calls, g_memdup2(&(Call){mode, work, done, data, NULL}, sizeof(Call)));
+    g_async_queue_push(lane->calls,
+                       g_memdup2(&(Call){mode, action, done, data, NULL}, sizeof(Call)));
 }
 
 static Db *open_writer(const char *path, GError **error)

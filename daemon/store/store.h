@@ -1,4 +1,4 @@
-/* The database as the loop sees it: work is handed to a thread that owns a connection, and the
+/* The database as the loop sees it: an action is handed to a thread that owns a connection, and the
  * loop is called back once it is committed. Each call is all or nothing. Writes that wait
  * together share one commit, and their callbacks keep their order. */
 #pragma once
@@ -21,7 +21,7 @@ typedef enum {
 } StoreMode;
 
 /* Runs on a store thread. An error that stuck to `db` fails the call too. */
-typedef bool StoreWork(Db *db, void *data, GError **error);
+typedef bool StoreAction(Db *db, void *data, GError **error);
 /* Runs on the loop. `error` is NULL on success. */
 typedef void StoreDone(void *data, const GError *error);
 
@@ -29,6 +29,6 @@ typedef void StoreDone(void *data, const GError *error);
 StoreDone store_free_data;
 
 Store *store_open(uv_loop_t *loop, const char *path, GError **error);
-void store_call(Store *store, StoreMode mode, StoreWork *work, StoreDone *done, void *data);
+void store_call(Store *store, StoreMode mode, StoreAction *action, StoreDone *done, void *data);
 /* Finishes every call, those that callbacks make included. The loop then frees the store. */
 void store_close(Store *store);

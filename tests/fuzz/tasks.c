@@ -130,10 +130,10 @@ static bool store_and_load(Db *db, void *data, GError **error)
     gint64 run = runs_create(db, &(Caller){.uid = 1000, .name = "s001"}, message->head);
     if (!run || !runs_add_submitted(db, run, message, error))
         return false;
-    g_autoptr(GArray) work = work_list_new();
-    queue_collect(db, run, work);
-    for (guint i = 0; i < work->len; i++) {
-        g_autoptr(Message) request = queue_load_job(db, &g_array_index(work, Work, i));
+    g_autoptr(GArray) pending = pending_list_new();
+    queue_collect(db, run, pending);
+    for (guint i = 0; i < pending->len; i++) {
+        g_autoptr(Message) request = queue_load_job(db, &g_array_index(pending, Pending, i));
         G_GNUC_UNUSED g_autoptr(Job) job = request ? job_new(&(Site){0}, request, NULL) : NULL;
     }
     return db_check(db, error) && fault(error, FAULT_CANCELLED, "enough");

@@ -21,7 +21,7 @@ bool store_submission(Db *db, Request *request, GError **error)
 
 void queue_run(Db *db, Request *request)
 {
-    queue_collect(db, request->run, request->work);
+    queue_collect(db, request->run, request->pending);
     json_set_number(request->out->head, "run", request->run);
 }
 
@@ -50,6 +50,6 @@ bool store_run(Db *db, Request *request, GError **error)
 void announce_run(Request *request)
 {
     g_message("run %" G_GINT64_FORMAT " submitted by %s: %u jobs queued", request->run,
-              request->caller->name, request->work->len);
+              request->caller->name, request->pending->len);
     request_answer(request);
 }
