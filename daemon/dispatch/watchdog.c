@@ -41,7 +41,7 @@ static void examine(Seat *seat, Attempt *attempt)
         attempt->ticket.cores > 0 || attempt->seconds_left <= CANCEL_GRACE_SECONDS;
     if (frozen || attempt->seconds_left < 0) {
         g_warning("worker %s %s a job of run %" G_GINT64_FORMAT "; killing it", seat->name,
-                  frozen ? "froze on" : "does not end", attempt->work.run);
+                  frozen ? "froze on" : "does not end", attempt->pending.run);
         seat_kill(seat);
         return;
     }
