@@ -13,7 +13,7 @@ extern const char asset_unpack_js[], asset_dom_js[], asset_address_js[], asset_v
     asset_diagnostics_js[], asset_widgets_js[], asset_timing_js[], asset_chart_js[],
     asset_stepper_js[], asset_timeline_js[], asset_result_js[], asset_run_page_js[],
     asset_marks_js[], asset_student_page_js[], asset_class_page_js[], asset_class_grid_js[],
-    asset_exercise_page_js[], asset_main_js[];
+    asset_exercise_page_js[], asset_whole_page_js[], asset_main_js[];
 
 /* The page's security policy allows only the script and the style that have these hashes. */
 static void fill_hash(GString *html, const char *placeholder, const char *text)
@@ -31,12 +31,12 @@ GString *document_html(const cJSON *data)
 {
     g_autofree char *style = g_strconcat(asset_base_css, asset_results_css, asset_diagrams_css,
                                          asset_class_css, asset_print_css, NULL);
-    g_autofree char *script =
-        g_strconcat("'use strict';\n", asset_unpack_js, asset_dom_js, asset_address_js,
-                    asset_variables_js, asset_diagnostics_js, asset_widgets_js, asset_timing_js,
-                    asset_chart_js, asset_stepper_js, asset_timeline_js, asset_result_js,
-                    asset_run_page_js, asset_marks_js, asset_student_page_js, asset_class_grid_js,
-                    asset_exercise_page_js, asset_class_page_js, asset_main_js, NULL);
+    g_autofree char *script = g_strconcat(
+        "'use strict';\n", asset_unpack_js, asset_dom_js, asset_address_js, asset_variables_js,
+        asset_diagnostics_js, asset_widgets_js, asset_timing_js, asset_chart_js, asset_stepper_js,
+        asset_timeline_js, asset_result_js, asset_run_page_js, asset_marks_js,
+        asset_student_page_js, asset_class_grid_js, asset_exercise_page_js, asset_class_page_js,
+        asset_whole_page_js, asset_main_js, NULL);
     g_autoptr(GString) packed = g_string_new(NULL);
     pack_append(packed, data);
 

@@ -206,3 +206,55 @@ function classPage(data) {
     sections,
   ];
 }
+
+function detailPage(data) {
+  const [name, task, pair] = ['student', 'task', 'pair'].map((key) => address().get(key));
+  const student = data.students.find((each) => each.student === name);
+  const exercise = data.exercises.find((each) => each.task === task);
+  const back = pageLink({}, {}, '‹ The whole class');
+  if (student) return studentPage(data, student, back, task);
+  if (exercise) return exercisePage(data, exercise, back);
+  return data.similar[pair] && pairPage(data.similar[pair], back);
+}
+
+// The overview stays in the document, so that it keeps its place. It follows the address until
+// `signal` aborts.
+function showClass(main, data, signal) {
+  const viewOf = () => addressWith({ student: null, task: null, pair: null });
+  const overview = html('div');
+  const detail = html('div');
+  fill(main, overview, detail);
+  let view = null;
+  let left = null;
+  const route = () => {
+    if (view !== viewOf()) fill(overview, classPage(data));
+    view = viewOf();
+    document.title = `Run ${data.run}: ${classTitle(data)}`;
+    const page = detailPage(data);
+    if (page && !overview.hidden) {
+      const grid = overview.querySelector('div.grid');
+      left = { y: scrollY, focus: document.activeElement, grid, gridY: grid?.scrollTop };
+    }
+    overview.hidden = Boolean(page);
+    fill(detail, page);
+    if (page) {
+      scrollTo(0, 0);
+      // After the diagrams have taken their room.
+      queueMicrotask(() => (detail.querySelector('.wanted') ?? detail.querySelector('h1')).focus());
+    } else if (left) {
+      left.focus.focus({ preventScroll: true });
+      left.grid?.scrollTo({ top: left.gridY });
+      scrollTo(0, left.y);
+    }
+  };
+  overview.addEventListener('viewchange', () => (view = viewOf()));
+  addEventListener('hashchange', route, { signal });
+  const onkeydown = ({ key, target, ctrlKey, altKey, metaKey }) => {
+    if (ctrlKey || altKey || metaKey || takesText(target)) return;
+    if (key === 'Escape' && overview.hidden) location.hash = view;
+    else if (/^\d$/.test(key) && !overview.hidden)
+      overview.querySelector(`[data-key="${key}"]`)?.click();
+  };
+  addEventListener('keydown', onkeydown, { signal });
+  route();
+}

@@ -32,6 +32,10 @@ function svg(spec, ...rest) {
   return build((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag), spec, rest);
 }
 
+function announce(element, type, detail) {
+  element.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
+}
+
 function picture(width, height, label, ...children) {
   const viewBox = `0 0 ${width} ${height}`;
   return svg('svg', { width, height, viewBox, role: 'img', 'aria-label': label }, children);

@@ -37,7 +37,8 @@ function entryLabel({ task, result }, context = task.name) {
   return result.test ? [html('span.context', `${context} / `), result.test] : task.name;
 }
 
-// `wanted` has the `entry` and the `step` that the address names.
+// `wanted` has the `entry` and the `step` that the address names; without those, the number of
+// failures that are `opened` at first.
 function entryRow(entry, label, open, wanted) {
   const isWanted = entry === wanted.entry;
   const opens = wanted.entry ? isWanted : open;
@@ -85,7 +86,8 @@ function rowListTo(place, items, size, draw) {
 }
 
 function troubleSection(entries, wanted) {
-  const draw = (entry, i) => entryRow(entry, entryLabel(entry), i < OPEN_AT_FIRST, wanted);
+  const opened = wanted.opened ?? OPEN_AT_FIRST;
+  const draw = (entry, i) => entryRow(entry, entryLabel(entry), i < opened, wanted);
   return section(
     'Failures and errors',
     number(entries.length),
@@ -194,10 +196,25 @@ function revealRow(summary) {
   summary.parentElement.querySelector('.variables')?.scrollIntoView({ block: 'nearest' });
 }
 
-function showRun(main, data) {
+function runEntries(data) {
   const entries = data.tasks.flatMap((task) => task.results.map((result) => ({ task, result })));
   const counts = { PASS: 0, FAIL: 0, ERROR: 0 };
   for (const { result } of entries) counts[result.status]++;
+  return { entries, counts };
+}
+
+function wantedEntry(entries) {
+  const [name, step] = ['result', 'step'].map((key) => address().get(key));
+  return {
+    name,
+    entry: name && entries.find((entry) => entryName(entry) === name),
+    step: /^\d+$/.test(step) ? Number(step) : null,
+  };
+}
+
+// It follows the address until `signal` aborts. `actions` stand beside the headline.
+function showRun(main, data, signal, actions) {
+  const { entries, counts } = runEntries(data);
   const toolbar = html('div.toolbar.screen');
   const list = html('div.results');
   let filter;
@@ -208,14 +225,10 @@ function showRun(main, data) {
     fill(list, resultList(entries, filter, {}));
   };
   const route = () => {
-    const [status, q, name, step] = ['status', 'q', 'result', 'step'].map((key) =>
-      address().get(key),
-    );
+    const [status, q] = ['status', 'q'].map((key) => address().get(key));
     filter = { status: STATUSES.includes(status) ? status : null, q: q ?? '' };
-    const wanted = {
-      entry: name && entries.find((entry) => entryName(entry) === name),
-      step: /^\d+$/.test(step) ? Number(step) : null,
-    };
+    const wanted = wantedEntry(entries);
+    const { name } = wanted;
     fill(toolbar, filterControls(counts, entries.length, filter, refilter));
     fill(
       list,
@@ -230,10 +243,12 @@ function showRun(main, data) {
   document.title = `Run ${data.run}: ${headline}`;
   fill(
     main,
-    pageHeader(`spind · run ${data.run}${data.label ? ` · ${data.label}` : ''}`, headline, [
-      counted(data.tasks.length, 'task'),
-      ...runFacts(data),
-    ]),
+    pageHeader(
+      `spind · run ${data.run}${data.label ? ` · ${data.label}` : ''}`,
+      headline,
+      [counted(data.tasks.length, 'task'), ...runFacts(data)],
+      actions,
+    ),
     stateBanner(data),
     shareBar(counts),
     toolbar,
@@ -242,6 +257,6 @@ function showRun(main, data) {
     timelineSection(data.timeline),
   );
   history.scrollRestoration = 'manual';
-  addEventListener('hashchange', route);
+  addEventListener('hashchange', route, { signal });
   route();
 }

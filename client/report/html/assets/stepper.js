@@ -43,7 +43,7 @@ function sourcePane(sources) {
     current.classList.add('current');
     scrollWithin(pane, current);
   };
-  return { element: html('div.pane.screen', title, pane), show };
+  return { element: html('div.pane.code.screen', title, pane), show };
 }
 
 function stepCaption(index, position) {
@@ -139,7 +139,8 @@ function failureLabel(example, kind) {
 }
 
 // It opens at step number `first`, or else at the last, where the trouble shows. Each move by the
-// reader is a 'stepped' event with the step's number.
+// reader is a 'stepped' event with the step's number. Each step that it shows is a 'placed' event
+// with its `file`, `line` and `number`, and whether it is `failing`.
 function stepper(example, sources = {}, kind, first) {
   const failure = failureLabel(example, kind);
   const index = indexSteps(example, failure);
@@ -152,11 +153,13 @@ function stepper(example, sources = {}, kind, first) {
     chart.select(position);
     if (source) source.show(index.steps[position]);
     if (state) state.show(position);
+    const { file, line } = index.steps[position];
+    const failing = position === index.failing;
+    announce(figure, 'placed', { file, line, failing, number: index.numberOf(position) });
   };
   const go = (wanted) => {
     show(wanted);
-    const detail = index.numberOf(position);
-    figure.dispatchEvent(new CustomEvent('stepped', { bubbles: true, detail }));
+    announce(figure, 'stepped', index.numberOf(position));
   };
   const move = (by) => {
     let next = position + by;

@@ -24,19 +24,19 @@ function toggleTheme() {
   root.dataset.theme = dark ? 'light' : 'dark';
 }
 
-function pageHeader(kicker, title, facts) {
+function pageHeader(kicker, title, facts = [], actions) {
   return html(
     'header.masthead',
     html(
       'div',
-      html('p.kicker', kicker),
+      kicker && html('p.kicker', kicker),
       html('h1', { tabindex: -1 }, title),
       html(
         'p.facts',
         facts.filter(isPresent).map((fact) => html('span', fact)),
       ),
     ),
-    button('Light / dark', toggleTheme, { class: 'screen' }),
+    actions && html('div.actions.screen', actions),
   );
 }
 
