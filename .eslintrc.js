@@ -2,17 +2,23 @@
 const fs = require('fs');
 const path = require('path');
 
-function siblings(folder) {
-  const scripts = fs.readdirSync(path.join(__dirname, folder)).filter((name) => /\.js$/.test(name));
-  const read = (name) => fs.readFileSync(path.join(__dirname, folder, name), 'utf8');
-  const text = scripts.map(read).join('\n');
-  const names = [...text.matchAll(/^(?:function|const) (\w+)/gm)].map(([, name]) => name);
+const REPORT = 'client/report/html/assets';
+const WEB = 'web/assets';
+
+function scriptsIn(folder) {
+  return fs.readdirSync(path.join(__dirname, folder), { withFileTypes: true }).flatMap((entry) => {
+    const inner = path.join(folder, entry.name);
+    return entry.isDirectory() ? scriptsIn(inner) : /\.js$/.test(inner) ? [inner] : [];
+  });
+}
+
+function declaredIn(...folders) {
+  const read = (script) => fs.readFileSync(path.join(__dirname, script), 'utf8');
+  const text = folders.flatMap(scriptsIn).map(read).join('\n');
+  const names = [...text.matchAll(/^(?:(?:async )?function|const) (\w+)/gm)].map(([, name]) => name);
   const twice = names.filter((name, i) => names.indexOf(name) !== i);
-  if (twice.length) throw new Error(`declared twice in ${folder}: ${twice.join(', ')}`);
-  return {
-    files: `${folder}/*.js`,
-    globals: Object.fromEntries(names.map((name) => [name, 'readonly'])),
-  };
+  if (twice.length) throw new Error(`declared twice in ${folders}: ${twice.join(', ')}`);
+  return Object.fromEntries(names.map((name) => [name, 'readonly']));
 }
 
 module.exports = {
@@ -28,5 +34,8 @@ module.exports = {
     'no-var': 'error',
     'prefer-const': ['error', { destructuring: 'all' }],
   },
-  overrides: [siblings('client/report/html/assets')],
+  overrides: [
+    { files: `${REPORT}/*.js`, globals: declaredIn(REPORT) },
+    { files: `${WEB}/**/*.js`, globals: { ...declaredIn(REPORT, WEB), CodeMirror: 'readonly' } },
+  ],
 };
