@@ -45,6 +45,8 @@ static const Setting SETTINGS[] = {
     {"bwrap", TEXT, NO_FIELD, false, 0},
     {"jobs", COUNT, FIELD(jobs), true, 0},
     {"staff_group", TEXT, FIELD(staff_group), true, 0},
+    {"gateway", TEXT, FIELD(gateway), true, 0},
+    {"gateway_staff", TEXTS, FIELD(gateway_staff), false, 0},
     {"prune_after_days", COUNT, FIELD(prune_after_days), true, 1},
     {"sandbox", FLAG, FIELD(sandbox), false, 0},
     {"sandbox_paths", TEXTS, FIELD(sandbox_paths), false, 0},

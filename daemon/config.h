@@ -35,7 +35,9 @@ typedef struct {
     int jobs;
     SlurmConfig slurm;
     const char *staff_group; /* or NULL */
-    int prune_after_days;    /* 0 for never */
+    const char *gateway;     /* the account that acts for web users, or NULL */
+    const cJSON *gateway_staff;
+    int prune_after_days; /* 0 for never */
 
     bool sandbox;
     const cJSON *sandbox_paths;

@@ -2,6 +2,7 @@
 
 #include "server/identity.h"
 #include "server/request.h"
+#include "server/sign_in.h"
 #include "spind/fault.h"
 
 #include <unistd.h>
@@ -14,6 +15,24 @@ static void set_buffered(Connection *connection, gint64 bytes)
     connection->buffered_bytes = bytes;
 }
 
+static bool join_account(Connection *connection, GError **error)
+{
+    Server *server = connection->server;
+    void *key = GUINT_TO_POINTER(connection->caller.uid);
+    if (!(connection->account = g_hash_table_lookup(server->accounts, key)))
+        g_hash_table_insert(server->accounts, key, connection->account = g_new0(Account, 1));
+    return ++connection->account->connections <= server->config->quotas.connections ||
+           fault(error, FAULT_LIMIT, "you have reached your quota of %d open connections",
+                 server->config->quotas.connections);
+}
+
+static void leave_account(Connection *connection)
+{
+    set_buffered(connection, 0);
+    if (--connection->account->connections == 0)
+        g_hash_table_remove(connection->server->accounts, GUINT_TO_POINTER(connection->caller.uid));
+}
+
 void connection_close(Connection *connection)
 {
     Server *server = connection->server;
@@ -22,9 +41,7 @@ void connection_close(Connection *connection)
         return;
     if (connection->request)
         request_free(connection->request);
-    set_buffered(connection, 0);
-    if (--connection->account->connections == 0)
-        g_hash_table_remove(server->accounts, GUINT_TO_POINTER(connection->caller.uid));
+    leave_account(connection);
     g_queue_unlink(&server->connections, &connection->place);
     link_close(connection->link);
     g_ptr_array_unref(connection->uploads);
@@ -104,31 +121,37 @@ static int fd_of(Connection *connection)
     return fd;
 }
 
-static void look_up(uv_work_t *work)
+static bool become(Connection *connection, const Caller *caller, GError **error)
 {
-    Connection *connection = work->data;
-    identity_look_up(fd_of(connection), connection->server->config->staff_group,
-                     &connection->caller);
+    leave_account(connection);
+    g_free(connection->caller.name);
+    connection->caller = (Caller){caller->uid, g_strdup(caller->name), caller->staff};
+    return join_account(connection, error);
 }
 
-static void on_looked_up(uv_work_t *work, G_GNUC_UNUSED int status)
+static void on_signed_in(void *data, Caller caller, const GError *error)
 {
-    Connection *connection = work->data;
+    Connection *connection = data;
+    g_autofree char *name = caller.name;
+    g_autoptr(GError) refusal = NULL;
     connection->looking_up = false;
-    if (connection->closing)
+    if (connection->closing) {
         connection_close(connection);
-    else
+    } else if (error || !become(connection, &caller, &refusal)) {
+        turn_away(connection, error ? error : refusal);
+    } else if (connection->request) {
+        connection->is_gateway = false;
+        request_answer_identity(connection->request);
+    } else {
+        connection->is_gateway = identity_is_gateway(connection->server->config, &caller);
         link_read(connection->link, true);
+    }
 }
 
-static Account *account_of(Server *server, guint32 uid)
+void connection_act_for(Connection *connection, const char *name)
 {
-    Account *account = g_hash_table_lookup(server->accounts, GUINT_TO_POINTER(uid));
-    if (!account) {
-        account = g_new0(Account, 1);
-        g_hash_table_insert(server->accounts, GUINT_TO_POINTER(uid), account);
-    }
-    return account;
+    connection->looking_up = true;
+    sign_in_named(connection->server, name, on_signed_in, connection);
 }
 
 static GPtrArray *new_uploads(void)
@@ -143,26 +166,22 @@ void connection_accept(Server *server)
         .server = server,
         .link = link_new(server->loop, REQUEST_LIMITS, &LINK_EVENTS, connection),
         .place = {.data = connection},
-        .look_up = {.data = connection},
         .uploads = new_uploads(),
         .snapshot_fd = -1,
     };
     bool known = uv_accept((uv_stream_t *)&server->listener, link_stream(connection->link)) == 0 &&
                  identity_read_uid(fd_of(connection), &connection->caller);
-    connection->account = account_of(server, connection->caller.uid);
-    connection->account->connections++;
+    g_autoptr(GError) error = NULL;
+    bool has_room = join_account(connection, &error);
     g_queue_push_tail_link(&server->connections, &connection->place);
 
     if (!known) {
         connection_close(connection);
-    } else if (connection->account->connections > server->config->quotas.connections) {
-        g_autoptr(GError) error =
-            g_error_new(FAULT, FAULT_LIMIT, "you have reached your quota of %d open connections",
-                        server->config->quotas.connections);
+    } else if (!has_room) {
         turn_away(connection, error);
     } else {
         connection->looking_up = true;
-        uv_queue_work(server->loop, &connection->look_up, look_up, on_looked_up);
+        sign_in_peer(server, fd_of(connection), connection->caller.uid, on_signed_in, connection);
     }
 }
 

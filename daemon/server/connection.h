@@ -17,8 +17,8 @@ typedef struct {
     Server *server;
     Link *link;
     GList place; /* in the server's list */
-    uv_work_t look_up;
     Caller caller;
+    bool is_gateway; /* and has named nobody yet */
     Account *account;
 
     struct Request *request; /* NULL between requests */
@@ -29,6 +29,8 @@ typedef struct {
 } Connection;
 
 void connection_accept(Server *server);
+/* Makes the gateway's connection that user's for good, and answers its request. */
+void connection_act_for(Connection *connection, const char *name);
 /* Charges the user for memory until the next reply is written, unless that exceeds their quota. */
 bool connection_reserve(Connection *connection, size_t size, GError **error);
 /* A large reply becomes a refusal while the user leaves a whole quota of others unread. */

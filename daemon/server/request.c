@@ -35,6 +35,13 @@ void request_answer(Request *request)
     request_free(request);
 }
 
+void request_answer_identity(Request *request)
+{
+    json_set_text(request->out->head, "user", request->caller->name);
+    json_set_flag(request->out->head, "staff", request->caller->staff);
+    request_answer(request);
+}
+
 static void answer_with(void *data, Message *reply)
 {
     Request *request = data;
@@ -96,6 +103,9 @@ static bool understand(Request *request, GError **error)
     request->type = request_type_named(json_text(request->in->head, "type"));
     if (!request->type)
         return fault(error, FAULT_INPUT, "unknown type of request");
+    if (request->connection->is_gateway && !g_str_equal(request->type->name, "act"))
+        return fault(error, FAULT_DENIED,
+                     "this account is the gateway, which only acts for others");
     if (request->type->access == FOR_STAFF && !request->caller->staff)
         return fault(error, FAULT_DENIED, "only staff may do this");
     return true;

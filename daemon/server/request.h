@@ -48,6 +48,8 @@ void request_begin(Connection *connection, GBytes *frame);
 void request_answer(Request *request);
 void request_refuse(Request *request, const GError *error);
 void request_ask_worker(Request *request);
+/* Answers with who the caller is. */
+void request_answer_identity(Request *request);
 
 /* Holds the request until request->run ends or the time is up, and then sends it to the store. */
 void request_park(Request *request, guint64 milliseconds);

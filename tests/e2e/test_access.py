@@ -28,7 +28,7 @@ FOR_STAFF = {
     "unrelease": {}, "remove": {}, "verify": {}, "stop": {},
 }
 FOR_ANYONE = ["add", "submit", "lint", "simulate", "runs", "results", "status", "doctor",
-              "assignments", "assignment", "handin", "last-handin", "feedback"]
+              "assignments", "assignment", "handin", "last-handin", "feedback", "act", "whoami"]
 
 
 class Lab:

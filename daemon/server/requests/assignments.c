@@ -74,7 +74,7 @@ bool store_extension(Db *db, Request *request, GError **error)
 {
     const char *name = named(db, request, error);
     const cJSON *head = request->in->head;
-    return name &&
+    return name && identify_students(db, request, error) &&
            assignments_extend(db, name, json_get(head, "students"), json_text(head, "due"), error);
 }
 
@@ -82,7 +82,7 @@ bool store_group(Db *db, Request *request, GError **error)
 {
     const char *name = named(db, request, error);
     const cJSON *head = request->in->head;
-    return name &&
+    return name && identify_students(db, request, error) &&
            assignments_group(db, name, json_get(head, "students"), json_text(head, "group"), error);
 }
 

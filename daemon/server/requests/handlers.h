@@ -6,6 +6,11 @@
 typedef bool InStore(Db *db, Request *request, GError **error);
 typedef void Then(Request *request);
 
+/* gateway.c */
+Then act_for_user;
+/* Gives each of the request's "students" the uid under which their work is stored. */
+InStore identify_students;
+
 /* submit.c */
 Then keep_upload, announce_run;
 InStore store_run;

@@ -1,6 +1,9 @@
 #include "server/requests/handlers.h"
 
 static const RequestType TYPES[] = {
+    {"act", FOR_ANYONE, .then = act_for_user},
+    {"whoami", FOR_ANYONE, .then = request_answer_identity},
+
     {"add", FOR_ANYONE, .then = keep_upload},
     {"submit", FOR_ANYONE, STORE_DURABLE, store_run, announce_run},
     {"lint", FOR_ANYONE, .then = ask_about_task},
