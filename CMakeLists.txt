@@ -28,8 +28,9 @@ if(SPIND_SANITIZE OR SPIND_FUZZ)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SHARED REQUIRED IMPORTED_TARGET glib-2.0 libcjson libzstd)
-pkg_check_modules(DAEMON REQUIRED IMPORTED_TARGET libuv sqlite3 libsystemd libseccomp)
+pkg_check_modules(SHARED REQUIRED IMPORTED_TARGET glib-2.0>=2.70 libcjson libzstd)
+pkg_check_modules(DAEMON REQUIRED IMPORTED_TARGET libuv>=1.44 sqlite3>=3.38
+                  libsystemd libseccomp)
 pkg_check_modules(CLIENT REQUIRED IMPORTED_TARGET libarchive)
 
 include(cmake/Parts.cmake)

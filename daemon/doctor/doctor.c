@@ -32,6 +32,12 @@ static void add_finding(cJSON *findings, const char *name, const char *status, c
     json_set_text(finding, "detail", detail);
 }
 
+/* `version` is what bwrap --version printed, or NULL. */
+static bool is_old_bubblewrap(const char *version)
+{
+    return version && g_regex_match_simple("^bubblewrap 0\\.[0-7]\\b", version, 0, 0);
+}
+
 static void examine_tools(const Site *site, cJSON *findings)
 {
     json_each (tool, site->toolset) {
@@ -40,10 +46,15 @@ static void examine_tools(const Site *site, cJSON *findings)
         bool vital = strcmp(name, "java") != 0 && strcmp(name, "tla2tools") != 0 &&
                      (site->config->sandbox || strcmp(name, "bwrap") != 0);
         g_autofree char *found = path && version ? g_strdup_printf("%s: %s", path, version) : NULL;
+        g_autofree char *outdated =
+            is_old_bubblewrap(version)
+                ? g_strconcat(found, " is too old for the sandbox: install 0.8 or later", NULL)
+                : NULL;
         if (json_get(tool, "paths"))
             continue;
-        if (missing)
-            add_finding(findings, name, vital ? "problem" : "warning", missing);
+        if (missing || outdated)
+            add_finding(findings, name, vital ? "problem" : "warning",
+                        missing ? missing : outdated);
         else if (strcmp(name, "quick_cc") == 0 &&
                  json_is(json_get(site->toolset, "cc"), "path", path))
             add_finding(findings, name, "warning",

@@ -106,6 +106,15 @@ def test_doctor_names_the_cure(start_daemon, config, name, status, cure):
     assert found == status and cure in detail
 
 
+@pytest.mark.parametrize("version, status", [("0.6.1", "problem"), ("0.10.0", "ok")])
+def test_doctor_names_an_old_bubblewrap(start_daemon, tmp_path, version, status):
+    bwrap = tmp_path / "bwrap"
+    bwrap.write_text(f"#!/bin/sh\necho bubblewrap {version}\n")
+    bwrap.chmod(0o755)
+    found, detail = findings(start_daemon({"bwrap": str(bwrap)}))["bwrap"]
+    assert (found, "too old" in detail) == (status, status == "problem")
+
+
 def test_a_request_that_a_stop_cuts_short_goes_to_the_next_daemon(start_daemon, tmp_path):
     gate = tmp_path / "gate"
     spin = script(tmp_path / "spin", f'until [ -e {gate} ]; do sleep 0.02; done; exec spin "$@"')
