@@ -20,6 +20,13 @@ static void test_who_ended_it(void)
         {LAUNCHED
          "slurmstepd: error: *** STEP 3.0 ON n1 CANCELLED AT 11:36 DUE TO TIME LIMIT ***\n",
          true, true, false},
+        {LAUNCHED "error: *** STEP 3.0 ON n1 CANCELLED AT 11:36 DUE TO TASK FAILURE ***\n"
+                  "srun: Job step aborted: Waiting up to 32 seconds for job step to finish.\n"
+                  "srun: error: n1: task 0: Exited with exit code 139\n",
+         false, false, true},
+        {LAUNCHED "slurmstepd: error: Detected 1 oom_kill event in StepId=3.0.\n"
+                  "slurmstepd: error: *** STEP 3.0 ON n1 CANCELLED AT 11:36 ***\n",
+         false, false, true},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_auto(SrunReport) report = srun_report(CASES[i].log);

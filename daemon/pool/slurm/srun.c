@@ -91,7 +91,10 @@ SrunReport srun_report(const char *log)
     };
     if (!report.job)
         report.job = word_after(log, "srun: job ", " \n");
-    report.crashed = !report.revoked && mentions(log, "error: \\S+: task 0: ");
+    /* Slurm also cancels a step because its task has failed, which is no doing of Slurm's. */
+    bool failed = mentions(log, "DUE TO TASK FAILURE|oom.kill|task 0: Out Of Memory");
+    report.revoked = report.revoked && !failed;
+    report.crashed = failed || (!report.revoked && mentions(log, "error: \\S+: task 0: "));
     return report;
 }
 
