@@ -77,7 +77,7 @@ static void become(const Process *process, char **environment, int input_fd, int
                      : 0;
     signal(SIGPIPE, SIG_DFL);
     signal(SIGINT, SIG_DFL);
-    if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
+    if (setpgid(0, 0) == 0 && (process->ends_unread || prctl(PR_SET_PDEATHSIG, SIGKILL) == 0) &&
         chdir(process->folder) == 0 && pass_fd(input_fd, STDIN_FILENO) &&
         pass_fd(output_fd, STDOUT_FILENO) && pass_fd(output_fd, STDERR_FILENO) &&
         (!process->shared_fd || pass_fd(process->shared_fd, PROCESS_SHARED_FD)) &&

@@ -35,6 +35,7 @@ typedef struct {
     int processes, files; /* counted over the whole sandbox, so meaningless outside one */
     GBytes *seccomp;      /* a filter program, or NULL */
     bool interrupt_first; /* at a time limit, send SIGINT and allow a moment for last words */
+    bool ends_unread; /* it ends by itself once nobody reads its output, so our death spares it */
 } Process;
 
 typedef enum {

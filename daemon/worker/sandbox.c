@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -85,8 +86,7 @@ static char **command(const char *bwrap, const Site *site)
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, bwrap, "--unshare-all", "--unshare-user", "--disable-userns",
                             "--cap-drop", "ALL", "--uid", "65534", "--gid", "65534", "--as-pid-1",
-                            "--die-with-parent", "--new-session", "--size", disk, "--tmpfs",
-                            INNER_SCRATCH, NULL);
+                            "--new-session", "--size", disk, "--tmpfs", INNER_SCRATCH, NULL);
     show_system(argv);
     show_tools(argv, site);
     hide_state(argv, site);
@@ -149,7 +149,8 @@ Message *sandbox_run(const Job *job, GError **error)
                        .shared_fd = memfd_create("reply", MFD_CLOEXEC),
                        .program_fd = open_own_program(),
                        .gauge_fd = job->site->gauge_fd,
-                       .cancel_fd = job->site->cancel_fd};
+                       .cancel_fd = job->site->cancel_fd,
+                       .ends_unread = true};
     g_auto(ProcessResult) result = {0};
     Message *reply = NULL;
     if (process_run(&process, &result, error) &&
@@ -162,6 +163,15 @@ Message *sandbox_run(const Job *job, GError **error)
     return reply;
 }
 
+/* Signals at a parent's death, bubblewrap's own too, leave gaps while the sandbox starts: killed
+ * then, bubblewrap leaves a child that waits for it for ever. A broken pipe stays broken. */
+static void *end_with_worker(G_GNUC_UNUSED void *unused)
+{
+    while (poll(&(struct pollfd){.fd = STDOUT_FILENO}, 1, -1) < 1)
+        continue;
+    _exit(EXIT_FAILURE);
+}
+
 static bool serve(JobHandler *work, GError **error)
 {
     g_autoptr(Message) setup = message_receive(STDIN_FILENO, error);
@@ -170,6 +180,7 @@ static bool serve(JobHandler *work, GError **error)
         request ? config_from_json(json_get(setup->head, "config"), error) : NULL;
     if (!config || !syscall_filter_load_common(error))
         return false;
+    g_thread_unref(g_thread_new("lifeline", end_with_worker, NULL));
     Site site = {config,
                  json_get(setup->head, "tools"),
                  INNER_SCRATCH,

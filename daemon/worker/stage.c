@@ -150,7 +150,8 @@ static GBytes *filter_of(const Stage *stage)
 {
     if (stage->runs_user_code)
         return syscall_filter_user_code();
-    return stage->single_process ? syscall_filter_single_process() : NULL;
+    bool single = stage->single_process || stage->kind == STAGE_VERIFY;
+    return single ? syscall_filter_single_process() : NULL;
 }
 
 bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **error)

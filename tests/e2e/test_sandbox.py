@@ -4,12 +4,14 @@ root, under `nobody` too. The files and the listener are the tests' own."""
 import os
 import pwd
 import shutil
+import signal
 import socket
 from pathlib import Path
 
 import pytest
 
-from programs import SPIND, Daemon, wait_until
+from lab_server import workers_of
+from programs import SPIND, Daemon, script, wait_until
 from promela_tools import SAFETY, check, outcome, write_task
 
 HEADERS = "".join(f"\\#include <{name}.h>\n" for name in (
@@ -189,6 +191,37 @@ def test_a_verifier_does_not_outlive_its_job(start, tmp_path, end):
     else:
         daemon.kill()
     wait_until(lambda: all(map(is_gone, verifiers)), seconds=2)
+
+
+def test_a_sandbox_that_was_starting_does_not_outlive_its_worker(start_daemon, short_dir):
+    """The stand-in's child is as far from a signal to bubblewrap as a half-made sandbox is."""
+    marks = short_dir / "marks"
+    marks.mkdir()
+    bwrap = script(short_dir / "bwrap", f"""cd {marks}; trap '' PIPE
+        if [ ! -e opened ]; then touch opened; exec bwrap "$@"; fi
+        (touch starting; until [ -e go ]; do sleep 0.02; done; bwrap "$@" || touch gave-up)
+        true""")
+    daemon = start_daemon({"bwrap": bwrap, "embedded_c": True})
+    daemon.submit(write_task(short_dir / "m", STUBBORN, SAFETY))
+    wait_until((marks / "starting").exists)
+    with daemon.frozen():
+        for worker in workers_of(daemon):
+            os.kill(worker, signal.SIGKILL)
+        daemon.kill()
+    (marks / "go").touch()
+    wait_until((marks / "gave-up").exists)
+
+
+def test_no_verifier_can_start_a_process(start_daemon, short_dir):
+    """The stand-in for the compiler adds C to a model that has none."""
+    (short_dir / "fork.c").write_text("""#include <unistd.h>
+        __attribute__((constructor)) static void try(void)
+        { int child = fork(); if (child >= 0) _exit(child > 0); }""")
+    cc = script(short_dir / "cc", f'exec gcc {short_dir}/fork.c "$@"')
+    for sandbox, expected in (False, "error internal"), (True, "holds"):
+        daemon = start_daemon({"quick_cc": cc, "sandbox": sandbox,
+                               "sandbox_paths": [str(short_dir)]})
+        assert outcome(check(daemon, short_dir / "m", "init { skip }")) == expected
 
 
 def test_the_sandbox_still_starts_after_the_program_was_replaced(start, tmp_path):
