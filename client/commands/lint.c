@@ -56,7 +56,7 @@ static bool take_reply(void *data, guint index, const Message *reply, G_GNUC_UNU
     }
     if (json_flag(reply->head, "partial"))
         left_out_add(lint->left_out, task->origin, task_entry(task),
-                     "only TLC can read a spec; use `spinctl run`", false);
+                     "only its form was read; use `spinctl run`", false);
     json_each (diagnostic, found) {
         add_folder(diagnostic, task);
         if (!g_hash_table_add(lint->seen, json_print(diagnostic)))

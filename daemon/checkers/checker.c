@@ -42,6 +42,15 @@ void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned c
     verdict->column = column;
 }
 
+void verdict_place_error(Verdict *verdict, const Job *job, const char *message)
+{
+    g_auto(GStrv) place = g_regex_split_simple("\\A(.+?):(\\d+):(?:(\\d+):)? ", message, 0, 0);
+    if (verdict->file || !place || g_strv_length(place) < 4 || !files_get(job->files, place[1]))
+        return;
+    verdict_place(verdict, place[1], g_ascii_strtoull(place[2], NULL, 10),
+                  place[4] ? g_ascii_strtoull(place[3], NULL, 10) : 0);
+}
+
 cJSON *verdict_evidence(Verdict *verdict)
 {
     if (!verdict->evidence)

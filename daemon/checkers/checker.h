@@ -23,6 +23,9 @@ void verdict_violated(Verdict *verdict, const char *kind, const char *format, ..
     G_GNUC_PRINTF(3, 4);
 void verdict_error(Verdict *verdict, const GError *error);
 void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned column);
+/* Errors about a file's text start with FILE:LINE: or FILE:LINE:COLUMN:. Takes that as the place,
+ * unless the verdict has one. */
+void verdict_place_error(Verdict *verdict, const Job *job, const char *message);
 /* The evidence, made on first use. */
 cJSON *verdict_evidence(Verdict *verdict);
 /* Adds an empty entry to the evidence's diagnostics. */

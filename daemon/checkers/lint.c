@@ -4,15 +4,48 @@
 
 #include <string.h>
 
+#define MOST_VERDICTS 1000
+
+static const char *without_place(const char *detail, const char *file)
+{
+    if (!g_str_has_prefix(detail, file) || detail[strlen(file)] != ':')
+        return detail;
+    const char *rest = detail + strlen(file);
+    rest += strspn(rest, ":" G_CSET_DIGITS);
+    return *rest == ' ' ? rest + 1 : detail;
+}
+
 static void add_plain_error(const Job *job, Verdict *verdict)
 {
+    verdict_place_error(verdict, job, verdict->detail);
     cJSON *diagnostic = verdict_add_diagnostic(verdict);
-    const char *file = verdict->file ? verdict->file : job->entry, *detail = verdict->detail;
-    bool names_file =
-        g_str_has_prefix(detail, file) && g_str_has_prefix(detail + strlen(file), ": ");
+    const char *file = verdict->file ? verdict->file : job->entry;
     json_set_text(diagnostic, "severity", "error");
-    json_set_text(diagnostic, "message", names_file ? detail + strlen(file) + 2 : detail);
+    json_set_text(diagnostic, "message", without_place(verdict->detail, file));
     json_set_text(diagnostic, "file", file);
+    if (verdict->line)
+        json_set_number(diagnostic, "line", verdict->line);
+    if (verdict->column)
+        json_set_number(diagnostic, "column", verdict->column);
+}
+
+/* Only the test at index `shown` brings its evidence, which is large. */
+static void add_verdicts(const Plan *plan, gint64 shown, cJSON *verdicts)
+{
+    for (guint i = 0; i < plan->tests->len; i++) {
+        const Test *test = plan->tests->pdata[i];
+        const Verdict *verdict = &test->verdict;
+        bool decided = verdict->outcome == VERDICT_HOLDS || verdict->outcome == VERDICT_VIOLATED;
+        if (!decided || (i >= MOST_VERDICTS && i != shown))
+            continue;
+        cJSON *entry = json_append_object(verdicts);
+        json_set_text(entry, "test", test->name);
+        json_set_flag(entry, "actual", verdict->outcome == VERDICT_HOLDS);
+        if (i == shown) {
+            json_set_text(entry, "detail", verdict->detail);
+            json_set_copy(entry, "evidence", verdict->evidence);
+        }
+    }
 }
 
 /* Several tests can meet the same fault, which `seen` lets through once. */
@@ -46,5 +79,21 @@ bool lint_task(Job *job, const Checker *checker, cJSON *reply, GError **error)
         collect(job, &test->verdict, seen, diagnostics);
     }
     json_set_flag(reply, "partial", partial);
+    gint64 shown = json_int(job->request->head, "shown", -1);
+    if (!failure && shown >= 0) {
+        add_verdicts(plan, shown, json_set_array(reply, "verdicts"));
+        json_set_copy(reply, "reading", json_get(plan->info, "reading"));
+    }
     return true;
+}
+
+Message *lint_unreadable(const Job *job, GError **error)
+{
+    g_auto(Verdict) verdict = {0};
+    verdict_error(&verdict, *error);
+    g_clear_error(error);
+    add_plain_error(job, &verdict);
+    Message *reply = message_new(NULL);
+    json_set_copy(reply->head, "diagnostics", json_get(verdict.evidence, "diagnostics"));
+    return reply;
 }

@@ -178,7 +178,7 @@ static Message *perform(Job *job, GError **error)
 {
     const Checker *checker = find_checker(job, error);
     if (!checker)
-        return NULL;
+        return type_of(job) == JOB_LINT ? lint_unreadable(job, error) : NULL;
     if (job->site->confined || !(checker->confined & type_of(job)))
         return perform_here(job, checker, error);
     if (checker->prepare && !checker->prepare(job, error))

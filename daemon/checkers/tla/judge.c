@@ -157,6 +157,8 @@ bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error
     g_autofree char *clash = tla_diagnose_clash(run);
     if (clash)
         return fault(error, FAULT_SYNTAX, "%s", clash);
+    if (output->status == LAUNCHER_ONLY_READ)
+        return true;
     note_translations(run, verdict);
     note_warnings(run, verdict);
     if (is_too_deep(output, message, depth))

@@ -83,7 +83,8 @@ static bool within_limits(const Job *job, const TlcOutput *output, GError **erro
 /* Several do not keep strictly to levels, which --depth counts. */
 static int count_workers(const Job *job, const TlaKit *kit, const TlaSpec *spec)
 {
-    if (json_int(job->options, "depth", 0) > 0 || !tla_faults_allow_workers(kit, spec))
+    if (spec->only_read || json_int(job->options, "depth", 0) > 0 ||
+        !tla_faults_allow_workers(kit, spec))
         return 1;
     int threads = MAX(job->site->config->processes / 4, 1);
     return MIN(MIN(job->most_cores, threads), MOST_WORKERS);
@@ -113,6 +114,8 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
     g_autofree char *algorithms = list_algorithms(spec);
     if (spec->graded)
         g_strv_builder_add(argv, "-Dspind.graded=true");
+    if (spec->only_read)
+        g_strv_builder_add(argv, "-Dspind.onlyRead=true");
     if (spec->implied && *algorithms)
         g_strv_builder_add(argv, "-Dspind.implied=true");
     /* TLC's support of \cdot is partial, and is for specs that ask for it by this name. */

@@ -17,8 +17,9 @@ typedef struct {
     GPtrArray *properties;  /* the names after INVARIANT and PROPERTY */
     GPtrArray *constraints; /* the names after CONSTRAINT, ACTION_CONSTRAINT and VIEW */
     bool has_behaviour, has_view;
-    bool implied; /* there is no .cfg; see implied.h */
-    bool graded;  /* the first module is the teacher's, and the others a student's */
+    bool implied;   /* there is no .cfg; see implied.h */
+    bool graded;    /* the first module is the teacher's, and the others a student's */
+    bool only_read; /* TLC stops before its search */
 } TlaSpec;
 
 /* An import that is not among the job's files is left to TLC, which has the standard modules.

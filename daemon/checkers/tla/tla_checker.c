@@ -9,7 +9,6 @@
 #include "spind/fault.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define PRINTED_BYTES 65536 /* kept of what the spec prints */
@@ -185,22 +184,49 @@ static bool decide(Job *job, Verdict *verdict, GError **error)
     return decided;
 }
 
-/* Errors about a file's text start with FILE:LINE, also where they arise before TLC has run. */
 static bool check(Job *job, Verdict *verdict, GError **error)
 {
     if (decide(job, verdict, error))
         return true;
-    g_auto(GStrv) place = tlc_match("\\A(.+?):(\\d+): ", (*error)->message);
-    if (place && !verdict->file && files_get(job->files, place[1]))
-        verdict_place(verdict, place[1], strtoul(place[2], NULL, 10), 0);
+    verdict_place_error(verdict, job, (*error)->message);
     return false;
+}
+
+static bool read_spec(Job *job, const cJSON *test_check, Verdict *verdict, GError **error)
+{
+    g_autoptr(TlaSpec) spec = gather(job, test_check, error);
+    g_autoptr(TlcOutput) output = NULL;
+    if (!spec)
+        return false;
+    spec->only_read = true;
+    return tla_launch(job, spec, &output, error) &&
+           tla_judge(&(TlcRun){spec, output}, 0, verdict, error);
+}
+
+/* Each reading starts Java, so the tests of one .cfg share it, and it is no quick job. */
+static bool lint(Job *job, Plan *plan, GError **error)
+{
+    if (!list_tests(job, plan, error))
+        return false;
+    if (job->quick)
+        return job_postpone(job, NULL, error);
+    g_autoptr(GHashTable) configs = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < plan->tests->len; i++) {
+        const cJSON *test_check = ((const Test *)plan->tests->pdata[i])->check;
+        if (g_hash_table_add(configs, (char *)json_text_or_empty(test_check, "config")) &&
+            !read_spec(job, test_check, &plan->failure, error))
+            return false;
+    }
+    g_tree_remove_all(job->artifacts);
+    return true;
 }
 
 const Checker TLA_CHECKER = {
     .name = "tla",
     .accepts = accepts,
-    .confined = JOB_CHECK,
+    .confined = JOB_CHECK | JOB_LINT,
     .prepare = tla_launch_prepare,
     .open = open_task,
     .check = check,
+    .lint = lint,
 };

@@ -25,12 +25,11 @@ static void describe(const Job *job, const TraceTask *task, cJSON *info)
 
 /* An answer is always the evaluator's own, so explaining it gives the verdict. */
 static bool give_verdicts(Job *job, const TraceTask *task, const GArray *questions,
-                          const GPtrArray *tests, GError **error)
+                          const GPtrArray *tests, const char *remark, GError **error)
 {
     StageClock clock = stage_clock_start(job, STAGE_REPLAY, "ltl_explain");
     LtlBudget budget = ltl_budget_of(&clock);
     Meter meter = meter_start(&budget);
-    const char *remark = json_flag(job->options, "direct") ? DIRECT_REMARK : "";
     g_autoptr(TraceTable) table = trace_table_new(task, tests->len);
     for (guint i = 0; i < tests->len && meter_check(&meter, error); i++) {
         const TraceQuestion *question = &g_array_index(questions, TraceQuestion, i);
@@ -45,7 +44,7 @@ static bool give_verdicts(Job *job, const TraceTask *task, const GArray *questio
     return stage_clock_stop(&clock, error);
 }
 
-static bool open_task(Job *job, Plan *plan, GError **error)
+static bool decide_task(Job *job, Plan *plan, const char *remark, GError **error)
 {
     g_autoptr(TraceTask) task = trace_task_read(job->entry, job->task, plan, error);
     if (!task)
@@ -61,12 +60,23 @@ static bool open_task(Job *job, Plan *plan, GError **error)
         }
     }
     return trace_decide(job, questions, error) &&
-           give_verdicts(job, task, questions, wanted, error);
+           give_verdicts(job, task, questions, wanted, remark, error);
+}
+
+static bool open_task(Job *job, Plan *plan, GError **error)
+{
+    return decide_task(job, plan, json_flag(job->options, "direct") ? DIRECT_REMARK : "", error);
+}
+
+static bool lint_task(Job *job, Plan *plan, GError **error)
+{
+    return decide_task(job, plan, "", error);
 }
 
 const Checker TRACE_CHECKER = {
     .name = "trace",
     .accepts = accepts,
     .open = open_task,
+    .lint = lint_task,
     .export = trace_export,
 };

@@ -3,7 +3,7 @@
 
 void ask_about_task(Request *request)
 {
-    static const char *const KEYS[] = {"spec", "files", "options", "simulation"};
+    static const char *const KEYS[] = {"spec", "files", "options", "simulation", "shown"};
     Message *job = request->job = message_new(request->type->name);
     for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
         json_set_copy(job->head, KEYS[i], json_get(request->in->head, KEYS[i]));

@@ -2,6 +2,7 @@ package spind;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import tlc2.TLCGlobals;
 import tlc2.output.EC;
 import tlc2.tool.Action;
 import util.SimpleFilenameToStream;
+import util.ToolIO;
 
 /**
  * Translates PlusCal and runs TLC in one virtual machine. The arguments are TLC's, and the
@@ -29,7 +31,7 @@ final class Launcher {
     static final int TRANSLATED = 9001, PROGRESS = 9002, LINES = 9003, ASSUMED = 9004;
     static final int STATUS = 9005, OWN_TRANSLATION = 9006, NEVER_ENABLED = 9007;
     static final int BAD_ALGORITHM = 20, SLOW_TRANSLATION = 21, TOO_DEEP = 22;
-    static final int UNREADABLE_CONFIG = 23;
+    static final int UNREADABLE_CONFIG = 23, ONLY_READ = 24;
 
     static volatile boolean translating = true;
 
@@ -51,6 +53,8 @@ final class Launcher {
             Files.writeString(configuration,
                               Files.readString(configuration).replace("PROPERTY Termination", ""));
         checkConfiguration(configuration);
+        if (Boolean.getBoolean("spind.onlyRead"))
+            ToolIO.out = new UntilSearch();
         TLC tlc = new TLC();
         if (!tlc.handleParameters(arguments))
             exit(1);
@@ -119,6 +123,20 @@ final class Launcher {
         default:
             return formula.getOperator() instanceof OpDefNode definition
                 && isFairness(definition.getBody(), depth + 1);
+        }
+    }
+
+    /** Ends the run when TLC has read everything, and announces its search. */
+    private static final class UntilSearch extends PrintStream {
+        UntilSearch() {
+            super(System.out, true, StandardCharsets.UTF_8);
+        }
+
+        @Override
+        public void println(String line) {
+            if (line.startsWith("@!@!@STARTMSG " + EC.TLC_COMPUTING_INIT + ":"))
+                exit(ONLY_READ);
+            super.println(line);
         }
     }
 
