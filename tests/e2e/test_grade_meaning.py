@@ -25,6 +25,26 @@ def test_only_right_models_get_full_marks(daemon, tmp_path, tests, reference, mo
     assert all(mark["problem"] == "held" for name, mark in marks.items() if mark["score"] != 1)
 
 
+def noise(size):
+    return (f"int noise; active proctype busy() {{ do :: noise = (noise + 1) % {size}"
+            f" :: noise = (noise * 3) % {size} od }}\n")
+
+
+def test_a_large_model_is_measured_like_a_small_one(daemon, tmp_path):
+    once = answers.WATCHED + "init { inside++; inside-- }\n"
+    marks = mark_models(daemon, tmp_path, {"tests": answers.LOCK_TESTS[2:3]}, answers.LOCK,
+                        {"right": answers.LOCK + noise(20000), "hollow": once + noise(200000)})
+    assert marks["right"]["score"] == 1
+    assert "even if no process ever waits" in marks["hollow"]["detail"]
+
+
+def test_a_model_too_large_to_measure_is_held(daemon, tmp_path):
+    students = {"s001/m.pml": answers.WATCHED + "init { inside++; inside-- }\n" + noise(700000000)}
+    rubric = {"m.json": {"model": "m.pml", "tests": answers.LOCK_TESTS[1:2]}, "m.pml": answers.LOCK}
+    [mark] = marks_of(grade(daemon, tmp_path, rubric, students, "--timeout", "1")).values()
+    assert (mark["problem"], mark["proposed"]) == ("held", 1) and "too large" in mark["detail"]
+
+
 def test_an_assertion_must_be_there_and_be_reached(daemon, tmp_path):
     def lock(check):
         return answers.LOCK.replace("inside--", check + "; inside--")

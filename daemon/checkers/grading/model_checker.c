@@ -141,7 +141,7 @@ static bool open_answer(Job *job, Plan *plan, GError **error)
     binding_apply(job, plan);
     if (!json_get(job->task, "template_lines"))
         return true;
-    json_set(plan->info, "doubts", doubts_about(job, plan));
+    doubts_about(job, plan);
     json_set(plan->info, "fingerprint", fingerprint_answer(job));
     return !json_get(job->task, "property") || property_examine(job, plan, error);
 }

@@ -80,6 +80,18 @@ static void resolve_test(cJSON *test, const cJSON *result)
         json_set_copy(test, "suspicions", json_get(result, "suspicions"));
 }
 
+static void note_limit(Db *db, gint64 run, const char *exercise, cJSON *review)
+{
+    static const char NOTE[] = "a search of what the reference can do met a limit, so a model that "
+                               "passes for the wrong reason may be missed; raise --timeout";
+    json_append_text(json_get(review, "notes"), NOTE);
+    db_change(
+        db,
+        "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2 || ': ' || ?3)"
+        " WHERE run_id = ?1",
+        INT(run), TEXT(exercise), TEXT(NOTE));
+}
+
 static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
 {
     cJSON *description = json_get(row, "info");
@@ -88,6 +100,9 @@ static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
     g_autoptr(cJSON) review = cJSON_CreateObject();
     const cJSON *flaws = json_set_array(review, "flaws");
     json_set_array(review, "notes");
+    g_autoptr(cJSON) limit = cJSON_DetachItemFromObjectCaseSensitive(description, "error");
+    if (limit)
+        note_limit(db, run, json_text(row, "name"), review);
 
     g_autoptr(cJSON) results = results_of_task(db, run, json_int(row, "task_id", 0), false);
     cJSON *tests = json_get(resolved, "tests"), *test = json_first(tests);
@@ -118,11 +133,11 @@ static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
 
 bool trial_conclude(Db *db, gint64 run)
 {
-    g_autoptr(cJSON) rows =
-        db_rows(db,
-                "SELECT position, task_id, layout AS \"layout:json\", info AS \"info:json\""
-                " FROM exercises JOIN tasks ON id = task_id WHERE exercises.run_id = ?1",
-                INT(run));
+    g_autoptr(cJSON) rows = db_rows(
+        db,
+        "SELECT position, exercises.name, task_id, layout AS \"layout:json\", info AS \"info:json\""
+        " FROM exercises JOIN tasks ON id = task_id WHERE exercises.run_id = ?1",
+        INT(run));
     bool sound = true;
     json_each (row, rows)
         sound &= conclude_exercise(db, run, row);

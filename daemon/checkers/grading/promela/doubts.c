@@ -1,5 +1,6 @@
 #include "checkers/grading/promela/doubts.h"
 
+#include "checkers/grading/hollow.h"
 #include "checkers/grading/promela/census.h"
 #include "checkers/grading/promela/probe.h"
 #include "checkers/grading/promela/signals.h"
@@ -10,29 +11,18 @@
 #define MOST_JOINT_ONCE 2
 
 typedef struct {
-    Specimen specimen;
+    Prober prober;
     const Test *test;
     const cJSON *profile;
     Census census;
-    GHashTable *known; /* defines and formula -> the ProbeResult of probe_find */
 } Inquiry;
 
 /* Each gives its doubt, or NULL. */
 typedef char *Question(Inquiry *inquiry);
 
-static char *key_of(const Inquiry *inquiry, const char *formula)
-{
-    g_autofree char *defines = json_print(inquiry->specimen.defines);
-    return g_strconcat(formula, defines, NULL);
-}
-
 static bool cannot(Inquiry *inquiry, const char *formula)
 {
-    g_autofree char *key = key_of(inquiry, formula);
-    if (!g_hash_table_contains(inquiry->known, key))
-        g_hash_table_insert(inquiry->known, g_strdup(key),
-                            GINT_TO_POINTER(probe_find(&inquiry->specimen, formula)));
-    return GPOINTER_TO_INT(g_hash_table_lookup(inquiry->known, key)) == PROBE_HOLDS;
+    return prober_find(&inquiry->prober, formula) == PROBE_HOLDS;
 }
 
 static char *ask_types(Inquiry *inquiry)
@@ -43,7 +33,7 @@ static char *ask_types(Inquiry *inquiry)
     g_autoptr(PmlModel) model = NULL;
     g_auto(Formula) formula = {0};
     if (json_first(json_get(inquiry->profile, "open")))
-        model = probe_read(&inquiry->specimen, all->str, &formula);
+        model = probe_read(&inquiry->prober.specimen, all->str, &formula);
     for (unsigned i = 0; model && i < ltl_atom_count(formula.pool); i++)
         if (signals_is_decided(probe_atom(&formula, i)))
             return g_strdup_printf(
@@ -63,7 +53,7 @@ static char *ask_numbers(Inquiry *inquiry)
         g_autofree char *text = g_strdup_printf("(%s) != 0", number->valuestring);
         g_autoptr(PmlModel) model = NULL;
         g_auto(Formula) formula = {0};
-        model = probe_read(&inquiry->specimen, text, &formula);
+        model = probe_read(&inquiry->prober.specimen, text, &formula);
         if (model && ltl_atom_count(formula.pool) &&
             !pml_find_expr(probe_atom(&formula, 0), is_written, NULL))
             return g_strdup_printf("nothing ever sets `%s`, which changes in the reference",
@@ -82,7 +72,7 @@ static char *ask_company(Inquiry *inquiry)
 static char *ask_waits(Inquiry *inquiry)
 {
     return json_flag(inquiry->profile, "waits") &&
-                   probe_run(&inquiry->specimen, (Probe){.variant = {.kind = VARIANT_HOPEFUL}}) ==
+                   prober_run(&inquiry->prober, (Probe){.variant = {.kind = VARIANT_HOPEFUL}}) ==
                        PROBE_HOLDS
                ? g_strdup("the deadlock is a wait for something that no statement could bring")
                : NULL;
@@ -106,7 +96,7 @@ static char *ask_assertions(Inquiry *inquiry)
         return NULL;
     if (!inquiry->census.has_assertions)
         return g_strdup("the reference has an assertion, but the model has none");
-    return probe_run(&inquiry->specimen, (Probe){.variant = {.kind = VARIANT_FAILING}}) ==
+    return prober_run(&inquiry->prober, (Probe){.variant = {.kind = VARIANT_FAILING}}) ==
                    PROBE_HOLDS
                ? g_strdup("no run reaches an assertion, as one of the reference's does")
                : NULL;
@@ -116,20 +106,20 @@ static char *ask_end_labels(Inquiry *inquiry)
 {
     const char *final = json_text(inquiry->profile, "final");
     if (!final || inquiry->census.uses_timeout ||
-        probe_run(&inquiry->specimen, (Probe){.variant = {.kind = VARIANT_NO_END_LABELS}}) !=
+        prober_run(&inquiry->prober, (Probe){.variant = {.kind = VARIANT_NO_END_LABELS}}) !=
             PROBE_DEADLOCK)
         return NULL;
     g_autofree char *formula = g_strdup_printf("[] (timeout -> (%s))", final);
-    return probe_run(&inquiry->specimen, (Probe){.formula = formula}) == PROBE_VIOLATED
+    return prober_run(&inquiry->prober, (Probe){.formula = formula}) == PROBE_VIOLATED
                ? g_strdup("an `end` label hides a deadlock: the model halts where the reference "
                           "never does")
                : NULL;
 }
 
-static bool withstands(const Inquiry *inquiry, VariantKind kind)
+static bool withstands(Inquiry *inquiry, VariantKind kind)
 {
     Probe probe = {json_text(inquiry->test->check, "formula"), {.kind = kind}, .finite = true};
-    ProbeResult result = probe_run(&inquiry->specimen, probe);
+    ProbeResult result = prober_run(&inquiry->prober, probe);
     return result == PROBE_HOLDS || result == PROBE_UNCHANGED;
 }
 
@@ -157,57 +147,65 @@ static void turn_to(Inquiry *inquiry, const Test *test)
 {
     inquiry->test = test;
     inquiry->profile = json_get(test->source, "profile");
-    inquiry->specimen.path = json_text(test->check, "model");
-    inquiry->specimen.defines = json_get(test->check, "defines");
+    prober_turn_to(&inquiry->prober, test);
 }
 
 /* A right answer mostly has one run that meets all goals, and one search finds that. */
 static void try_goals_together(Inquiry *inquiry, const Plan *plan)
 {
+    Specimen *specimen = &inquiry->prober.specimen;
     g_autoptr(GString) all = g_string_new("true");
-    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) goals = g_ptr_array_new();
     int once = 0;
     for (guint i = 0; i < plan->tests->len; i++) {
         turn_to(inquiry, plan->tests->pdata[i]);
-        json_each (goal, inquiry->specimen.defines ? NULL : json_get(inquiry->profile, "goals")) {
+        json_each (goal, specimen->defines ? NULL : json_get(inquiry->profile, "goals")) {
             const char *formula = json_text(goal, "formula");
             bool recurs = g_str_has_prefix(formula, "[]");
-            if (g_hash_table_size(keys) < MOST_JOINT_GOALS && (recurs || once < MOST_JOINT_ONCE) &&
-                g_hash_table_add(keys, key_of(inquiry, formula))) {
+            if (goals->len < MOST_JOINT_GOALS && (recurs || once < MOST_JOINT_ONCE) &&
+                !g_ptr_array_find_with_equal_func(goals, formula, g_str_equal, NULL)) {
+                g_ptr_array_add(goals, (char *)formula);
                 g_string_append_printf(all, " && %s", formula);
                 once += !recurs;
             }
         }
     }
-    inquiry->specimen.defines = NULL;
-    if (g_hash_table_size(keys) < 2 || probe_find(&inquiry->specimen, all->str) != PROBE_VIOLATED)
+    specimen->defines = NULL;
+    if (goals->len < 2 || probe_find(specimen, all->str, true) != PROBE_VIOLATED)
         return;
-    g_autoptr(GList) met = g_hash_table_get_keys(keys);
-    for (const GList *key = met; key; key = key->next)
-        g_hash_table_insert(inquiry->known, g_strdup(key->data), GINT_TO_POINTER(PROBE_VIOLATED));
+    for (guint i = 0; i < goals->len; i++)
+        prober_know(&inquiry->prober, goals->pdata[i]);
 }
 
-cJSON *doubts_about(Job *job, const Plan *plan)
+static char *doubt_about_test(Inquiry *inquiry)
 {
     static Question *const QUESTIONS[] = {ask_types,      ask_company,        ask_waits,
                                           ask_goals,      ask_numbers,        ask_assertions,
                                           ask_end_labels, ask_synchronisation};
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Inquiry inquiry = {{job, .own = json_get(job->spec, "own")}, .known = known};
+    g_autoptr(PmlModel) model =
+        inquiry->profile ? probe_read(&inquiry->prober.specimen, NULL, NULL) : NULL;
+    if (!model)
+        return NULL;
+    inquiry->census = census_of(model);
+    int unfinished = inquiry->prober.unfinished;
+    char *doubt = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(QUESTIONS) && !doubt; i++)
+        doubt = QUESTIONS[i](inquiry);
+    return doubt || inquiry->prober.unfinished == unfinished ? doubt : g_strdup(HOLLOW_TOO_LARGE);
+}
+
+void doubts_about(Job *job, Plan *plan)
+{
+    Inquiry inquiry = {.prober = prober_new(job)};
     try_goals_together(&inquiry, plan);
-    cJSON *doubts = cJSON_CreateObject();
+    cJSON *doubts = json_set_object(plan->info, "doubts");
     for (guint i = 0; i < plan->tests->len; i++) {
         turn_to(&inquiry, plan->tests->pdata[i]);
-        g_autoptr(PmlModel) model =
-            inquiry.profile ? probe_read(&inquiry.specimen, NULL, NULL) : NULL;
-        if (!model)
-            continue;
-        inquiry.census = census_of(model);
-        g_autofree char *doubt = NULL;
-        for (size_t j = 0; j < G_N_ELEMENTS(QUESTIONS) && !doubt; j++)
-            doubt = QUESTIONS[j](&inquiry);
+        g_autofree char *doubt = doubt_about_test(&inquiry);
         if (doubt)
             json_set_text(doubts, inquiry.test->name, doubt);
     }
-    return doubts;
+    if (inquiry.prober.unfinished)
+        hollow_met_limit(plan);
+    prober_clear(&inquiry.prober);
 }

@@ -3,6 +3,6 @@
 
 #include "checkers/checker.h"
 
-/* From the name of each test whose success would prove nothing about this answer, to one sentence
- * that says why. */
-cJSON *doubts_about(Job *job, const Plan *plan);
+/* Gives the plan's info its "doubts": from the name of each test whose success would prove nothing
+ * about this answer, to one sentence that says why. */
+void doubts_about(Job *job, Plan *plan);

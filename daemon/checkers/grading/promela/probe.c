@@ -22,6 +22,21 @@ const PmlExpr *probe_atom(const Formula *formula, unsigned index)
     return pml_operand(formula->conditions->body.at[index + 1], 0);
 }
 
+static bool ran_out(const Pan *pan, const GError *failure)
+{
+    return failure ? g_error_matches(failure, FAULT, FAULT_LIMIT)
+                   : pan->report.outcome == PAN_INTERRUPTED;
+}
+
+static void search_fully(Pan *pan, GError **failure)
+{
+    g_clear_error(failure);
+    if (pan->job->quick)
+        job_postpone(pan->job, NULL, failure);
+    else
+        search_decide(pan, failure);
+}
+
 static ProbeResult search(Job *job, PmlModel *model, const Formula *formula, Probe probe)
 {
     g_auto(Verdict) unused = {0};
@@ -33,7 +48,16 @@ static ProbeResult search(Job *job, PmlModel *model, const Formula *formula, Pro
         return PROBE_UNKNOWN;
     g_autoptr(Subject) subject = subject_new(job, model, &property, &unused, &failure);
     g_auto(Pan) pan = {0};
-    if (!subject || !pan_generate(&pan, job, subject, &failure) || !search_briefly(&pan, &failure))
+    if (!subject || !pan_generate(&pan, job, subject, &failure))
+        return failure && ran_out(&pan, failure) ? PROBE_UNFINISHED : PROBE_UNKNOWN;
+    bool hungry = job->hungry;
+    search_briefly(&pan, &failure);
+    job->hungry = hungry;
+    if (!probe.brief && ran_out(&pan, failure))
+        search_fully(&pan, &failure);
+    if (ran_out(&pan, failure))
+        return PROBE_UNFINISHED;
+    if (failure)
         return PROBE_UNKNOWN;
     PanOutcome outcome = pan.report.outcome;
     return outcome == PAN_HOLDS                                    ? PROBE_HOLDS
@@ -59,15 +83,64 @@ ProbeResult probe_run(const Specimen *specimen, Probe probe)
         if (!variant_apply(model, probe.variant, specimen->own))
             return PROBE_UNCHANGED;
     }
-    bool hungry = job->hungry;
     ProbeResult result = search(job, model, &formula, probe);
-    job->hungry = hungry;
     g_tree_remove_all(job->artifacts);
     return result;
 }
 
-ProbeResult probe_find(const Specimen *specimen, const char *formula)
+ProbeResult probe_find(const Specimen *specimen, const char *formula, bool brief)
 {
     g_autofree char *negation = g_strdup_printf("!(%s)", formula);
-    return probe_run(specimen, (Probe){.formula = negation});
+    return probe_run(specimen, (Probe){.formula = negation, .brief = brief});
+}
+
+Prober prober_new(Job *job)
+{
+    return (Prober){{job, .own = json_get(job->spec, "own")},
+                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    0};
+}
+
+void prober_clear(Prober *prober)
+{
+    g_hash_table_unref(prober->found);
+}
+
+void prober_turn_to(Prober *prober, const Test *test)
+{
+    prober->specimen.path = json_text(test->check, "model");
+    prober->specimen.defines = json_get(test->check, "defines");
+}
+
+static ProbeResult tally(Prober *prober, ProbeResult result)
+{
+    prober->unfinished += result == PROBE_UNFINISHED;
+    return result;
+}
+
+ProbeResult prober_run(Prober *prober, Probe probe)
+{
+    probe.brief |= prober->unfinished > 0;
+    return tally(prober, probe_run(&prober->specimen, probe));
+}
+
+static char *key_of(const Prober *prober, const char *formula)
+{
+    g_autofree char *defines = json_print(prober->specimen.defines);
+    return g_strconcat(formula, defines, NULL);
+}
+
+ProbeResult prober_find(Prober *prober, const char *formula)
+{
+    g_autofree char *key = key_of(prober, formula);
+    if (!g_hash_table_contains(prober->found, key))
+        g_hash_table_insert(
+            prober->found, g_strdup(key),
+            GINT_TO_POINTER(probe_find(&prober->specimen, formula, prober->unfinished > 0)));
+    return tally(prober, GPOINTER_TO_INT(g_hash_table_lookup(prober->found, key)));
+}
+
+void prober_know(Prober *prober, const char *formula)
+{
+    g_hash_table_insert(prober->found, key_of(prober, formula), GINT_TO_POINTER(PROBE_VIOLATED));
 }

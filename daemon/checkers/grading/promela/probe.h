@@ -1,13 +1,14 @@
-/* A brief search that asks something about a model. It decides no test: what it cannot tell within
- * the quick tier, or at all, is simply unknown. */
+/* A search that asks something about a model, and decides no test. Most end within the quick tier;
+ * any other makes its job a long one, and has the limits of a test. */
 #pragma once
 
 #include "checkers/grading/promela/variants.h"
 #include "checkers/promela/formula.h"
 
 typedef enum {
-    PROBE_UNKNOWN,
-    PROBE_UNCHANGED, /* the variant is the model itself, so nothing was searched */
+    PROBE_UNKNOWN,    /* the question cannot be put to this model */
+    PROBE_UNFINISHED, /* the search met a limit */
+    PROBE_UNCHANGED,  /* the variant is the model itself, so nothing was searched */
     PROBE_HOLDS,
     PROBE_VIOLATED,
     PROBE_DEADLOCK,
@@ -26,11 +27,28 @@ typedef struct {
     Variant variant;
     bool fair;
     bool finite; /* unknown unless each violation of the formula is a finite run */
+    bool brief;  /* unfinished unless it ends within the quick tier */
 } Probe;
 
 ProbeResult probe_run(const Specimen *specimen, Probe probe);
 /* Whether some run satisfies the formula: PROBE_VIOLATED for yes, PROBE_HOLDS for no. */
-ProbeResult probe_find(const Specimen *specimen, const char *formula);
+ProbeResult probe_find(const Specimen *specimen, const char *formula, bool brief);
+
+/* The probes of one task. Each formula is looked for once, and after one search has used up a whole
+ * limit the others are brief. */
+typedef struct {
+    Specimen specimen;
+    GHashTable *found; /* defines and formula -> the ProbeResult of probe_find */
+    int unfinished;    /* how often that has been the answer */
+} Prober;
+
+Prober prober_new(Job *job);
+void prober_clear(Prober *prober);
+void prober_turn_to(Prober *prober, const Test *test);
+ProbeResult prober_run(Prober *prober, Probe probe);
+ProbeResult prober_find(Prober *prober, const char *formula);
+/* Notes that some run satisfies the formula. */
+void prober_know(Prober *prober, const char *formula);
 
 /* The model, with `text` (may be NULL) as its formula. NULL if either cannot be read. */
 PmlModel *probe_read(const Specimen *specimen, const char *text, Formula *formula);

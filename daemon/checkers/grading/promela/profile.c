@@ -1,5 +1,6 @@
 #include "checkers/grading/promela/profile.h"
 
+#include "checkers/grading/hollow.h"
 #include "checkers/grading/promela/binding.h"
 #include "checkers/grading/promela/census.h"
 #include "checkers/grading/promela/probe.h"
@@ -9,20 +10,14 @@
 #define MOST_IN_A_SCENE 4
 
 typedef struct {
-    Specimen specimen;
-    GHashTable *known;  /* defines and formula -> the ProbeResult of probe_find */
+    Prober prober;
     GPtrArray *varying; /* the atoms of all tests that take both values */
     bool has_formulas;
 } Profiler;
 
 static bool can(Profiler *profiler, const char *formula)
 {
-    g_autofree char *defines = json_print(profiler->specimen.defines);
-    g_autofree char *key = g_strconcat(formula, defines, NULL);
-    if (!g_hash_table_contains(profiler->known, key))
-        g_hash_table_insert(profiler->known, g_strdup(key),
-                            GINT_TO_POINTER(probe_find(&profiler->specimen, formula)));
-    return GPOINTER_TO_INT(g_hash_table_lookup(profiler->known, key)) == PROBE_VIOLATED;
+    return prober_find(&profiler->prober, formula) == PROBE_VIOLATED;
 }
 
 static bool try_goal(Profiler *profiler, cJSON *goals, char *formula, char *words)
@@ -61,7 +56,7 @@ static void profile_formula(Profiler *profiler, const char *text, cJSON *profile
 {
     g_autoptr(PmlModel) model = NULL;
     g_auto(Formula) formula = {0};
-    if (!(model = probe_read(&profiler->specimen, text, &formula)))
+    if (!(model = probe_read(&profiler->prober.specimen, text, &formula)))
         return;
     json_set(profile, "macros", binding_macros(model));
     json_set_array(profile, "goals");
@@ -75,7 +70,7 @@ static void profile_formula(Profiler *profiler, const char *text, cJSON *profile
         profile_signal(profiler, &g_array_index(signals, Signal, i), profile);
 
     /* An answer's macro stands for these, and it need not have the reference's variables. */
-    json_each (name, json_get(profiler->specimen.job->task, "bind"))
+    json_each (name, json_get(profiler->prober.specimen.job->task, "bind"))
         if (cJSON_IsString(name) && strstr(text, name->valuestring) &&
             g_hash_table_contains(model->source->definitions, name->valuestring))
             profile_signal(profiler, &(Signal){name->valuestring, NULL}, profile);
@@ -98,15 +93,15 @@ static void add_scenes(Profiler *profiler, cJSON *profile)
 
 static char *describe_halts(Profiler *profiler)
 {
-    if (!can(profiler, "<> timeout"))
-        return probe_find(&profiler->specimen, "<> timeout") == PROBE_HOLDS ? g_strdup("false")
-                                                                            : NULL;
+    ProbeResult halts = prober_find(&profiler->prober, "<> timeout");
+    if (halts != PROBE_VIOLATED)
+        return halts == PROBE_HOLDS ? g_strdup("false") : NULL;
     GString *final = g_string_new("true");
     for (guint i = 0; i < MIN(profiler->varying->len, MOST_IN_A_SCENE); i++)
         for (const char *sign = "!"; sign; sign = *sign ? "" : NULL) {
             const char *atom = profiler->varying->pdata[i];
             g_autofree char *formula = g_strdup_printf("[] (timeout -> %s(%s))", sign, atom);
-            if (probe_run(&profiler->specimen, (Probe){.formula = formula}) == PROBE_HOLDS)
+            if (prober_run(&profiler->prober, (Probe){.formula = formula}) == PROBE_HOLDS)
                 g_string_append_printf(final, " && %s(%s)", sign, atom);
         }
     return g_string_free(final, false);
@@ -114,17 +109,17 @@ static char *describe_halts(Profiler *profiler)
 
 static void profile_safety(Profiler *profiler, const Test *test, Census census, cJSON *profile)
 {
-    const Specimen *specimen = &profiler->specimen;
+    Prober *prober = &profiler->prober;
     if (census.processes > 1 && (!test->expected || !profiler->has_formulas))
         json_set_flag(profile, "company", true);
     if (!test->expected) {
-        ProbeResult result = probe_run(specimen, (Probe){.variant = {.kind = VARIANT_HOPEFUL}});
+        ProbeResult result = prober_run(prober, (Probe){.variant = {.kind = VARIANT_HOPEFUL}});
         json_set_flag(profile, "waits", result == PROBE_UNCHANGED || result == PROBE_DEADLOCK);
         return;
     }
     /* Beside formulas, an assertion that no race can break is the teacher's own business. */
     if ((json_flag(profile, "guarded") || !profiler->has_formulas) &&
-        probe_run(specimen, (Probe){.variant = {.kind = VARIANT_FAILING}}) == PROBE_VIOLATED)
+        prober_run(prober, (Probe){.variant = {.kind = VARIANT_FAILING}}) == PROBE_VIOLATED)
         json_set_flag(profile, "asserts", true);
     if (census.uses_timeout)
         return;
@@ -139,13 +134,13 @@ static void profile_purpose(Profiler *profiler, const Test *test, cJSON *profile
 {
     const char *formula = json_text(test->check, "formula");
     bool is_safety = json_is(test->check, "check", "safety");
-    g_autoptr(PmlModel) model = probe_read(&profiler->specimen, NULL, NULL);
+    g_autoptr(PmlModel) model = probe_read(&profiler->prober.specimen, NULL, NULL);
     if (!model || (!formula && !is_safety))
         return;
     Census census = census_of(model);
     Probe sabotage = {formula, {.kind = VARIANT_UNSYNCHRONISED}, .finite = true};
     if (test->expected && (formula || census.has_assertions) &&
-        probe_run(&profiler->specimen, sabotage) == PROBE_VIOLATED) {
+        prober_run(&profiler->prober, sabotage) == PROBE_VIOLATED) {
         json_set_flag(profile, "guarded", true);
         if (model->channels.count == 0)
             add_scenes(profiler, profile);
@@ -157,16 +152,14 @@ static void profile_purpose(Profiler *profiler, const Test *test, cJSON *profile
 static const Test *turn_to(Profiler *profiler, const Plan *plan, guint index)
 {
     const Test *test = plan->tests->pdata[index];
-    profiler->specimen.path = json_text(test->check, "model");
-    profiler->specimen.defines = json_get(test->check, "defines");
+    prober_turn_to(&profiler->prober, test);
     return test;
 }
 
-void profile_tests(Job *job, const Plan *plan, cJSON *tests)
+void profile_tests(Job *job, Plan *plan, cJSON *tests)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) varying = g_ptr_array_new_with_free_func(g_free);
-    Profiler profiler = {{job, .own = json_get(job->spec, "own")}, known, varying, false};
+    Profiler profiler = {prober_new(job), varying, false};
     guint index = 0;
     json_each (resolved, tests) {
         const char *formula = json_text(turn_to(&profiler, plan, index++)->check, "formula");
@@ -179,4 +172,7 @@ void profile_tests(Job *job, const Plan *plan, cJSON *tests)
     json_each (resolved, tests)
         profile_purpose(&profiler, turn_to(&profiler, plan, index++),
                         json_get(resolved, "profile"));
+    if (profiler.prober.unfinished)
+        hollow_met_limit(plan);
+    prober_clear(&profiler.prober);
 }

@@ -18,4 +18,4 @@
 #include "checkers/checker.h"
 
 /* Gives each of the resolved `tests` its "profile". The plan has the same tests, with checks. */
-void profile_tests(Job *job, const Plan *plan, cJSON *tests);
+void profile_tests(Job *job, Plan *plan, cJSON *tests);

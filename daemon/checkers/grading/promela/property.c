@@ -24,9 +24,8 @@ static bool list_teachers_broken(Job *job, Probe probe, cJSON *broken, GError **
         if (!path)
             return false;
         if (probe_run(&(Specimen){.job = job, .path = path}, probe) != PROBE_VIOLATED)
-            return task_refuse(
-                job->entry, "broken", error,
-                "a brief search does not find the reference's property to fail on %s", path);
+            return task_refuse(job->entry, "broken", error,
+                               "the reference's property is not found to fail on %s", path);
         json_set_text(json_append_object(broken), "model", path);
     }
     return true;
@@ -34,6 +33,7 @@ static bool list_teachers_broken(Job *job, Probe probe, cJSON *broken, GError **
 
 static void list_mutants(const Specimen *specimen, Probe probe, cJSON *broken)
 {
+    probe.brief = true;
     for (int i = 0; i < MOST_MUTANTS_TRIED && cJSON_GetArraySize(broken) < MOST_MUTANTS_KEPT; i++) {
         probe.variant = (Variant){VARIANT_MUTANT, i};
         ProbeResult result = probe_run(specimen, probe);
@@ -103,11 +103,11 @@ static void judge_behaviour(Job *job, const char *formula, cJSON *behaviour)
     g_autoptr(cJSON) everything = all_paths(job);
     Probe probe = {formula, .fair = json_flag(yardstick, "fair")};
     ProbeResult result = try_on(job, yardstick, probe, everything);
-    bool known = result != PROBE_UNKNOWN;
+    bool known = result > PROBE_UNFINISHED;
     int caught = 0, broken = 0;
     json_each (model, result == PROBE_HOLDS ? json_get(yardstick, "broken") : NULL) {
         ProbeResult on_broken = try_on(job, model, probe, everything);
-        known &= on_broken != PROBE_UNKNOWN;
+        known &= on_broken > PROBE_UNFINISHED;
         caught += on_broken == PROBE_VIOLATED;
         broken++;
     }
