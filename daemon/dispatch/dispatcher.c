@@ -171,9 +171,9 @@ static bool is_more_pressing(const Dispatcher *dispatcher, const LiveRun *run, g
 static void add_pending(Dispatcher *dispatcher, const Pending *pending, bool urgent)
 {
     const LiveRun *run = await_pending(dispatcher, pending);
-    Attempt *equal =
-        pending->no_cache ? NULL : g_hash_table_lookup(dispatcher->by_key, pending->key);
-    if (equal) {
+    Attempt *equal = g_hash_table_lookup(dispatcher->by_key, pending->key);
+    /* Tests that share a check do so without the cache too. */
+    if (equal && (!pending->no_cache || equal->pending.task == pending->task)) {
         g_array_append_val(equal->waiters, *pending);
         if (equal->seat)
             note_start(dispatcher, pending->run);

@@ -187,16 +187,35 @@ static void apply_opening(Db *db, const Pending *pending, gint64 job, const cJSO
         queue_collect_checks(db, pending->run, pending->task, more);
 }
 
-static void apply_check(Db *db, const Pending *pending, gint64 job, const cJSON *reply)
+#define THIS_RESULT " WHERE run_id = ?1 AND task_id = ?2 AND slot = ?3 AND status IS NULL"
+
+/* A shared check gives a test that it cannot decide another check. */
+static void hand_on(Db *db, const Pending *pending, const cJSON *check, GArray *more)
 {
-    const cJSON *verdict = json_get(reply, json_get(reply, "error") ? "error" : "verdict");
-    bool expected =
-        db_int(db, "SELECT expected FROM results WHERE run_id = ?1 AND task_id = ?2 AND slot = ?3",
+    if (db_change(db, "UPDATE results SET check_spec = ?4" THIS_RESULT, INT(pending->run),
+                  INT(pending->task), INT(pending->slot), JSON(check)))
+        queue_look_up(db, pending, 1, more);
+}
+
+static void apply_check(Db *db, const Pending *pending, gint64 job, const cJSON *reply,
+                        GArray *more)
+{
+    g_autoptr(cJSON) result =
+        db_row(db, "SELECT expected, " RESULT_PART " AS part FROM results" THIS_RESULT,
                INT(pending->run), INT(pending->task), INT(pending->slot));
+    const cJSON *verdict =
+        json_get(reply, "tests")
+            ? cJSON_GetArrayItem(json_get(reply, "tests"), (int)json_int(result, "part", 0))
+            : json_get(reply, json_get(reply, "error") ? "error" : "verdict");
+    if (json_get(verdict, "check")) {
+        hand_on(db, pending, json_get(verdict, "check"), more);
+        return;
+    }
+    bool expected = json_int(result, "expected", 0);
     Tally tally = {.pending = -1};
     if (db_change(db,
-                  "UPDATE results SET status = ?4, actual = ?5, kind = ?6, detail = ?7, job_id = ?8"
-                  " WHERE run_id = ?1 AND task_id = ?2 AND slot = ?3 AND status IS NULL",
+                  "UPDATE results SET status = ?4, actual = ?5, kind = ?6, detail = ?7, job_id = "
+                  "?8" THIS_RESULT,
                   INT(pending->run), INT(pending->task), INT(pending->slot),
                   TEXT(status_of(verdict, expected, &tally)), db_flag(json_get(verdict, "actual")),
                   TEXT(json_text(verdict, "kind")), TEXT(json_text(verdict, "detail")), INT(job))) {
@@ -222,6 +241,6 @@ void outcomes_apply(Db *db, const Pending *pending, gint64 job, const cJSON *rep
     if (pending->slot == SLOT_OPEN)
         apply_opening(db, pending, job, refusal ? refusal->head : reply, more);
     else
-        apply_check(db, pending, job, reply);
+        apply_check(db, pending, job, reply, more);
     gradings_go_on(db, pending->run, pending->task, more);
 }

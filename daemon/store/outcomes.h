@@ -14,7 +14,7 @@ typedef struct {
 gint64 outcomes_store(Db *db, const Pending *pending, const Outcome *outcome);
 
 /* Gives the work its results, unless it has them already: this is what makes each result count
- * exactly once. The checks that an opened task still needs are appended to `more`. */
+ * exactly once. The checks that are still needed are appended to `more`. */
 void outcomes_apply(Db *db, const Pending *pending, gint64 job, const cJSON *reply, GArray *more);
 
 /* The first ERROR in a reply for which `matches` holds (any, if it is NULL), or NULL. */

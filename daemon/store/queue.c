@@ -15,6 +15,7 @@
 #define SPEC_FOR_WORKER                                                                            \
     "json_remove(iif(options ->> 'test' IS NULL, spec, json_set(spec, '$.name', tasks.name)),"     \
     " '$.left_out')"
+#define CHECK_FOR_WORKER "json_remove(check_spec, '$.member')"
 #define FILES_FOR_WORKER                                                                           \
     " FROM tasks JOIN task_files ON task_id = tasks.id JOIN blobs ON blobs.id = blob_id"           \
     " WHERE tasks.id = ?1 AND (?2 = " G_STRINGIFY(SLOT_OPEN) " OR path IS NOT spent_file)"         \
@@ -39,13 +40,13 @@ static bool describe(Db *db, Pending *pending)
 {
     enum { UID, OPTIONS, SPEC, CHECK, PRIORITY, NO_CACHE, IS_LONG };
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autoptr(DbCursor) task =
-        db_select(db,
-                  "SELECT uid, options, " SPEC_FOR_WORKER ", check_spec, priority, no_cache,"
-                  "  check_spec ->> 'long' FROM tasks JOIN runs ON runs.id = tasks.run_id"
-                  " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
-                  " WHERE tasks.id = ?1 AND finished_at IS NULL",
-                  INT(pending->task), INT(pending->slot));
+    g_autoptr(DbCursor) task = db_select(
+        db,
+        "SELECT uid, options, " SPEC_FOR_WORKER ", " CHECK_FOR_WORKER ", priority, no_cache,"
+        "  check_spec ->> 'long' FROM tasks JOIN runs ON runs.id = tasks.run_id"
+        " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
+        " WHERE tasks.id = ?1 AND finished_at IS NULL",
+        INT(pending->task), INT(pending->slot));
     if (!db_next(db, task))
         return false;
     pending->unseen = false;
@@ -166,7 +167,7 @@ static Message *load(Db *db, const char *type, gint64 task, int slot)
 {
     g_autoptr(DbCursor) row =
         db_select(db,
-                  "SELECT " SPEC_FOR_WORKER ", options, check_spec, uid"
+                  "SELECT " SPEC_FOR_WORKER ", options, " CHECK_FOR_WORKER ", uid"
                   " FROM tasks JOIN runs ON runs.id = tasks.run_id"
                   " LEFT JOIN results ON results.run_id = runs.id AND task_id = ?1 AND slot = ?2"
                   " WHERE tasks.id = ?1",
@@ -191,17 +192,20 @@ Message *queue_load_job(Db *db, const Pending *pending)
 
 Message *queue_load_export(Db *db, gint64 run, gint64 task, int slot)
 {
-    g_autoptr(cJSON) result =
-        db_row(db,
-               "SELECT test, iif(check_spec IS NULL, NULL, job_id) AS job FROM results WHERE"
-               " run_id = ?1 AND task_id = ?2 AND slot = ?3 AND status NOTNULL AND test NOTNULL",
-               INT(run), INT(task), INT(slot));
+    g_autoptr(cJSON) result = db_row(
+        db,
+        "SELECT test, job_id AS job, iif(check_spec IS NULL OR check_spec -> 'member' NOTNULL,"
+        " " RESULT_PART " || '/', '') AS folder FROM results WHERE"
+        " run_id = ?1 AND task_id = ?2 AND slot = ?3 AND status NOTNULL AND test NOTNULL",
+        INT(run), INT(task), INT(slot));
     Message *job = result ? load(db, "export", task, slot) : NULL;
     if (!job)
         return NULL;
     g_autoptr(DbCursor) stored = db_select(
-        db, "SELECT name, data FROM artifacts JOIN blobs ON blobs.id = blob_id WHERE job_id = ?1",
-        INT(json_int(result, "job", 0)));
+        db,
+        "SELECT substr(name, length(?2) + 1), data FROM artifacts JOIN blobs ON blobs.id = blob_id"
+        " WHERE job_id = ?1 AND name GLOB ?2 || '*'",
+        INT(json_int(result, "job", 0)), TEXT(json_text(result, "folder")));
     json_set(job->head, "stored", blobs_attach(db, stored, job));
     json_set_copy(job->head, "test", json_get(result, "test"));
     return job;

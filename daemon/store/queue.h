@@ -6,6 +6,10 @@
 
 #define SLOT_OPEN (-1)
 
+/* Tests of one task may share a check, in which each has its own "member". This is SQL for a
+ * result's place among those that its job decided, which finds its evidence and its artifacts. */
+#define RESULT_PART "iif(check_spec IS NULL, slot, ifnull(check_spec ->> 'member', 0))"
+
 /* One thing that one run waits for; runs.pending counts them. Equal ones share a job. */
 typedef struct {
     gint64 run, task;

@@ -1,6 +1,6 @@
 #include "store/run_pages.h"
 
-#include "store/blobs.h"
+#include "store/queue.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@
 #define SELECT_RESULTS                                                                             \
     "SELECT task_id, slot, test, status, expected AS \"expected:flag\","                           \
     " actual AS \"actual:flag\", kind, detail, note, results.job_id AS job,"                       \
-    " iif(check_spec IS NULL, slot, 0) AS evidence_index"
+    " " RESULT_PART " AS evidence_index"
 
 cJSON *run_pages_summary(Db *db, gint64 run)
 {

@@ -2,6 +2,7 @@
 
 #include "spind/blob.h"
 #include "spind/formats.h"
+#include "store/queue.h"
 #include "store/run_pages.h"
 
 #include <string.h>
@@ -46,7 +47,7 @@ cJSON *results_of_task(Db *db, gint64 run, gint64 task, bool with_evidence)
     cJSON *results =
         db_rows(db,
                 "SELECT test, status, expected AS \"expected:flag\", kind, detail, slot,"
-                " iif(check_spec IS NULL, slot, 0) AS \"index\""
+                " " RESULT_PART " AS \"index\""
                 " FROM results WHERE run_id = ?1 AND task_id = ?2 ORDER BY slot",
                 INT(run), INT(task));
     json_each (result, results) {
