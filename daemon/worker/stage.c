@@ -150,7 +150,8 @@ static GBytes *filter_of(const Stage *stage)
 {
     if (stage->runs_user_code)
         return syscall_filter_user_code();
-    bool single = stage->single_process || stage->kind == STAGE_VERIFY;
+    /* Our own search starts the optimising compiler beside itself. */
+    bool single = stage->single_process || (stage->kind == STAGE_VERIFY && !stage->is_search);
     return single ? syscall_filter_single_process() : NULL;
 }
 

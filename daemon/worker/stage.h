@@ -19,7 +19,7 @@ typedef struct {
     int reserved_mb;      /* address space beyond the memory limit, for a runtime that maps more
                              than it touches */
     bool interrupt_first; /* see Process */
-    bool single_process;  /* in the sandbox it may start no process, as no verify stage may */
+    bool single_process;  /* in the sandbox it may start no process, as pan and TLC never may */
     bool runs_user_code;  /* in the sandbox: see syscall_filter_user_code */
     bool spills;          /* its files are working memory, bound only by the disk limit */
 

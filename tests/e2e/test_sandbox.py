@@ -55,7 +55,7 @@ def succeeds(daemon, folder, code):
     return not result["actual"]
 
 
-def verifiers_of(daemon):
+def verifiers_of(daemon, program="pan"):
     """The pids of the running verifiers that descend from the daemon."""
     parents, names = {}, {}
     for path in Path("/proc").glob("[0-9]*/stat"):
@@ -69,7 +69,7 @@ def verifiers_of(daemon):
     def descends(pid):
         return pid == daemon.process.pid or (pid in parents and descends(parents[pid]))
 
-    return [pid for pid, name in names.items() if name == "pan" and descends(pid)]
+    return [pid for pid, name in names.items() if name == program and descends(pid)]
 
 
 def is_gone(pid):
@@ -212,7 +212,14 @@ def test_a_sandbox_that_was_starting_does_not_outlive_its_worker(start_daemon, s
     wait_until((marks / "gave-up").exists)
 
 
-def test_no_verifier_can_start_a_process(start_daemon, short_dir):
+def test_the_parallel_search_can_start_its_compiler(start_daemon, short_dir):
+    daemon = start_daemon({"cc": script(short_dir / "slow-cc", "while :; do sleep 1; done")})
+    endless = "int a, b; active [2] proctype p() { do :: a++ :: b++ :: a = a + b od }"
+    daemon.submit(write_task(short_dir / "m", endless, SAFETY), "--timeout", 600)
+    wait_until(lambda: verifiers_of(daemon, "spind-search") and verifiers_of(daemon, "slow-cc"))
+
+
+def test_pan_cannot_start_a_process(start_daemon, short_dir):
     """The stand-in for the compiler adds C to a model that has none."""
     (short_dir / "fork.c").write_text("""#include <unistd.h>
         __attribute__((constructor)) static void try(void)
