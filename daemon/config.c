@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "spind/blob.h"
+#include "host_memory.h"
 #include "spind/fault.h"
 #include "spind/files.h"
 #include "spind/json_file.h"
@@ -160,12 +160,6 @@ static void merge(cJSON *into, const cJSON *from)
     }
 }
 
-static int usable_memory_mb(void)
-{
-    guint64 bytes = uv_get_total_memory(), allowed = uv_get_constrained_memory();
-    return (allowed ? MIN(allowed, bytes) : bytes) / MIB * 3 / 4;
-}
-
 static bool check_slurm(const SlurmConfig *slurm, GError **error)
 {
     if (slurm->workers > MOST_SLURM_WORKERS)
@@ -185,7 +179,7 @@ Config *config_from_json(const cJSON *settings, GError **error)
     if (!read_group(config, config->json, "", error) || !check_slurm(&config->slurm, error))
         return NULL;
     if (!config->total_memory_mb)
-        config->total_memory_mb = usable_memory_mb();
+        config->total_memory_mb = MEMORY_FOR_JOBS(host_memory_allowed_mb("/"));
     for (StageLimits *stage = config->stages; stage < config->stages + STAGE_KINDS; stage++) {
         config->most_memory_mb = MAX(config->most_memory_mb, stage->memory_mb);
         stage->memory_mb = MIN(stage->memory_mb, config->total_memory_mb);
