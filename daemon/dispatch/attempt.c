@@ -105,10 +105,9 @@ Attempt *attempt_in_progress(Seat *seat)
 
 static void leave_seat(Attempt *attempt)
 {
-    Seat *seat = g_steal_pointer(&attempt->seat);
-    g_queue_remove(&seat->jobs, attempt);
-    if (attempt->ticket.is_long)
-        seat->machine->reserved_mb -= attempt->memory_mb;
+    sharing_reserve_memory(attempt, -1);
+    g_queue_remove(&attempt->seat->jobs, attempt);
+    attempt->seat = NULL;
     scheduler_finish(&attempt->ticket, g_get_monotonic_time());
 }
 
@@ -218,7 +217,8 @@ static void send_to_worker(Attempt *attempt)
     json_set_flag(head, "long", attempt->ticket.is_long);
     json_set_number(head, "memory_mb", attempt->memory_mb);
     json_set_number(head, "cores", attempt->told_cores = attempt->ticket.cores);
-    json_set_number(head, "most_cores", attempt->ticket.is_long ? attempt->seat->cores : 1);
+    json_set_number(head, "most_cores",
+                    attempt->ticket.is_long ? attempt->seat->machine->cores : 1);
     if (attempt->resume)
         json_set_copy(head, "resume", attempt->resume);
     move(attempt, ATTEMPT_SENT);
@@ -263,10 +263,8 @@ void attempt_start(Attempt *attempt, Seat *seat)
     move(attempt, ATTEMPT_LOADING);
     attempt->seat = seat;
     attempt->progress = (Progress){0};
-    attempt->memory_mb = dispatcher_memory_for(dispatcher, seat, attempt->ticket.hungry);
     g_queue_push_tail(&seat->jobs, attempt);
-    if (attempt->ticket.is_long)
-        seat->machine->reserved_mb += attempt->memory_mb;
+    sharing_reserve_memory(attempt, +1);
     /* The first run to ask for it may have been cancelled and pruned. */
     if (attempt->waiters->len) {
         const Pending *first = &g_array_index(attempt->waiters, Pending, 0);

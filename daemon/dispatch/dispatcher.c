@@ -7,7 +7,6 @@
 #define PAUSE_MS 250
 /* Workers wait when the store is this far behind, which bounds the replies in memory. */
 #define MOST_SAVING 256
-#define LEAST_MEMORY_MB 1024
 
 typedef struct {
     Dispatcher *dispatcher;
@@ -27,22 +26,13 @@ static gboolean keys_equal(const void *a, const void *b)
     return memcmp(a, b, HASH_SIZE) == 0;
 }
 
-int dispatcher_memory_for(const Dispatcher *dispatcher, const Seat *seat, bool hungry)
-{
-    const Machine *machine = seat->machine;
-    int limit = dispatcher->config->most_memory_mb;
-    /* On this host, one share is for the reserve. */
-    int share = MAX(machine->total_mb / (machine->cores + !seat->remote), LEAST_MEMORY_MB);
-    return MIN(hungry ? limit : MIN(limit, share), seat->most_mb);
-}
-
 static bool mark_started(Db *db, void *run, G_GNUC_UNUSED GError **error)
 {
     runs_mark_started(db, *(gint64 *)run);
     return true;
 }
 
-static void note_start(Dispatcher *dispatcher, gint64 id)
+void dispatcher_note_start(Dispatcher *dispatcher, gint64 id)
 {
     LiveRun *run = g_hash_table_lookup(dispatcher->runs, &id);
     if (!run || run->started)
@@ -52,90 +42,6 @@ static void note_start(Dispatcher *dispatcher, gint64 id)
                g_memdup2(&id, sizeof id));
 }
 
-/* A worker on a quick job is sent the next ones ahead, so that it never waits for the daemon; but
- * only while the queue is long enough to keep all the others busy too. */
-static bool takes_job_ahead(const Dispatcher *dispatcher, Seat *seat)
-{
-    const Ticket *current = g_queue_peek_head(&seat->jobs);
-    guint held = seat->jobs.length;
-    return held < seat->depth && !current->is_long &&
-           scheduler_waiting(dispatcher->scheduler) >
-               (held + 1) * pool_seats(dispatcher->pool)->len;
-}
-
-/* A job that has run out of memory is not sent where it would get less than here. */
-static bool offers_enough(const Dispatcher *dispatcher, const Seat *seat)
-{
-    const Config *config = dispatcher->config;
-    return config->jobs == 0 ||
-           seat->most_mb >= MIN(config->most_memory_mb, config->total_memory_mb);
-}
-
-static Vacancy vacancy_at(const Dispatcher *dispatcher, const Seat *seat, SeatKind kind)
-{
-    const Machine *machine = seat->machine;
-    int free_mb = machine->total_mb - machine->reserved_mb;
-    return (Vacancy){
-        .express = kind == SEAT_EXPRESS,
-        .ahead = kind == SEAT_CORE && seat->jobs.length > 0,
-        .reserve = kind == SEAT_RESERVE ? machine->cores + 1 : 0,
-        .fits_another = 2 * dispatcher_memory_for(dispatcher, seat, false) <= free_mb,
-        .fits_long = dispatcher_memory_for(dispatcher, seat, false) <= free_mb,
-        .fits_hungry = offers_enough(dispatcher, seat) &&
-                       dispatcher_memory_for(dispatcher, seat, true) <= free_mb,
-    };
-}
-
-static bool fill_seat(Dispatcher *dispatcher, Seat *seat)
-{
-    Ticket *ticket = scheduler_next(dispatcher->scheduler, vacancy_at(dispatcher, seat, seat->kind),
-                                    g_get_monotonic_time());
-    if (!ticket)
-        return false;
-    attempt_start((Attempt *)ticket, seat);
-    note_start(dispatcher, ticket->run);
-    return true;
-}
-
-/* While a core's worker is on quick jobs, it will soon be free for whoever is next. */
-static void use_reserve(Dispatcher *dispatcher)
-{
-    GPtrArray *seats = pool_seats(dispatcher->pool);
-    for (int core = 0; core < dispatcher->config->jobs; core++) {
-        const Ticket *ticket = g_queue_peek_head(&((Seat *)seats->pdata[core])->jobs);
-        if (!ticket || !ticket->is_long)
-            return;
-    }
-    for (guint i = 0; i < seats->len; i++) {
-        Seat *seat = seats->pdata[i];
-        if (seat->kind == SEAT_RESERVE && !seat->jobs.length &&
-            !(seat->tools && fill_seat(dispatcher, seat)))
-            return;
-    }
-    if (scheduler_has_next(dispatcher->scheduler,
-                           vacancy_at(dispatcher, seats->pdata[0], SEAT_RESERVE),
-                           g_get_monotonic_time()))
-        pool_add_reserve(dispatcher->pool);
-}
-
-static void fill_seats(Dispatcher *dispatcher)
-{
-    GPtrArray *seats = pool_seats(dispatcher->pool);
-    for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
-        Seat *seat = seats->pdata[i];
-        if (seat->tools && seat->jobs.length == 0 && seat->kind != SEAT_RESERVE)
-            fill_seat(dispatcher, seat);
-    }
-    if (dispatcher->config->jobs > 0 && scheduler_waiting(dispatcher->scheduler))
-        use_reserve(dispatcher);
-    for (guint i = 0; i < seats->len && scheduler_waiting(dispatcher->scheduler); i++) {
-        Seat *seat = seats->pdata[i];
-        while (seat->tools && seat->jobs.length > 0 && takes_job_ahead(dispatcher, seat) &&
-               fill_seat(dispatcher, seat))
-            continue;
-    }
-}
-
 void dispatcher_fill_seats(Dispatcher *dispatcher)
 {
     if (dispatcher->closed)
@@ -143,8 +49,8 @@ void dispatcher_fill_seats(Dispatcher *dispatcher)
     /* When it is the store that holds the work back, more workers would not help. */
     bool held_back = timer_is_running(dispatcher->pause) || dispatcher->saving >= MOST_SAVING;
     if (!held_back)
-        fill_seats(dispatcher);
-    cores_divide(dispatcher);
+        sharing_fill_seats(dispatcher);
+    sharing_divide_cores(dispatcher);
     pool_demand(dispatcher->pool, held_back ? 0 : scheduler_waiting(dispatcher->scheduler));
 }
 
@@ -176,7 +82,7 @@ static void add_pending(Dispatcher *dispatcher, const Pending *pending, bool urg
     if (equal && (!pending->no_cache || equal->pending.task == pending->task)) {
         g_array_append_val(equal->waiters, *pending);
         if (equal->seat)
-            note_start(dispatcher, pending->run);
+            dispatcher_note_start(dispatcher, pending->run);
         else if (is_more_pressing(dispatcher, run, equal->ticket.run))
             attempt_adopt(equal, pending);
         return;
@@ -380,8 +286,8 @@ static void on_reported(void *data, Seat *seat, const cJSON *report)
     Attempt *attempt = attempt_in_progress(seat);
     if (!attempt || !attempt->ticket.is_long || attempt->id != json_int(report, "id", 0))
         return;
-    cores_note_progress(attempt, report);
-    cores_divide(data);
+    sharing_note_progress(attempt, report);
+    sharing_divide_cores(data);
 }
 
 static void on_lost(void *data, Seat *seat)

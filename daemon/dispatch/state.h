@@ -68,6 +68,7 @@ struct Dispatcher {
     GHashTable *by_key;   /* those that equal work may still join */
     gint64 last_id;
     unsigned saving;
+    int held_cores; /* of the machines that long jobs fill */
 
     Timer *pause;   /* while it runs the disk is full, and nothing starts */
     GQueue unsaved; /* attempts whose replies wait for that */
@@ -92,11 +93,15 @@ void attempt_adopt(Attempt *attempt, const Pending *waiter);
 /* The job that the seat's worker is on, or NULL. */
 Attempt *attempt_in_progress(Seat *seat);
 
-/* cores.c: the cores of long jobs, and their progress. */
-void cores_divide(Dispatcher *dispatcher);
-void cores_note_progress(Attempt *attempt, const cJSON *report);
+/* sharing.c: seats, memory and cores. */
+void sharing_fill_seats(Dispatcher *dispatcher);
+/* A long job's memory is set aside with `sign` +1, and given back with -1. */
+void sharing_reserve_memory(const Attempt *attempt, int sign);
+/* Tells each long job how many cores it may use now. */
+void sharing_divide_cores(Dispatcher *dispatcher);
+void sharing_note_progress(Attempt *attempt, const cJSON *report);
 /* NULL unless the seat's worker is in a long search. */
-cJSON *cores_describe_search(Seat *seat);
+cJSON *sharing_describe_search(Seat *seat);
 
 /* lookup.c: has the store look at one run's unseen work (taken), a batch at a time. */
 void lookup_start(Dispatcher *dispatcher, GArray *unseen);
@@ -113,4 +118,5 @@ void dispatcher_fill_seats(Dispatcher *dispatcher);
 void dispatcher_note_stored(Dispatcher *dispatcher, const GArray *done, const GArray *more);
 /* Holds all work back for a moment, since the store cannot write. */
 void dispatcher_pause(Dispatcher *dispatcher, const char *cause);
-int dispatcher_memory_for(const Dispatcher *dispatcher, const Seat *seat, bool hungry);
+/* A job of the run has got a seat. */
+void dispatcher_note_start(Dispatcher *dispatcher, gint64 id);

@@ -18,7 +18,7 @@ static void describe_seat(Seat *seat, const Caller *caller, cJSON *into)
     if (ticket && ticket->run && may_see(caller, ticket->uid)) {
         json_set_number(into, "run", ticket->run);
         json_set_number(into, "seconds", (g_get_monotonic_time() - ticket->started_us) / 1e6);
-        cJSON *search = cores_describe_search(seat);
+        cJSON *search = sharing_describe_search(seat);
         if (search)
             json_set(into, "search", search);
     }
@@ -33,7 +33,7 @@ cJSON *dispatcher_searches(const Dispatcher *dispatcher, gint64 run)
         bool awaited = false;
         for (guint j = 0; attempt && j < attempt->waiters->len; j++)
             awaited = awaited || g_array_index(attempt->waiters, Pending, j).run == run;
-        cJSON *search = awaited ? cores_describe_search(seats->pdata[i]) : NULL;
+        cJSON *search = awaited ? sharing_describe_search(seats->pdata[i]) : NULL;
         if (search)
             cJSON_AddItemToArray(searches, search);
     }
@@ -54,7 +54,7 @@ cJSON *dispatcher_status(const Dispatcher *dispatcher, const Caller *caller)
     cJSON *workers = json_set_array(status, "workers");
     for (guint i = 0; i < seats->len; i++) {
         Seat *seat = seats->pdata[i];
-        if (seat->kind == SEAT_RESERVE ? seat->jobs.length > 0 : seat->process || !seat->remote)
+        if (seat->kind == SEAT_RESERVE ? seat->jobs.length > 0 : seat_is_manned(seat))
             describe_seat(seat, caller, json_append_object(workers));
         busy += seat->jobs.length > 0;
     }

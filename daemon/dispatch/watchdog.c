@@ -62,4 +62,6 @@ void watchdog_tick(void *data)
             timer_start(dispatcher->watchdog, TICK_MS);
         }
     }
+    /* A job may have waited long enough for an allocation of its own. */
+    dispatcher_fill_seats(dispatcher);
 }

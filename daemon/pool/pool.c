@@ -13,10 +13,9 @@ struct Pool {
     uv_loop_t *loop;
     const Config *config;
     char *state;
-    Machine local;
-    GPtrArray *seats;     /* the local ones */
-    GPtrArray *all_seats; /* borrowed */
-    Cluster *cluster;     /* or NULL */
+    Machine local;                   /* owns its seats */
+    GPtrArray *all_seats, *machines; /* borrowed */
+    Cluster *cluster;                /* or NULL */
     const SeatEvents *events;
     void *owner;
     Timer *timer;      /* restarts workers or, once closing, kills them */
@@ -43,8 +42,8 @@ static void start(Pool *pool, Seat *seat)
 static void on_timer(void *data)
 {
     Pool *pool = data;
-    for (guint i = 0; i < pool->seats->len; i++) {
-        Seat *seat = pool->seats->pdata[i];
+    for (guint i = 0; i < pool->local.seats->len; i++) {
+        Seat *seat = pool->local.seats->pdata[i];
         if (pool->closing)
             seat_kill(seat);
         else if (!seat->process)
@@ -54,8 +53,8 @@ static void on_timer(void *data)
 
 static void finish_closing(Pool *pool)
 {
-    for (guint i = 0; i < pool->seats->len; i++)
-        if (((Seat *)pool->seats->pdata[i])->process)
+    for (guint i = 0; i < pool->local.seats->len; i++)
+        if (((Seat *)pool->local.seats->pdata[i])->process)
             return;
     g_clear_pointer(&pool->timer, timer_close);
 }
@@ -104,17 +103,15 @@ static void add_local_seat(Pool *pool, SeatKind kind)
     *seat = (Seat){
         .name = kind == SEAT_EXPRESS ? g_strdup("express")
                 : kind == SEAT_CORE
-                    ? g_strdup_printf("core%u", pool->seats->len + 1)
-                    : g_strdup_printf("reserve%u", pool->seats->len - pool->config->jobs),
+                    ? g_strdup_printf("core%u", pool->local.seats->len + 1)
+                    : g_strdup_printf("reserve%u", pool->local.seats->len - pool->config->jobs),
         .machine = &pool->local,
-        .most_mb = pool->local.total_mb,
         .kind = kind,
-        .cores = pool->config->jobs,
         .depth = kind == SEAT_CORE ? 2 : 1,
         .events = &EVENTS,
         .owner = pool,
     };
-    g_ptr_array_add(pool->seats, seat);
+    g_ptr_array_add(pool->local.seats, seat);
     g_ptr_array_add(pool->all_seats, seat);
     start(pool, seat);
 }
@@ -132,8 +129,9 @@ Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const 
     *pool = (Pool){.loop = loop,
                    .config = config,
                    .state = g_strdup(state),
-                   .local = {config->total_memory_mb, .cores = config->jobs},
-                   .seats = g_ptr_array_new_with_free_func(free_seat),
+                   .local = {config->total_memory_mb, .cores = config->jobs,
+                             .seats = g_ptr_array_new_with_free_func(free_seat)},
+                   .machines = g_ptr_array_new(),
                    .all_seats = g_ptr_array_new(),
                    .events = events,
                    .owner = owner,
@@ -142,8 +140,9 @@ Pool *pool_open(uv_loop_t *loop, const Config *config, const char *state, const 
     folder_remove(left_by_a_crash);
     for (int i = 0; i <= config->jobs && config->jobs > 0; i++)
         add_local_seat(pool, i == config->jobs ? SEAT_EXPRESS : SEAT_CORE);
+    g_ptr_array_add(pool->machines, &pool->local);
     if (config->slurm.workers > 0)
-        pool->cluster = cluster_open(loop, config, pool->all_seats, events, owner);
+        pool->cluster = cluster_open(loop, config, pool->all_seats, pool->machines, events, owner);
     return pool;
 }
 
@@ -152,10 +151,27 @@ GPtrArray *pool_seats(const Pool *pool)
     return pool->all_seats;
 }
 
-void pool_add_reserve(Pool *pool)
+GPtrArray *pool_machines(const Pool *pool)
 {
-    if (pool->seats->len <= (guint)pool->config->jobs + MOST_RESERVE)
-        add_local_seat(pool, SEAT_RESERVE);
+    return pool->machines;
+}
+
+void pool_add_seat(Pool *pool, Machine *machine, SeatKind kind)
+{
+    guint manned = 0;
+    for (guint i = 0; i < machine->seats->len; i++)
+        manned += seat_is_manned(machine->seats->pdata[i]);
+    if (manned > (guint)machine->cores + MOST_RESERVE)
+        return;
+    if (machine == &pool->local)
+        add_local_seat(pool, kind);
+    else
+        cluster_add_seat(machine, kind);
+}
+
+bool pool_is_growing(const Pool *pool)
+{
+    return pool->cluster && cluster_is_growing(pool->cluster);
 }
 
 void pool_demand(Pool *pool, unsigned waiting)
@@ -174,17 +190,18 @@ void pool_close(Pool *pool)
     pool->closing = true;
     if (pool->cluster)
         cluster_close(pool->cluster);
-    for (guint i = 0; i < pool->seats->len; i++)
-        seat_dismiss(pool->seats->pdata[i]);
+    for (guint i = 0; i < pool->local.seats->len; i++)
+        seat_dismiss(pool->local.seats->pdata[i]);
     timer_start(pool->timer, DISMISSAL_GRACE_MS);
     finish_closing(pool);
 }
 
 void pool_free(Pool *pool)
 {
-    g_ptr_array_unref(pool->seats);
+    g_ptr_array_unref(pool->local.seats);
     g_free(pool->state);
     g_ptr_array_unref(pool->all_seats);
+    g_ptr_array_unref(pool->machines);
     g_clear_pointer(&pool->cluster, cluster_free);
     g_free(pool);
 }

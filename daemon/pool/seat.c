@@ -123,6 +123,11 @@ static void on_exit_of(uv_process_t *process, int64_t status, int signal)
     seat_abandon(seat);
 }
 
+bool seat_is_manned(const Seat *seat)
+{
+    return seat->process || !seat->remote;
+}
+
 void seat_start(Seat *seat, uv_loop_t *loop, char **argv, int log, const Message *setup)
 {
     g_clear_pointer(&seat->garbled, g_free);

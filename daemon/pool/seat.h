@@ -6,14 +6,19 @@
 #include "link.h"
 #include "timer.h"
 
+/* No long job starts with less memory, unless its limits are lower. */
+#define LEAST_SHARE_MB 1024
+
 typedef struct Seat Seat;
 
 typedef enum { SEAT_CORE, SEAT_EXPRESS, SEAT_RESERVE } SeatKind; /* see Vacancy */
 
-/* The memory that the long jobs of some seats share. */
-typedef struct {
-    int total_mb, reserved_mb;
+/* Cores and memory that the jobs of some seats share: this host's, or an allocation's. */
+typedef struct Machine {
+    int total_mb, reserved_mb; /* for long jobs */
     int cores;
+    GPtrArray *seats;     /* those of SEAT_CORE come first */
+    struct Machine *node; /* whose memory an allocation shares with others; else NULL */
 } Machine;
 
 typedef struct {
@@ -31,9 +36,7 @@ typedef struct {
 struct Seat {
     char *name;
     Machine *machine;
-    int most_mb; /* the memory that a job may get here, however much the machine has */
     SeatKind kind;
-    int cores;   /* the most that a job may get here */
     bool remote; /* its process is the keeper of an srun */
     guint depth; /* the most jobs that it may hold at once */
     char *host;
@@ -54,6 +57,8 @@ struct Seat {
     size_t filled; /* how much of the next message had come at the last nudge */
 };
 
+/* False for a remote seat that is not in use. A local one's worker is always started again. */
+bool seat_is_manned(const Seat *seat);
 /* Starts this program with `argv` and `log` as its standard error, and sends it `setup`. Failure
  * to start is reported as `lost`. */
 void seat_start(Seat *seat, uv_loop_t *loop, char **argv, int log, const Message *setup);

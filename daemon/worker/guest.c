@@ -1,5 +1,6 @@
 #include "worker/guest.h"
 
+#include "host_memory.h"
 #include "spind/fault.h"
 #include "spind/files.h"
 #include "worker/tools.h"
@@ -97,8 +98,18 @@ char *guest_move_in(const char *scratch, GError **error)
     return NULL;
 }
 
+void guest_adapt_settings(cJSON *settings)
+{
+    cJSON *limits = json_get(settings, "limits");
+    if (limits && !json_int(limits, "total_memory_mb", 0))
+        json_set_number(limits, "total_memory_mb", MEMORY_FOR_JOBS(host_memory_installed_mb()));
+}
+
 void guest_describe_node(cJSON *hello, const Config *config)
 {
+    g_autofree char *program = g_file_read_link(OWN_PROGRAM, NULL);
+    json_set_text(hello, "path", program);
+    json_set_number(hello, "allowed_mb", host_memory_allowed_mb("/"));
     if (g_getenv("SLURMD_NODENAME"))
         json_set_text(hello, "host", g_getenv("SLURMD_NODENAME"));
     json_set_number(hello, "memory_mb", config->total_memory_mb);

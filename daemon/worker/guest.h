@@ -10,5 +10,8 @@ char *guest_copy_path(const char *scratch);
  * behind to remove the folder, even if Slurm or a crash ends the worker. */
 char *guest_move_in(const char *scratch, GError **error);
 
-/* Adds to a `hello` the node's name and what memory and cores there are. */
+/* On a node, the memory for all jobs is the node's: our cgroup there is only one allocation. */
+void guest_adapt_settings(cJSON *settings);
+
+/* Adds to a `hello` the node's name, its memory and cores, and where this program lies. */
 void guest_describe_node(cJSON *hello, const Config *config);

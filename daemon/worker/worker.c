@@ -106,10 +106,13 @@ int worker_main(JobHandler *handle)
     signal(SIGINT, SIG_IGN);
     g_autoptr(GError) error = NULL;
     g_autoptr(Message) setup = message_receive(STDIN_FILENO, &error);
+    bool remote = setup && !json_text(setup->head, "state");
+    if (remote)
+        guest_adapt_settings(json_get(setup->head, "config"));
     g_autoptr(Config) config =
         setup ? config_from_json(json_get(setup->head, "config"), &error) : NULL;
-    bool remote = config && !json_text(setup->head, "state");
-    g_autofree char *own_state = remote ? guest_move_in(config->slurm.scratch, &error) : NULL;
+    g_autofree char *own_state =
+        config && remote ? guest_move_in(config->slurm.scratch, &error) : NULL;
     if (!config || (remote && !own_state)) {
         g_printerr("spind worker: %s\n", error->message);
         return EXIT_FAILURE;

@@ -7,24 +7,54 @@
 #define STARTS_PER_TICK 16
 #define MOST_DOUBLINGS 6
 #define LONG_PENDING_US G_TIME_SPAN_MINUTE
+/* A job cannot move once it has started, so it waits this long for an allocation of its own. */
+#define OWN_ALLOCATION_PATIENCE_US (2 * G_TIME_SPAN_SECOND)
 #define CLOSING_GRACE_MS 5000
 
-static int count_in(const Cluster *cluster, AllocationState state)
+static int count_in(const Cluster *cluster, StepState state)
 {
     int count = 0;
     for (int i = 0; i < cluster->config->slurm.workers; i++)
-        count += cluster->allocations[i].state == state;
+        count += cluster->allocations[i].first->state == state;
     return count;
 }
 
 static int count_starting(const Cluster *cluster)
 {
-    return count_in(cluster, ALLOCATION_PENDING) + count_in(cluster, ALLOCATION_EXAMINING);
+    return count_in(cluster, STEP_PENDING) + count_in(cluster, STEP_EXAMINING);
+}
+
+static bool is_over(const Allocation *allocation)
+{
+    const GPtrArray *steps = allocation->machine.seats;
+    for (guint i = 0; i < steps->len; i++)
+        if (((Step *)steps->pdata[i])->state != STEP_NONE)
+            return false;
+    return true;
 }
 
 static bool is_vacant(const Cluster *cluster)
 {
-    return count_in(cluster, ALLOCATION_NONE) == cluster->config->slurm.workers;
+    for (int i = 0; i < cluster->config->slurm.workers; i++)
+        if (!is_over(&cluster->allocations[i]))
+            return false;
+    return true;
+}
+
+static void request(Allocation *allocation)
+{
+    allocation->memory_mb = allocation->cluster->memory_mb;
+    allocation->needed_us = g_get_monotonic_time();
+    allocation->retry_at_us = 0;
+    step_start(allocation->first);
+}
+
+static void release(Allocation *allocation)
+{
+    GPtrArray *steps = allocation->machine.seats;
+    for (guint i = 0; i < steps->len; i++)
+        if (((Step *)steps->pdata[i])->state != STEP_NONE)
+            step_release(steps->pdata[i]);
 }
 
 /* While srun fails, one request at a time finds out whether it works again. */
@@ -37,25 +67,67 @@ static void grow(Cluster *cluster, gint64 now)
     int wanted = cluster->failures ? MIN(cluster->waiting, 1) : cluster->waiting;
     int starts = MIN(wanted - count_starting(cluster), STARTS_PER_TICK);
     for (int i = 0; i < cluster->config->slurm.workers && starts > 0; i++)
-        if (cluster->allocations[i].state == ALLOCATION_NONE) {
-            allocation_request(&cluster->allocations[i]);
+        if (is_over(&cluster->allocations[i])) {
+            request(&cluster->allocations[i]);
             starts--;
         }
 }
 
-static void release_if_idle(Allocation *allocation, gint64 now)
+bool cluster_is_growing(const Cluster *cluster)
+{
+    gint64 long_ago = g_get_monotonic_time() - OWN_ALLOCATION_PATIENCE_US;
+    bool has_room = false, comes = false;
+    for (int i = 0; i < cluster->config->slurm.workers; i++) {
+        const Step *step = cluster->allocations[i].first;
+        bool queued = step->state == STEP_PENDING && !step->report.node;
+        if (queued && step->since_us < long_ago)
+            return false;
+        has_room |= step->state == STEP_NONE;
+        comes |= step->state == STEP_PENDING || step->state == STEP_EXAMINING;
+    }
+    return (has_room || comes) && !cluster->failures;
+}
+
+void cluster_add_seat(Machine *machine, SeatKind kind)
+{
+    Allocation *allocation = (Allocation *)machine;
+    if (!allocation->first->report.job || g_get_monotonic_time() < allocation->retry_at_us)
+        return;
+    for (guint i = 0; i < machine->seats->len; i++) {
+        Step *step = machine->seats->pdata[i];
+        if (step->state == STEP_NONE && step->seat.kind == kind) {
+            step_start(step);
+            return;
+        }
+    }
+    step_start(step_new(allocation, kind));
+}
+
+static void tend(Allocation *allocation, gint64 now)
 {
     const Cluster *cluster = allocation->cluster;
-    if (allocation->state == ALLOCATION_NONE || allocation->state == ALLOCATION_LEAVING)
-        return;
-    bool working = allocation->state == ALLOCATION_WORKING;
-    if (working ? allocation->seat.jobs.length == 0 : cluster->waiting == 0) {
-        allocation->free_us = now;
-        if (now - allocation->needed_us >= cluster->config->slurm.idle_seconds * G_USEC_PER_SEC)
-            allocation_release(allocation);
-    } else {
-        allocation->needed_us = now;
+    GPtrArray *steps = allocation->machine.seats;
+    bool busy = false;
+    for (guint i = 0; i < steps->len; i++) {
+        Step *step = steps->pdata[i];
+        step_watch(step);
+        busy |= step->seat.jobs.length > 0;
+        if (!step->seat.jobs.length)
+            step->free_us = now;
     }
+    StepState state = allocation->first->state;
+    if (state == STEP_NONE || state == STEP_LEAVING)
+        return;
+    if (state == STEP_WORKING ? busy : cluster->waiting > 0)
+        allocation->needed_us = now;
+    else if (now - allocation->needed_us >= cluster->config->slurm.idle_seconds * G_USEC_PER_SEC)
+        release(allocation);
+}
+
+static void abandon(Allocation *allocation)
+{
+    for (guint i = 0; i < allocation->machine.seats->len; i++)
+        seat_abandon(allocation->machine.seats->pdata[i]);
 }
 
 static void on_tick(void *data)
@@ -63,13 +135,10 @@ static void on_tick(void *data)
     Cluster *cluster = data;
     gint64 now = g_get_monotonic_time();
     for (int i = 0; i < cluster->config->slurm.workers; i++) {
-        Allocation *allocation = &cluster->allocations[i];
-        if (cluster->closing) {
-            seat_abandon(&allocation->seat);
-        } else {
-            allocation_watch(allocation);
-            release_if_idle(allocation, now);
-        }
+        if (cluster->closing)
+            abandon(&cluster->allocations[i]);
+        else
+            tend(&cluster->allocations[i], now);
     }
     if (cluster->closing)
         return;
@@ -119,9 +188,9 @@ static bool is_starved(const Cluster *cluster)
 {
     gint64 long_ago = g_get_monotonic_time() - LONG_PENDING_US;
     for (int i = 0; i < cluster->config->slurm.workers; i++)
-        if (cluster->allocations[i].state == ALLOCATION_PENDING &&
-            cluster->allocations[i].since_us < long_ago)
-            return count_in(cluster, ALLOCATION_WORKING) == 0;
+        if (cluster->allocations[i].first->state == STEP_PENDING &&
+            cluster->allocations[i].first->since_us < long_ago)
+            return count_in(cluster, STEP_WORKING) == 0;
     return false;
 }
 
@@ -149,39 +218,51 @@ cJSON *cluster_status(const Cluster *cluster)
     cJSON *status = cJSON_CreateObject();
     json_set_text(status, "partition", cluster->config->slurm.partition);
     json_set_number(status, "workers", cluster->config->slurm.workers);
-    json_set_number(status, "running", count_in(cluster, ALLOCATION_WORKING));
+    json_set_number(status, "running", count_in(cluster, STEP_WORKING));
     json_set_number(status, "pending", count_starting(cluster));
     cJSON *allocations = json_set_array(status, "allocations");
     for (int i = 0; i < cluster->config->slurm.workers; i++) {
-        const Allocation *allocation = &cluster->allocations[i];
-        if (allocation->state == ALLOCATION_NONE)
+        const Step *step = cluster->allocations[i].first;
+        if (step->state == STEP_NONE)
             continue;
         cJSON *entry = json_append_object(allocations);
-        json_set_text(entry, "worker", allocation->seat.name);
-        json_set_text(entry, "job", allocation->report.job);
-        json_set_text(entry, "node", allocation->report.node);
+        json_set_text(entry, "worker", step->seat.name);
+        json_set_text(entry, "job", step->report.job);
+        json_set_text(entry, "node", step->report.node);
     }
     nodes_describe_unfit(cluster->nodes, g_get_monotonic_time(), json_set_array(status, "unfit"));
     describe_problem(cluster, status);
     return status;
 }
 
-Cluster *cluster_open(uv_loop_t *loop, const Config *config, GPtrArray *seats,
+static void free_step(void *step)
+{
+    seat_clear(step);
+    g_free(step);
+}
+
+Cluster *cluster_open(uv_loop_t *loop, const Config *config, GPtrArray *seats, GPtrArray *machines,
                       const SeatEvents *events, void *owner)
 {
-    int enough_mb = config->most_memory_mb + WORKER_OVERHEAD_MB;
+    /* Even the hungriest job then leaves room for another to take turns with it. */
+    int enough_mb = config->most_memory_mb + LEAST_SHARE_MB + WORKER_OVERHEAD_MB;
     Cluster *cluster = g_new(Cluster, 1);
     *cluster = (Cluster){.loop = loop,
                          .config = config,
                          .events = events,
                          .owner = owner,
+                         .seats = seats,
                          .allocations = g_new(Allocation, config->slurm.workers),
                          .nodes = nodes_new(),
                          .memory_mb = config->slurm.memory_mb ? config->slurm.memory_mb : enough_mb,
                          .tick = timer_new(loop, on_tick, cluster)};
     for (int i = 0; i < config->slurm.workers; i++) {
-        allocation_init(&cluster->allocations[i], cluster, i + 1);
-        g_ptr_array_add(seats, &cluster->allocations[i].seat);
+        Allocation *allocation = &cluster->allocations[i];
+        *allocation = (Allocation){
+            {.cores = config->slurm.cpus, .seats = g_ptr_array_new_with_free_func(free_step)},
+            .cluster = cluster};
+        allocation->first = step_new(allocation, SEAT_CORE);
+        g_ptr_array_add(machines, &allocation->machine);
     }
     return cluster;
 }
@@ -191,8 +272,7 @@ void cluster_close(Cluster *cluster)
 {
     cluster->closing = true;
     for (int i = 0; i < cluster->config->slurm.workers; i++)
-        if (cluster->allocations[i].state != ALLOCATION_NONE)
-            allocation_release(&cluster->allocations[i]);
+        release(&cluster->allocations[i]);
     timer_start(cluster->tick, CLOSING_GRACE_MS);
     cluster_note_vacancy(cluster);
 }
@@ -200,7 +280,7 @@ void cluster_close(Cluster *cluster)
 void cluster_free(Cluster *cluster)
 {
     for (int i = 0; i < cluster->config->slurm.workers; i++)
-        seat_clear(&cluster->allocations[i].seat);
+        g_ptr_array_unref(cluster->allocations[i].machine.seats);
     nodes_free(cluster->nodes);
     g_free(cluster->allocations);
     g_free(cluster->failure);

@@ -22,7 +22,7 @@ static void add_number(GPtrArray *argv, const char *option, int value)
         g_ptr_array_add(argv, g_strdup_printf("--%s=%d", option, value));
 }
 
-char **srun_command(const SlurmConfig *slurm, int memory_mb, const char *excluded)
+static GPtrArray *begin_command(const SlurmConfig *slurm)
 {
     /* Only a verbose srun names the job and the node. Buffered, it would wait for whole lines. */
     const char *fixed[] = {"spind",        KEEPER_FLAG,       slurm->srun,  "--verbose",
@@ -32,6 +32,20 @@ char **srun_command(const SlurmConfig *slurm, int memory_mb, const char *exclude
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         g_ptr_array_add(argv, g_strdup(fixed[i]));
     add_number(argv, "cpus-per-task", slurm->cpus);
+    return argv;
+}
+
+static char **end_command(GPtrArray *argv, const char *program)
+{
+    g_ptr_array_add(argv, g_strdup(program));
+    g_ptr_array_add(argv, g_strdup(WORKER_FLAG));
+    g_ptr_array_add(argv, NULL);
+    return (char **)g_ptr_array_free(argv, false);
+}
+
+char **srun_first_command(const SlurmConfig *slurm, int memory_mb, const char *excluded)
+{
+    GPtrArray *argv = begin_command(slurm);
     add_text(argv, "partition", slurm->partition);
     add_text(argv, "account", slurm->account);
     add_text(argv, "exclude", excluded);
@@ -40,11 +54,18 @@ char **srun_command(const SlurmConfig *slurm, int memory_mb, const char *exclude
     g_autofree char *copy = slurm->program ? NULL : guest_copy_path(slurm->scratch);
     add_text(argv, "bcast", copy);
     /* Unlike the program's path, this still leads to the running version after an upgrade. */
-    g_ptr_array_add(argv, copy ? g_strdup_printf("/proc/%d/exe", (int)getpid())
-                               : g_strdup(slurm->program));
-    g_ptr_array_add(argv, g_strdup(WORKER_FLAG));
-    g_ptr_array_add(argv, NULL);
-    return (char **)g_ptr_array_free(argv, false);
+    g_autofree char *running = g_strdup_printf("/proc/%d/exe", (int)getpid());
+    return end_command(argv, copy ? running : slurm->program);
+}
+
+char **srun_further_command(const SlurmConfig *slurm, const char *job, const char *copy)
+{
+    GPtrArray *argv = begin_command(slurm);
+    add_text(argv, "jobid", job);
+    g_ptr_array_add(argv, g_strdup("--overlap"));
+    /* All of the allocation's memory, without taking it from the other steps. */
+    add_text(argv, "mem", "0");
+    return end_command(argv, slurm->program ? slurm->program : copy);
 }
 
 static char *word_after(const char *log, const char *marker, const char *ends)

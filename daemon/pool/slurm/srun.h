@@ -3,9 +3,11 @@
 
 #include "config.h"
 
-/* The arguments with which this program becomes the keeper of one worker's srun. `excluded` is a
- * comma-separated list of nodes, and `memory_mb` may be 0. */
-char **srun_command(const SlurmConfig *slurm, int memory_mb, const char *excluded);
+/* The arguments with which this program becomes the keeper of an srun that asks for an allocation.
+ * `excluded` is a comma-separated list of nodes, and `memory_mb` may be 0. */
+char **srun_first_command(const SlurmConfig *slurm, int memory_mb, const char *excluded);
+/* The same for one that joins the allocation `job`, where this program already lies at `copy`. */
+char **srun_further_command(const SlurmConfig *slurm, const char *job, const char *copy);
 
 typedef struct {
     char *job;         /* Slurm's number for the allocation; NULL until it has one */

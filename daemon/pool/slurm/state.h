@@ -9,32 +9,45 @@
 #define WORKER_OVERHEAD_MB 128
 
 typedef enum {
-    ALLOCATION_NONE,
-    ALLOCATION_PENDING,   /* srun runs, and the worker has not yet spoken */
-    ALLOCATION_EXAMINING, /* the worker tries out a node that we do not know */
-    ALLOCATION_WORKING,
-    ALLOCATION_LEAVING, /* we have let go of it */
-    ALLOCATION_STATES
-} AllocationState;
+    STEP_NONE,
+    STEP_PENDING,   /* srun runs, and the worker has not yet spoken */
+    STEP_EXAMINING, /* the worker tries out a node that we do not know */
+    STEP_WORKING,
+    STEP_LEAVING, /* we have let go of it */
+} StepState;
 
+typedef struct Allocation Allocation;
+
+/* One srun and its worker. */
 typedef struct {
-    Seat seat; /* first, so that a Seat is its Allocation */
-    Cluster *cluster;
-    AllocationState state;
-    gint64 since_us;  /* when it entered that state, or reached its node while pending */
-    gint64 needed_us; /* when it last had a job or, before it works, when jobs last waited */
-    gint64 free_us;   /* when it last finished a job or had none */
-    int memory_mb;    /* asked of Slurm; 0 if none was */
-    int log;          /* srun's standard error, as a file in memory */
-    off_t log_size;   /* of which `report` tells */
+    Seat seat; /* first, so that a Seat is its Step */
+    Allocation *allocation;
+    StepState state;
+    gint64 since_us; /* when it entered that state, or reached its node while pending */
+    gint64 free_us;  /* when it last finished a job or had none */
+    int log;         /* srun's standard error, as a file in memory */
+    off_t log_size;  /* of which `report` tells */
     SrunReport report;
-} Allocation;
+} Step;
+
+/* The first step asks Slurm for it, and it ends with that step. Further ones overlap the first, so
+ * that jobs can take turns on its cores. */
+struct Allocation {
+    Machine machine; /* first, so that a Machine is its Allocation; its seats are the steps */
+    Cluster *cluster;
+    Step *first;
+    int memory_mb;      /* asked of Slurm; 0 if none was */
+    gint64 started_us;  /* when its first step began to work */
+    gint64 needed_us;   /* when it last had a job or, before it works, when jobs last waited */
+    gint64 retry_at_us; /* after a further step has failed to start */
+};
 
 struct Cluster {
     uv_loop_t *loop;
     const Config *config;
     const SeatEvents *events;
     void *owner;
+    GPtrArray *seats;        /* the pool's list */
     Allocation *allocations; /* config->slurm.workers of them */
     Nodes *nodes;
     Timer *tick;
@@ -48,15 +61,16 @@ struct Cluster {
     bool closing;
 };
 
-/* allocation.c: the life of one worker. */
-void allocation_init(Allocation *allocation, Cluster *cluster, int number);
-void allocation_request(Allocation *allocation);
-/* Follows srun's log, and gives up on a worker that was killed or takes too long to start. */
-void allocation_watch(Allocation *allocation);
-void allocation_release(Allocation *allocation);
+/* step.c: the life of one worker. */
+Step *step_new(Allocation *allocation, SeatKind kind);
+void step_start(Step *step);
+/* Follows srun's log, and gives up on a worker that was killed, that takes too long to start, or
+ * whose allocation is over. */
+void step_watch(Step *step);
+void step_release(Step *step);
 
 /* cluster.c */
 void cluster_note_failure(Cluster *cluster, const char *complaint);
 void cluster_note_success(Cluster *cluster);
-/* An allocation has ended. */
+/* A step has ended. */
 void cluster_note_vacancy(Cluster *cluster);
