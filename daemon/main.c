@@ -95,8 +95,14 @@ static bool serve(const Options *options, GError **error)
     if (!options->socket)
         chmod(socket_folder, 0700);
     umask(0077);
-    return state_folder_claim(state, socket, error) && listener_open(&listener, socket, error) &&
-           server_run(config, state, listener.fd, options->idle_seconds, error);
+    if (!state_folder_claim(state, socket, error))
+        return false;
+    bool served = listener_open(&listener, socket, error) &&
+                  server_run(config, state, listener.fd, options->idle_seconds, error);
+    /* A private daemon's folder stays with its host, so that each host always shows one history. */
+    if (options->state)
+        state_folder_unbind(state);
+    return served;
 }
 
 static Message *handle_job(const Site *site, const Message *request)

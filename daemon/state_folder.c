@@ -21,7 +21,19 @@ bool state_folder_claim(const char *state, const char *socket, GError **error)
         close(fd);
         return fault(error, FAULT_INPUT, "another spind is already using %s", state);
     }
+    g_autofree char *other = places_bind_to_host(state);
+    if (other)
+        return fault(
+            error, FAULT_INPUT,
+            "%s is in use on the host %s; if no spind runs there any more, remove %s/" STATE_HOST,
+            state, other, state);
     if (pwrite(fd, socket, strlen(socket), 0) < 0 || ftruncate(fd, strlen(socket)) != 0)
         g_warning("cannot write to %s: %s", path, g_strerror(errno));
     return true;
+}
+
+void state_folder_unbind(const char *state)
+{
+    g_autofree char *link = g_build_filename(state, STATE_HOST, NULL);
+    unlink(link);
 }

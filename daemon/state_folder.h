@@ -6,3 +6,5 @@
 
 /* Makes the folder private and locks it for the rest of this process's life. */
 bool state_folder_claim(const char *state, const char *socket, GError **error);
+/* Once the database is closed: lets another host that shares the folder claim it. */
+void state_folder_unbind(const char *state);

@@ -1,6 +1,7 @@
 #include "store/db.h"
 
 #include "spind/fault.h"
+#include "spind/places.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,9 +35,14 @@ static void finalize(void *statement)
 Db *db_open(const char *path, bool writable, GError **error)
 {
     g_autoptr(Db) db = g_new0(Db, 1);
-    int mode = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    /* On a shared file system the log's index stays in our memory, and all other processes are
+     * locked out. That lock would not survive a read-only connection. */
+    bool shared = places_is_shared(path);
+    int mode =
+        writable || shared ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     db->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
-    note(db, sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL));
+    note(db, sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX,
+                             shared ? "unix-excl" : NULL));
     sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
     db_script(db, "PRAGMA temp_store = MEMORY");
     return db_check(db, error) ? g_steal_pointer(&db) : NULL;

@@ -10,7 +10,16 @@
 /* In the state folder. A daemon locks it while it runs, and writes its socket's path in it. */
 #define STATE_LOCK "spind.lock"
 
-/* The XDG places of this user's private daemon. */
+/* In a state folder that other hosts can reach: a link whose target names the host that may use it.
+ * Unlike a lock it works on every such file system, and no timeout takes it away. */
+#define STATE_HOST "spind.host"
+
+/* Whether the path, which need not exist yet, is on a file system that other hosts may mount. */
+bool places_is_shared(const char *path);
+/* Gives a shared state folder to this host, or returns the name of the other that has it. */
+char *places_bind_to_host(const char *state);
+
+/* The XDG places of this user's private daemon. In a shared home, each host has its own. */
 char *places_private_state(void);
 char *places_private_socket(void);
 char *places_private_config(void);
