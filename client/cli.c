@@ -1,5 +1,8 @@
 #include "cli.h"
 
+#include "cli_events.h"
+#include "daemon/run_view.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -52,25 +55,16 @@ void cli_clear(Cli *cli)
 
 Client *cli_client(Cli *cli)
 {
-    if (!cli->client)
+    if (!cli->client) {
         cli->client = client_new(cli->socket);
+        cli->client->events = cli_events();
+    }
     return cli->client;
-}
-
-cJSON *cli_run_name(const char *argument, GError **error)
-{
-    guint64 number;
-    if (strcmp(argument, "last") == 0)
-        return cJSON_CreateString(argument);
-    if (g_ascii_string_to_unsigned(argument, 10, 0, G_MAXINT64, &number, NULL))
-        return cJSON_CreateNumber(number);
-    fault(error, FAULT_INPUT, "\"%s\" is not a run: give its number, or \"last\"", argument);
-    return NULL;
 }
 
 Message *cli_run_request(const char *type, const char *argument, GError **error)
 {
-    cJSON *run = cli_run_name(argument, error);
+    cJSON *run = run_view_parse_name(argument, error);
     Message *request = run ? message_new(type) : NULL;
     if (request)
         json_set(request->head, "run", run);

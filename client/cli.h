@@ -39,8 +39,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cli, cli_clear)
 
 /* It connects on first use. */
 Client *cli_client(Cli *cli);
-/* A RUN argument as JSON: a number or "last". */
-cJSON *cli_run_name(const char *argument, GError **error);
 /* A request of this type about the RUN argument. */
 Message *cli_run_request(const char *type, const char *argument, GError **error);
 

@@ -81,3 +81,17 @@ char *moment_display(const char *utc)
     g_autoptr(GDateTime) local = moment ? g_date_time_to_local(moment) : NULL;
     return local ? g_date_time_format(local, "%F %R") : g_strdup(utc);
 }
+
+/* A date alone means the end of that day. An age would be a date in the past, so it is refused. */
+char *moment_parse_due(const char *text, GError **error)
+{
+    bool whole_day = g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d$", text, 0, 0);
+    g_autofree char *time = g_strconcat(text, whole_day ? " 23:59:59" : "", NULL);
+    char *utc = strchr(text, '-') ? moment_parse(time, "--due", NULL) : NULL;
+    if (!utc)
+        fault(error, FAULT_INPUT,
+              "--due: \"%s\" is not a time such as 2027-03-01, '2027-03-01 18:00' or "
+              "2027-03-01T18:00+01:00",
+              text);
+    return utc;
+}

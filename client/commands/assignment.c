@@ -1,7 +1,6 @@
 /* spinctl assignment ACTION */
 #include "commands/assignment.h"
 
-#include "moment.h"
 #include "terminal.h"
 
 #include <string.h>
@@ -11,20 +10,6 @@ static const Command *const ACTIONS[] = {
     &assignment_extend,    &assignment_group,  &assignment_grade, &assignment_release,
     &assignment_unrelease, &assignment_remove,
 };
-
-/* A date alone means the end of that day. An age would be a date in the past, so it is refused. */
-char *assignment_due(const char *text, GError **error)
-{
-    bool whole_day = g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d$", text, 0, 0);
-    g_autofree char *time = g_strconcat(text, whole_day ? " 23:59:59" : "", NULL);
-    char *utc = strchr(text, '-') ? moment_parse(time, "--due", NULL) : NULL;
-    if (!utc)
-        fault(error, FAULT_INPUT,
-              "--due: \"%s\" is not a time such as 2027-03-01, '2027-03-01 18:00' or "
-              "2027-03-01T18:00+01:00",
-              text);
-    return utc;
-}
 
 void assignment_say(const Cli *cli, const cJSON *json, const char *format, ...)
 {

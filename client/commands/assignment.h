@@ -10,7 +10,5 @@ extern const Command assignment_list, assignment_extend, assignment_group;
 /* assignment_marks.c */
 extern const Command assignment_grade, assignment_release, assignment_unrelease;
 
-/* The UTC time of a --due option. */
-char *assignment_due(const char *text, GError **error);
 /* Prints the reply's JSON or, for a person, this line. */
 void assignment_say(const Cli *cli, const cJSON *json, const char *format, ...) G_GNUC_PRINTF(3, 4);

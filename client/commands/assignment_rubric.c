@@ -6,29 +6,9 @@
 #include "grading/rubric_files.h"
 #include "grading/starter.h"
 #include "grading/trial.h"
+#include "moment.h"
 
 #include <math.h>
-
-static cJSON *describe_publication(const char *name, cJSON *trial)
-{
-    cJSON *outcome = cJSON_CreateObject();
-    json_set_text(outcome, "assignment", name);
-    json_set_number(outcome, "exercises", cJSON_GetArraySize(json_get(trial, "exercises")));
-    cJSON *notes = json_set_array(outcome, "notes"), *list = json_set_array(outcome, "public");
-    json_each (exercise, json_get(trial, "exercises")) {
-        cJSON *public = cJSON_DetachItemFromObjectCaseSensitive(exercise, "public");
-        cJSON_AddItemToArray(list, public);
-        json_set(public, "shown", cJSON_DetachItemFromObjectCaseSensitive(public, "task"));
-        json_set_copy(public, "task", json_get(exercise, "task"));
-        g_autofree char *note = g_strdup_printf(
-            "%s: none of its tests runs at hand-in, since they need a file of yours that also "
-            "holds a reference answer, or serves hidden tests and lacks \"show_model\": true",
-            json_text(exercise, "task"));
-        if (json_flag(public, "withheld"))
-            json_append_text(notes, note);
-    }
-    return outcome;
-}
 
 static void print_publication(const cJSON *outcome, const char *due)
 {
@@ -54,7 +34,7 @@ static int add(Cli *cli, GError **error)
         RUN_SETTINGS_OPTIONS(&settings),
         G_OPTION_ENTRY_NULL,
     };
-    if (!cli_parse(cli, entries, 2, 2, error) || (typed && !(due = assignment_due(typed, error))))
+    if (!cli_parse(cli, entries, 2, 2, error) || (typed && !(due = moment_parse_due(typed, error))))
         return EXIT_TROUBLE;
     g_autoptr(Rubric) rubric = rubric_open(cli->args[1], error);
     g_autoptr(Submission) submission =
@@ -68,7 +48,7 @@ static int add(Cli *cli, GError **error)
     rubric_submit(submission, rubric);
     g_autoptr(RunView) view = follow_submission(submission, cli_client(cli), error);
     g_autoptr(cJSON) trial = view ? trial_accept(view, error) : NULL;
-    g_autoptr(cJSON) outcome = trial ? describe_publication(cli->args[0], trial) : NULL;
+    g_autoptr(cJSON) outcome = trial ? trial_publication(cli->args[0], trial) : NULL;
     if (outcome && !cli_print_json(cli, outcome))
         print_publication(outcome, due);
     return EXIT_SUCCESS;

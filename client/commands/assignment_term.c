@@ -1,10 +1,9 @@
 /* spinctl assignment list|extend|group */
 #include "commands/assignment.h"
 
-#include "grading/rubric_files.h"
 #include "grading/student_text.h"
-
-#include <pwd.h>
+#include "grading/terms_request.h"
+#include "moment.h"
 
 static void print_assignment(Page *page, const cJSON *assignment)
 {
@@ -53,31 +52,12 @@ static int list(Cli *cli, GError **error)
     return EXIT_SUCCESS;
 }
 
-/* A uid that has no account goes by its number. */
-static bool add_student(cJSON *students, const char *name, GError **error)
-{
-    guint64 uid = 0;
-    const struct passwd *account = getpwnam(name);
-    if (!account && !g_ascii_string_to_unsigned(name, 10, 0, G_MAXUINT32, &uid, NULL))
-        return fault(error, FAULT_INPUT, "there is no account \"%s\"", name);
-    if (!account)
-        account = getpwuid(uid);
-    cJSON *student = json_append_object(students);
-    json_set_number(student, "uid", account ? account->pw_uid : uid);
-    json_set_text(student, "name", account ? account->pw_name : name);
-    return true;
-}
-
 /* Sets one term for each of the students. The word "none" takes it away. */
 static Message *set_term(Cli *cli, const char *type, const char *key, const char *value,
                          char *const *names, GError **error)
 {
-    g_autoptr(Message) request = assignment_request(type, cli->args[0]);
+    g_autoptr(Message) request = terms_request(type, cli->args[0], (const char *const *)names);
     json_set_text(request->head, key, g_str_equal(value, "none") ? NULL : value);
-    cJSON *students = json_set_array(request->head, "students");
-    for (; *names; names++)
-        if (!add_student(students, *names, error))
-            return NULL;
     return client_call(cli_client(cli), request, error);
 }
 
@@ -94,7 +74,7 @@ static int extend(Cli *cli, GError **error)
     if (!typed)
         return fault(error, FAULT_INPUT, "say until when, such as: --due 2027-03-08");
     bool ends = g_str_equal(typed, "none");
-    g_autofree char *due = ends ? g_strdup(typed) : assignment_due(typed, error);
+    g_autofree char *due = ends ? g_strdup(typed) : moment_parse_due(typed, error);
     g_autoptr(Message) reply =
         due ? set_term(cli, "extend", "due", due, cli->args + 1, error) : NULL;
     g_autofree char *who = g_strjoinv(", ", cli->args + 1);

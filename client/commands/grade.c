@@ -1,7 +1,7 @@
 /* spinctl grade, spinctl marks */
 #include "commands/outcome.h"
 #include "grading/class_run.h"
-#include "grading/dossier.h"
+#include "grading/dossier_text.h"
 #include "grading/rubric_files.h"
 #include "spind/course/answers.h"
 #include "submit/folder.h"

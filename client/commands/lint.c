@@ -4,8 +4,8 @@
 #include "report/diagnostics_text.h"
 #include "spind/formats.h"
 #include "submit/collect.h"
-#include "submit/folder.h"
 #include "submit/left_out.h"
+#include "submit/question.h"
 #include "submit/run_settings.h"
 
 typedef struct {
@@ -21,24 +21,7 @@ static Message *make_request(void *data, guint index)
 {
     const Lint *lint = data;
     const Task *task = lint->tasks->pdata[index];
-    Message *request = message_new("lint");
-    json_set_copy(request->head, "spec", task->bundle->spec);
-    json_set_copy(request->head, "options", lint->options);
-    json_set(request->head, "files", message_add_files(request, task->bundle->files));
-    return request;
-}
-
-/* An editor opens the file from where the command ran. */
-static void add_folder(cJSON *diagnostic, const Task *task)
-{
-    const char *file = json_text_or_empty(diagnostic, "file");
-    bool is_file = files_get(task->bundle->files, file) != NULL;
-    g_autofree char *shown =
-        is_file ? g_strdup(file) : g_strconcat(task_entry(task), ": ", file, NULL);
-    g_autofree char *path = folder_join(task->origin, shown);
-    json_set_text(diagnostic, "file", path);
-    json_each (note, json_get(diagnostic, "notes"))
-        add_folder(note, task);
+    return question_lint(task, lint->options);
 }
 
 static bool take_reply(void *data, guint index, const Message *reply, G_GNUC_UNUSED GError **error)
@@ -58,7 +41,7 @@ static bool take_reply(void *data, guint index, const Message *reply, G_GNUC_UNU
         left_out_add(lint->left_out, task->origin, task_entry(task),
                      "only its form was read; use `spinctl run`", false);
     json_each (diagnostic, found) {
-        add_folder(diagnostic, task);
+        question_place(diagnostic, task);
         if (!g_hash_table_add(lint->seen, json_print(diagnostic)))
             continue;
         ++*(json_is(diagnostic, "severity", "error") ? &lint->errors : &lint->warnings);

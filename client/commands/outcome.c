@@ -9,7 +9,7 @@
 
 RunView *outcome_open(Cli *cli, const char *argument, GError **error)
 {
-    g_autoptr(cJSON) name = cli_run_name(argument, error);
+    g_autoptr(cJSON) name = run_view_parse_name(argument, error);
     return name ? run_view_open(cli_client(cli), name, error) : NULL;
 }
 

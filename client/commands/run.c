@@ -9,6 +9,7 @@
 #include "submit/folder.h"
 #include "submit/left_out.h"
 #include "submit/run_settings.h"
+#include "submit/run_tasks.h"
 #include "submit/watcher.h"
 #include "terminal.h"
 
@@ -74,13 +75,6 @@ static char **paths_of(const Cli *cli, const Options *options)
     return g_strv_builder_end(paths);
 }
 
-/* Only a worker knows a task's tests, but the pattern's literal start can rule the task out. */
-static bool may_match(const char *glob, const char *task)
-{
-    g_autofree char *start = g_strconcat(task, "/", NULL);
-    return !glob || strncmp(glob, start, MIN(strcspn(glob, "*?["), strlen(start))) == 0;
-}
-
 static bool is_report(const Options *options, const char *origin, const char *name)
 {
     for (char **report = options->reports; report && *report; report++) {
@@ -129,19 +123,8 @@ static bool add_tasks(Submission *submission, const Cli *cli, const Options *opt
         g_propagate_error(error, g_error_copy(collection->failure));
         return false;
     }
-    bool any = false;
-    for (guint i = 0; i < tasks->len; i++) {
-        const Task *task = tasks->pdata[i];
-        if (may_match(options->settings.test, task->name)) {
-            if (!any && left_out->len > 0)
-                json_set(task->bundle->spec, "left_out", left_out_json(left_out));
-            submission_add(submission, task->name, task->bundle->spec, task->bundle->files);
-            any = true;
-        }
-    }
     if (tasks->len > 0)
-        return any || fault(error, FAULT_INPUT, "nothing to check: no TASK/TEST matches \"%s\"",
-                            options->settings.test);
+        return run_tasks_submit(submission, tasks, left_out, options->settings.test, error);
     for (guint i = 0; i < MIN(left_out->len, MOST_COMPLAINTS); i++) {
         const LeftOut *entry = left_out->pdata[i];
         terminal_complain("left out %s: %s", entry->file, entry->reason);

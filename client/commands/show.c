@@ -8,7 +8,7 @@
 static int wait_for_run(Cli *cli, GError **error)
 {
     g_autoptr(cJSON) run =
-        cli_parse(cli, NULL, 1, 1, error) ? cli_run_name(cli->args[0], error) : NULL;
+        cli_parse(cli, NULL, 1, 1, error) ? run_view_parse_name(cli->args[0], error) : NULL;
     interrupt_catch();
     return run ? outcome_await(cli, run, FOLLOW_ONLY, error) : EXIT_TROUBLE;
 }

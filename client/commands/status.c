@@ -1,25 +1,8 @@
 /* spinctl status */
 #include "cli.h"
+#include "daemon/server_status.h"
 #include "report/run_text.h"
 #include "report/search_text.h"
-
-#define MOST_RUNS 50
-
-/* The daemon lists runs by number; the first few are worth a summary each. */
-static bool describe_runs(Client *client, cJSON *runs, GError **error)
-{
-    int described = 0;
-    json_each (run, runs) {
-        if (described++ == MOST_RUNS)
-            break;
-        g_autoptr(RunView) view = run_view_open(client, json_get(run, "run"), error);
-        if (!view)
-            return false;
-        json_each (field, view->summary)
-            json_set_copy(run, field->string, field);
-    }
-    return true;
-}
 
 static void add_cluster(Page *page, const cJSON *cluster)
 {
@@ -67,8 +50,8 @@ static void add_runs(Page *page, const cJSON *status)
         page_add(page, PLAIN, "%s: ", json_text(run, "user"));
         run_text_summary(page, run);
     }
-    if (cJSON_GetArraySize(runs) > MOST_RUNS)
-        page_line(page, DIM, "and %d more runs", cJSON_GetArraySize(runs) - MOST_RUNS);
+    if (cJSON_GetArraySize(runs) > STATUS_DESCRIBED_RUNS)
+        page_line(page, DIM, "and %d more runs", cJSON_GetArraySize(runs) - STATUS_DESCRIBED_RUNS);
     if (json_int(others, "runs", 0))
         page_line(page, PLAIN, "other users: %.0f runs, %.0f jobs", json_number(others, "runs", 0),
                   json_number(others, "jobs", 0));
@@ -78,11 +61,8 @@ static int show_status(Cli *cli, GError **error)
 {
     if (!cli_parse(cli, NULL, 0, 0, error))
         return EXIT_TROUBLE;
-    g_autoptr(Message) request = message_new("status");
-    g_autoptr(Message) reply = client_call(cli_client(cli), request, error);
-    cJSON *status = reply ? json_get(reply->head, "status") : NULL;
-    if (!status || !describe_runs(cli_client(cli), json_get(status, "runs"), error) ||
-        cli_print_json(cli, status))
+    g_autoptr(cJSON) status = server_status(cli_client(cli), error);
+    if (!status || cli_print_json(cli, status))
         return EXIT_SUCCESS;
 
     g_auto(Page) page = page_for_stdout();

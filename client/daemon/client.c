@@ -1,10 +1,8 @@
 #include "daemon/client.h"
 
 #include "daemon/private_daemon.h"
-#include "interrupt.h"
 #include "spind/fault.h"
 #include "spind/places.h"
-#include "terminal.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -29,8 +27,27 @@ Client *client_new(const char *socket)
     if (!socket || !*socket)
         socket = service_is_installed() ? SYSTEM_SOCKET : NULL;
     Client *client = g_new(Client, 1);
-    *client = (Client){g_strdup(socket), .fd = -1, .wake_fd = -1};
+    *client = (Client){.socket = g_strdup(socket), .fd = -1, .wake_fd = -1};
     return client;
+}
+
+Client *client_twin(const Client *client)
+{
+    Client *twin = g_memdup2(client, sizeof *client);
+    twin->socket = g_strdup(client->socket);
+    twin->acts_for = g_strdup(client->acts_for);
+    twin->fd = -1;
+    return twin;
+}
+
+void client_notice(const Client *client, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    if (client->events.notice)
+        client->events.notice(text);
 }
 
 static void disconnect(Client *client)
@@ -44,20 +61,34 @@ void client_free(Client *client)
 {
     disconnect(client);
     g_free(client->socket);
+    g_free(client->acts_for);
     g_free(client);
+}
+
+static bool name_user(Client *client, GError **error)
+{
+    g_autoptr(Message) request = message_new("act");
+    json_set_text(request->head, "user", client->acts_for);
+    message_send(client->fd, request, NULL);
+    g_autoptr(Message) reply = client_receive(client, error);
+    const cJSON *refusal = reply ? json_get(reply->head, "error") : NULL;
+    if (refusal && !json_to_fault(refusal, error))
+        disconnect(client);
+    return client->fd >= 0;
 }
 
 static bool connect_once(Client *client, GError **error)
 {
-    if (client->fd < 0)
-        client->fd = client->socket ? places_connect(client->socket, error)
-                                    : private_daemon_connect(!client->never_start, error);
-    return client->fd >= 0;
+    if (client->fd >= 0)
+        return true;
+    client->fd = client->socket ? places_connect(client->socket, error)
+                                : private_daemon_connect(!client->never_start, error);
+    return client->fd >= 0 && (!client->acts_for || name_user(client, error));
 }
 
 static bool is_interrupted(const Client *client, GError **error)
 {
-    return client->interruptible && interrupt_came() &&
+    return client->interruptible && client->events.is_cancelled && client->events.is_cancelled() &&
            !fault(error, FAULT_CANCELLED, "interrupted");
 }
 
@@ -125,12 +156,13 @@ Message *client_call_all(Client *client, Message *const *requests, size_t count,
             const cJSON *refusal = json_get(reply->head, "error");
             return !refusal || json_to_fault(refusal, error) ? g_steal_pointer(&reply) : NULL;
         }
-        if (!g_error_matches(failure, FAULT, FAULT_UNAVAILABLE) || attempt == MOST_RECONNECTIONS) {
+        if (!g_error_matches(failure, FAULT, FAULT_UNAVAILABLE) || client->never_reconnect ||
+            attempt == MOST_RECONNECTIONS) {
             g_propagate_error(error, failure);
             return NULL;
         }
         if (attempt == 0)
-            terminal_complain("%s; reconnecting", failure->message);
+            client_notice(client, "%s; reconnecting", failure->message);
         g_error_free(failure);
         if (!reconnect(client, error))
             return NULL;
@@ -140,4 +172,11 @@ Message *client_call_all(Client *client, Message *const *requests, size_t count,
 Message *client_call(Client *client, const Message *request, GError **error)
 {
     return client_call_all(client, (Message *const *)&request, 1, error);
+}
+
+cJSON *client_ask(Client *client, Message *request, GError **error)
+{
+    g_autoptr(Message) reply = client_call(client, request, error);
+    message_free(request);
+    return reply ? g_steal_pointer(&reply->head) : NULL;
 }

@@ -10,7 +10,7 @@ static bool call_rest(const Client *model, const FanOut *calls, guint *done, GEr
 {
     g_autoptr(GPtrArray) clients = g_ptr_array_new_with_free_func((GDestroyNotify)client_free);
     for (int i = 0; i < CONNECTIONS; i++)
-        g_ptr_array_add(clients, client_new(model->socket));
+        g_ptr_array_add(clients, client_twin(model));
     for (guint asked = *done; *done < calls->count; ++*done) {
         for (; asked < MIN(calls->count, *done + CONNECTIONS); asked++) {
             g_autoptr(Message) request = calls->make_request(calls->data, asked);

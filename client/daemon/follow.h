@@ -1,15 +1,15 @@
-/* Waits for a run to end, with a progress bar where standard error is a terminal. */
+/* Waits for a run to end, and tells the client's events of its progress. */
 #pragma once
 
 #include "daemon/run_view.h"
 #include "daemon/submission.h"
 
 typedef enum {
-    FOLLOW_ONLY,      /* Ctrl-C stops following, with an error that says the run goes on */
-    FOLLOW_OR_CANCEL, /* Ctrl-C cancels the run */
+    FOLLOW_ONLY,      /* cancelling stops following, with an error that says the run goes on */
+    FOLLOW_OR_CANCEL, /* it cancels the run */
 } FollowMode;
 
-/* Call interrupt_catch first: before submitting, if the run is to be cancelled by Ctrl-C. */
+/* Allow cancelling first: before submitting, if it is to cancel the run. */
 bool follow_run(RunView *view, FollowMode mode, GError **error);
-/* Sends the submission and returns its ended run. Ctrl-C cancels it, which is an error. */
+/* Sends the submission and returns its ended run. A cancelled one is an error. */
 RunView *follow_submission(Submission *submission, Client *client, GError **error);

@@ -2,7 +2,20 @@
 
 #include "spind/fault.h"
 
+#include <string.h>
+
 #define EVIDENCE_BATCH 500
+
+cJSON *run_view_parse_name(const char *argument, GError **error)
+{
+    guint64 number;
+    if (strcmp(argument, "last") == 0)
+        return cJSON_CreateString(argument);
+    if (g_ascii_string_to_unsigned(argument, 10, 0, G_MAXINT64, &number, NULL))
+        return cJSON_CreateNumber(number);
+    fault(error, FAULT_INPUT, "\"%s\" is not a run: give its number, or \"last\"", argument);
+    return NULL;
+}
 
 Message *run_view_request(const RunView *view, const char *type)
 {

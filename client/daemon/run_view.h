@@ -4,7 +4,7 @@
 
 #include "daemon/client.h"
 
-typedef struct {
+typedef struct RunView {
     Client *client;
     gint64 id;
     cJSON *summary;
@@ -13,6 +13,8 @@ typedef struct {
     GHashTable *tasks_by_id;
 } RunView;
 
+/* What a user calls a run, as JSON: a number or "last". */
+cJSON *run_view_parse_name(const char *argument, GError **error);
 /* `name` is a number or "last". Only the summary is fetched. */
 RunView *run_view_open(Client *client, const cJSON *name, GError **error);
 void run_view_free(RunView *view);

@@ -1,9 +1,7 @@
-/* All the evidence behind one student's marks, as for an appeal. */
+/* One student's marks, with their files and all the evidence. For staff. */
 #pragma once
 
-#include "cli.h"
 #include "daemon/run_view.h"
 
-/* Prints each mark with the reference and, for a model, the counterexamples. `task` may be NULL;
- * otherwise only that exercise is shown, with the files that were checked. */
-bool dossier_print(Cli *cli, RunView *view, const char *student, const char *task, GError **error);
+/* A gradebook with this student alone and, unless `task` is NULL, that exercise alone. */
+cJSON *dossier_load(RunView *view, const char *student, const char *task, GError **error);

@@ -2,9 +2,8 @@
 
 #include "class/marks_csv.h"
 #include "gradebook/gradebook.h"
+#include "grading/class_files.h"
 #include "grading/class_text.h"
-#include "grading/student_text.h"
-#include "report/html/pages.h"
 
 #include <errno.h>
 
@@ -35,35 +34,22 @@ static bool write_csv(const char *path, const cJSON *book, GError **error)
     return write_text(path, text, error);
 }
 
+static bool write_folder(void *root, G_GNUC_UNUSED const char *below, Files *files, GError **error)
+{
+    return files_write(files, root, error);
+}
+
 static bool write_feedback(const char *folder, const RunView *view, GError **error)
 {
-    g_autoptr(cJSON) book = gradebook_load(view, NULL, BOOK_DISCLOSED, error);
-    if (!book)
-        return false;
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return fault(error, FAULT_INPUT, "%s: %s", folder, g_strerror(errno));
-    json_each (student, json_get(book, "students")) {
-        g_auto(Page) page = page_for_file();
-        student_text(&page, book, student);
-        g_autofree char *path = g_strdup_printf("%s/%s.txt", folder, json_text(student, "student"));
-        g_autofree char *html_path =
-            g_strdup_printf("%s/%s.html", folder, json_text(student, "student"));
-        g_autoptr(GString) html = pages_feedback(book, student);
-        if (!write_text(path, page.text, error) || !write_text(html_path, html, error))
-            return false;
-    }
-    return true;
+    return class_files_feedback(view, write_folder, (void *)folder, error);
 }
 
 static bool write_sheet(const Output *output, cJSON *book, GError **error)
 {
-    json_each (student, json_get(book, "students")) {
-        g_auto(Page) page = page_for_file();
-        student_text_summary(&page, student);
-        json_set_text(student, "feedback", page.text->str);
-    }
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) text = sheet_fill(output->sheet, book, notes);
+    g_autoptr(GString) text = class_files_sheet(output->sheet, book, notes);
     g_autofree char *stem = path_without_extension(output->sheet_path);
     g_autofree char *path = g_strconcat(stem, "-filled.csv", NULL);
     if (!write_text(path, text, error))

@@ -11,5 +11,7 @@ Submission *trial_submission(const char *type, const RunSettings *settings, cons
 
 /* What the ended run's trial found: see the request `trial` in docs/protocol.md. */
 cJSON *trial_fetch(const RunView *view, GError **error);
-/* The same, but it prints the flaws and fails if the rubric was refused. */
+/* The same, but it gives notice of the flaws and fails if the rubric was refused. */
 cJSON *trial_accept(const RunView *view, GError **error);
+/* What students get of the assignment that an accepted trial published. It takes from `trial`. */
+cJSON *trial_publication(const char *name, cJSON *trial);

@@ -1,6 +1,5 @@
 #include "report/html/pages.h"
 
-#include "report/html/document.h"
 #include "report/html/page_data.h"
 
 static cJSON *new_page(const char *page, const cJSON *run)
@@ -10,42 +9,43 @@ static cJSON *new_page(const char *page, const cJSON *run)
     return page_data_pick(data, run, PAGE_KEYS("run", "state", "created_at"));
 }
 
-static GString *staff_page(RunView *view, cJSON *data, GError **error)
+static cJSON *staff_page(RunView *view, cJSON *data, GError **error)
 {
     cJSON *timeline = page_data_timeline(view, error);
-    if (!timeline)
+    if (!timeline) {
+        cJSON_Delete(data);
         return NULL;
+    }
     json_set(data, "timeline", timeline);
     page_data_pick(data, view->summary, PAGE_KEYS("user", "label", "finished_at", "pending"));
     page_data_pick(data, json_get(view->summary, "options"), PAGE_KEYS("direct"));
-    return document_html(data);
+    return data;
 }
 
-GString *pages_run(RunView *view, GError **error)
+cJSON *pages_run(RunView *view, GError **error)
 {
     cJSON *tasks = page_data_tasks(view, error);
     if (!tasks)
         return NULL;
-    g_autoptr(cJSON) data = new_page("run", view->summary);
+    cJSON *data = new_page("run", view->summary);
     json_set(data, "tasks", tasks);
     if (run_view_left_out(view))
         json_set_copy(data, "left_out", run_view_left_out(view));
     return staff_page(view, data, error);
 }
 
-GString *pages_class(RunView *view, const cJSON *book, GError **error)
+cJSON *pages_class(RunView *view, const cJSON *book, GError **error)
 {
-    g_autoptr(cJSON) data = new_page("class", book);
+    cJSON *data = new_page("class", book);
     page_data_pick(data, book,
                    PAGE_KEYS("course", "previous", "max", "exercises", "students", "changes",
                              "attention", "similar"));
     return staff_page(view, data, error);
 }
 
-GString *pages_feedback(const cJSON *book, const cJSON *student)
+cJSON *pages_feedback(const cJSON *book, const cJSON *student)
 {
-    g_autoptr(cJSON) data =
-        page_data_pick(new_page("feedback", book), book, PAGE_KEYS("exercises"));
+    cJSON *data = page_data_pick(new_page("feedback", book), book, PAGE_KEYS("exercises"));
     cJSON_AddItemReferenceToObject(data, "student", (cJSON *)student);
-    return document_html(data);
+    return data;
 }

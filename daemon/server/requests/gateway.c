@@ -20,7 +20,9 @@ static gint64 find_student(Db *db, const cJSON *student)
 {
     gint64 given = json_int(student, "uid", NO_UID);
     bool bare = json_flag(student, "bare");
-    gint64 uid = users_find(db, json_text_or_empty(student, "name"), bare ? NO_UID : given);
+    gint64 uid = users_find(db, json_text(student, "typed"), NO_UID);
+    if (uid == NO_UID)
+        uid = users_find(db, json_text_or_empty(student, "name"), bare ? NO_UID : given);
     return uid == NO_UID && users_has(db, given) ? given : uid;
 }
 
