@@ -16,16 +16,18 @@ function searchProgress({ states, rate, depth, memory_mb: memory, cores, hunting
 }
 
 // Shows the run's progress in `container`, with a button that cancels it. Resolves to its summary
-// once it has ended; a run that ends at once leaves the container as it is.
-async function followRun(run, container, signal) {
+// once it has ended, `withPage` also to the data of its report as `page`. A run that ends at once
+// leaves the container as it is.
+async function followRun(run, container, signal, withPage) {
+  const path = `runs/${run}/progress?${queryString({ ms: PROGRESS_MS, page: withPage && 1 })}`;
   const headline = html('strong');
   const bar = html('progress', { 'aria-label': 'Progress' });
   const details = html('div.searches');
   const cancel = actionButton('Cancel', () => api(`runs/${run}/cancel`, {}));
   const card = html('div.card.progress', html('div', headline, cancel), bar, details);
   for (;;) {
-    const { summary, searches } = await api(`runs/${run}/progress?ms=${PROGRESS_MS}`, null, signal);
-    if (summary.finished_at) return summary;
+    const { summary, searches, page } = await api(path, null, signal);
+    if (summary.finished_at) return { ...summary, page };
     const done = sum(Object.values(summary.counts), (count) => count);
     headline.textContent =
       summary.state === 'queued'

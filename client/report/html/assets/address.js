@@ -19,15 +19,18 @@ function finishRewriting() {
   rewriting.pending = null;
 }
 
-// Back will return to the present address. Neither this nor the next draws anything.
+// Back will return to the present address. Neither this nor the next draws anything; each is an
+// 'addressed' event.
 function pushAddress(changes) {
   finishRewriting();
   const next = addressWith(changes);
   if (next !== addressWith({})) history.pushState(null, '', next);
+  announce(window, 'addressed');
 }
 
 function rewriteAddress(changes) {
   rewriting.pending = addressWith(changes);
+  announce(window, 'addressed');
   clearTimeout(rewriting.timer);
   if (rewriting.recent >= REWRITES.most) {
     rewriting.timer = setTimeout(finishRewriting, REWRITES.thenAfterMs);

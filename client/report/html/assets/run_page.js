@@ -37,8 +37,7 @@ function entryLabel({ task, result }, context = task.name) {
   return result.test ? [html('span.context', `${context} / `), result.test] : task.name;
 }
 
-// `wanted` has the `entry` and the `step` that the address names; without those, the number of
-// failures that are `opened` at first.
+// `wanted` has the `entry` and the `step` that the address names.
 function entryRow(entry, label, open, wanted) {
   const isWanted = entry === wanted.entry;
   const opens = wanted.entry ? isWanted : open;
@@ -86,8 +85,7 @@ function rowListTo(place, items, size, draw) {
 }
 
 function troubleSection(entries, wanted) {
-  const opened = wanted.opened ?? OPEN_AT_FIRST;
-  const draw = (entry, i) => entryRow(entry, entryLabel(entry), i < opened, wanted);
+  const draw = (entry, i) => entryRow(entry, entryLabel(entry), i < OPEN_AT_FIRST, wanted);
   return section(
     'Failures and errors',
     number(entries.length),

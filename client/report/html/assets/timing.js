@@ -101,14 +101,19 @@ function timingPicture(trace, layout, from) {
   );
 }
 
-function timingDiagram(trace) {
+// A diagram whose trace can change. `overlay(layout, from)` may add to each picture.
+function timingView(overlay) {
+  let trace;
   let layout;
   let from;
-  const canvas = html('div');
+  const canvas = html('div.canvas');
   const position = html('span');
   const show = (start) => {
-    from = clamp(start, layout.first, layout.end - layout.count);
-    fill(canvas, timingPicture(trace, layout, from));
+    if (!trace || !canvas.clientWidth) return;
+    layout = timingLayout(trace, canvas.clientWidth);
+    const wanted = start ?? (trace.moment ?? 0) - Math.floor(layout.count / 3);
+    from = clamp(wanted, layout.first, layout.end - layout.count);
+    fill(canvas, timingPicture(trace, layout, from), overlay?.(layout, from));
     position.textContent =
       `t=${from} to ${from + layout.count - 1} of ` +
       `${counted(trace.length, 'moment')}; the loop starts at t=${trace.loop}`;
@@ -120,17 +125,27 @@ function timingDiagram(trace) {
     button('Later ›', () => show(from + layout.count)),
     position,
   );
-  onWidth(canvas, (width) => {
-    layout = timingLayout(trace, width);
-    show((trace.moment ?? 0) - Math.floor(layout.count / 3));
-  });
+  onWidth(canvas, () => show());
   const onkeydown = (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!by || pager.hidden || event.altKey || event.metaKey) return;
+    if (!by || pager.hidden || event.altKey || event.metaKey || event.defaultPrevented) return;
     event.preventDefault();
     show(from + by);
   };
-  return html('figure.timing', { onkeydown }, canvas, pager);
+  return {
+    element: html('figure.timing', { onkeydown }, canvas, pager),
+    draw(next) {
+      trace = next;
+      show(from);
+    },
+    reveal: (moment) => layout && show(clamp(from, moment - layout.count + 1, moment)),
+  };
+}
+
+function timingDiagram(trace) {
+  const view = timingView();
+  view.draw(trace);
+  return view.element;
 }
 
 // A witness lists states; a diagram wants rows.
