@@ -32,8 +32,10 @@ pkg_check_modules(SHARED REQUIRED IMPORTED_TARGET glib-2.0>=2.70 libcjson libzst
 pkg_check_modules(DAEMON REQUIRED IMPORTED_TARGET libuv>=1.44 sqlite3>=3.38
                   libsystemd libseccomp)
 pkg_check_modules(CLIENT REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(WEB REQUIRED IMPORTED_TARGET libmicrohttpd libsystemd libseccomp)
 
 include(cmake/Parts.cmake)
+include(cmake/WebAssets.cmake)
 
 # Both programs live on small JSON nodes, which mimalloc serves faster than the C library does.
 spind_part(common -Wl,--push-state,--no-as-needed,-lmimalloc,--pop-state PkgConfig::SHARED m)
@@ -45,6 +47,13 @@ spind_part(client common PkgConfig::CLIENT csv)
 
 spind_program(spind daemon)
 spind_program(spinctl client)
+# A program of its own, or loading the HTTP library would slow the start of every command.
+file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS web/*.c)
+add_executable(spind-web ${web_sources})
+target_include_directories(spind-web PRIVATE web)
+target_link_libraries(spind-web PRIVATE client PkgConfig::WEB)
+spind_web_assets(spind-web)
+add_dependencies(spinctl spind-web)
 
 include(cmake/Install.cmake)
 

@@ -1,7 +1,6 @@
 #include "cli.h"
 
 #include "cli_events.h"
-#include "daemon/run_view.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -60,15 +59,6 @@ Client *cli_client(Cli *cli)
         cli->client->events = cli_events();
     }
     return cli->client;
-}
-
-Message *cli_run_request(const char *type, const char *argument, GError **error)
-{
-    cJSON *run = run_view_parse_name(argument, error);
-    Message *request = run ? message_new(type) : NULL;
-    if (request)
-        json_set(request->head, "run", run);
-    return request;
 }
 
 bool cli_print_json(const Cli *cli, const cJSON *value)

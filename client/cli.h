@@ -39,8 +39,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cli, cli_clear)
 
 /* It connects on first use. */
 Client *cli_client(Cli *cli);
-/* A request of this type about the RUN argument. */
-Message *cli_run_request(const char *type, const char *argument, GError **error);
 
 /* Prints the value if --json was given, and says whether it was. */
 bool cli_print_json(const Cli *cli, const cJSON *value);

@@ -9,8 +9,8 @@ add_custom_command(OUTPUT "${spinctl_page}"
   WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}" VERBATIM)
 add_custom_target(manual ALL DEPENDS "${spinctl_page}")
 
-# spinctl looks for spind beside itself.
-install(TARGETS spind spinctl)
+# spinctl looks for the other two beside itself.
+install(TARGETS spind spinctl spind-web)
 install(FILES systemd/spind.service systemd/spind.socket DESTINATION lib/systemd/system)
 install(FILES systemd/spind.sysusers DESTINATION lib/sysusers.d RENAME spind.conf)
 install(FILES packaging/apparmor-profile DESTINATION "${CMAKE_INSTALL_DATADIR}/spind")

@@ -60,6 +60,13 @@ char *places_private_config(void)
     return g_build_filename(g_get_user_config_dir(), "spind", "spind.json", NULL);
 }
 
+char *places_program(const char *name)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(self ? self : ".");
+    return g_build_filename(folder, name, NULL);
+}
+
 bool places_address(const char *path, struct sockaddr_un *address, GError **error)
 {
     *address = (struct sockaddr_un){.sun_family = AF_UNIX};

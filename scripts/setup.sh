@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libuv1-dev libcjson-dev libsqlite3-dev
   libglib2.0-dev libzstd-dev libarchive-dev libcsv-dev libsystemd-dev libseccomp-dev
-  libmimalloc-dev spin tcc bubblewrap)
+  libmimalloc-dev libmicrohttpd-dev libjs-codemirror spin tcc bubblewrap)
 
 # install_packages [MORE...]
 install_packages() {

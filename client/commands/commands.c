@@ -7,13 +7,14 @@ extern const Command command_backup, command_prune;
 extern const Command command_status, command_cancel, command_priority, command_doctor, command_stop;
 extern const Command command_grade, command_marks, command_override, command_confirm,
     command_adjust;
-extern const Command command_assignment, command_handin, command_feedback;
+extern const Command command_assignment, command_handin, command_feedback, command_web;
 
 /* clang-format off */
 const Command *const COMMANDS[] = {
     &command_run,
     &command_submit,
     &command_wait,
+    &command_web,
     &command_lint,
     &command_simulate,
     &command_show,

@@ -1,5 +1,6 @@
 /* spinctl cancel, spinctl priority, spinctl stop */
 #include "cli.h"
+#include "daemon/run_view.h"
 
 #include <poll.h>
 #include <stdio.h>
@@ -11,8 +12,9 @@
 
 static int cancel(Cli *cli, GError **error)
 {
-    g_autoptr(Message) request =
-        cli_parse(cli, NULL, 1, 1, error) ? cli_run_request("cancel", cli->args[0], error) : NULL;
+    g_autoptr(Message) request = cli_parse(cli, NULL, 1, 1, error)
+                                     ? run_view_named_request("cancel", cli->args[0], error)
+                                     : NULL;
     g_autoptr(Message) reply = request ? client_call(cli_client(cli), request, error) : NULL;
     if (reply && !cli_print_json(cli, reply->head))
         printf("run %" G_GINT64_FORMAT " %s\n", json_int(reply->head, "run", 0),
@@ -35,7 +37,7 @@ static int set_priority(Cli *cli, GError **error)
     gint64 level;
     if (!cli_parse(cli, NULL, 2, 2, error) || !read_level(cli->args[1], &level, error))
         return EXIT_TROUBLE;
-    g_autoptr(Message) request = cli_run_request("priority", cli->args[0], error);
+    g_autoptr(Message) request = run_view_named_request("priority", cli->args[0], error);
     if (!request)
         return EXIT_TROUBLE;
     json_set_number(request->head, "priority", level);

@@ -28,30 +28,17 @@ static bool take_reply(void *data, guint index, const Message *reply, G_GNUC_UNU
 {
     Lint *lint = data;
     const Task *task = lint->tasks->pdata[index];
-    g_autoptr(cJSON) found = cJSON_CreateArray();
-    json_each (diagnostic, json_get(reply->head, "diagnostics"))
-        cJSON_AddItemToArray(found, cJSON_Duplicate(diagnostic, true));
-    if (json_get(reply->head, "error")) {
-        cJSON *failure = json_append_object(found);
-        json_set_text(failure, "severity", "error");
-        json_set_copy(failure, "message", json_get(json_get(reply->head, "error"), "detail"));
-        json_set_text(failure, "file", task_entry(task));
-    }
     if (json_flag(reply->head, "partial"))
         left_out_add(lint->left_out, task->origin, task_entry(task),
                      "only its form was read; use `spinctl run`", false);
-    json_each (diagnostic, found) {
-        question_place(diagnostic, task);
-        if (!g_hash_table_add(lint->seen, json_print(diagnostic)))
-            continue;
-        ++*(json_is(diagnostic, "severity", "error") ? &lint->errors : &lint->warnings);
-        cJSON_AddItemToArray(lint->diagnostics, cJSON_Duplicate(diagnostic, true));
-    }
+    question_add_diagnostics(reply->head, task, lint->seen, lint->diagnostics);
     return true;
 }
 
-static void print(const Cli *cli, const Lint *lint, cJSON *json)
+static void print(const Cli *cli, Lint *lint, cJSON *json)
 {
+    json_each (diagnostic, lint->diagnostics)
+        ++*(json_is(diagnostic, "severity", "error") ? &lint->errors : &lint->warnings);
     json_set_number(json, "errors", lint->errors);
     json_set_number(json, "warnings", lint->warnings);
     json_set(json, "left_out", left_out_json(lint->left_out));

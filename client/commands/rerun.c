@@ -12,8 +12,9 @@ static int rerun(Cli *cli, GError **error)
         RUN_SETTINGS_OPTIONS(&settings),
         G_OPTION_ENTRY_NULL,
     };
-    g_autoptr(Message) request =
-        cli_parse(cli, entries, 1, 1, error) ? cli_run_request("rerun", cli->args[0], error) : NULL;
+    g_autoptr(Message) request = cli_parse(cli, entries, 1, 1, error)
+                                     ? run_view_named_request("rerun", cli->args[0], error)
+                                     : NULL;
     if (!request || !run_settings_write(&settings, request->head, error))
         return EXIT_TROUBLE;
     g_autofree char *token = g_uuid_string_random();

@@ -77,7 +77,7 @@ static bool name_user(Client *client, GError **error)
     return client->fd >= 0;
 }
 
-static bool connect_once(Client *client, GError **error)
+bool client_connect(Client *client, GError **error)
 {
     if (client->fd >= 0)
         return true;
@@ -98,7 +98,7 @@ static bool reconnect(Client *client, GError **error)
     while (!is_interrupted(client, error)) {
         g_usleep(RECONNECT_NAP_US);
         bool last_try = !client->socket || g_get_monotonic_time() > give_up;
-        if (connect_once(client, last_try ? error : NULL) || last_try)
+        if (client_connect(client, last_try ? error : NULL) || last_try)
             break;
     }
     return client->fd >= 0;
@@ -106,7 +106,7 @@ static bool reconnect(Client *client, GError **error)
 
 bool client_send(Client *client, const Message *request, GError **error)
 {
-    if (!connect_once(client, error))
+    if (!client_connect(client, error))
         return false;
     /* A daemon that refuses a message hangs up early, and its reason is still there to read. */
     message_send(client->fd, request, NULL);
@@ -147,7 +147,7 @@ static Message *exchange(Client *client, Message *const *requests, size_t count,
 
 Message *client_call_all(Client *client, Message *const *requests, size_t count, GError **error)
 {
-    if (!connect_once(client, error))
+    if (!client_connect(client, error))
         return NULL;
     for (int attempt = 0;; attempt++) {
         GError *failure = NULL;

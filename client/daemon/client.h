@@ -37,6 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
 
 void client_notice(const Client *client, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A call does this itself. */
+bool client_connect(Client *client, GError **error);
 /* The reply. A reply that holds an error becomes *error. */
 Message *client_call(Client *client, const Message *request, GError **error);
 /* Takes the request, and returns the reply's head. */

@@ -26,13 +26,6 @@ static int try_connect(const char *state, GError **error)
     return fd >= 0 ? fd : places_connect(usual, error);
 }
 
-static char *find_daemon(void)
-{
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self ? self : ".");
-    return g_build_filename(folder, "spind", NULL);
-}
-
 static void detach(G_GNUC_UNUSED void *unused)
 {
     setsid();
@@ -40,7 +33,7 @@ static void detach(G_GNUC_UNUSED void *unused)
 
 static bool spawn(int log_fd, GPid *pid, GError **error)
 {
-    g_autofree char *program = find_daemon();
+    g_autofree char *program = places_program("spind");
     g_autofree char *config = places_private_config();
     bool configured = g_file_test(config, G_FILE_TEST_EXISTS);
     char *argv[] = {program, "--exit-idle", IDLE_SECONDS, configured ? "--config" : NULL,

@@ -17,6 +17,15 @@ cJSON *run_view_parse_name(const char *argument, GError **error)
     return NULL;
 }
 
+Message *run_view_named_request(const char *type, const char *argument, GError **error)
+{
+    cJSON *run = run_view_parse_name(argument, error);
+    Message *request = run ? message_new(type) : NULL;
+    if (request)
+        json_set(request->head, "run", run);
+    return request;
+}
+
 Message *run_view_request(const RunView *view, const char *type)
 {
     Message *request = message_new(type);

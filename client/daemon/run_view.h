@@ -46,3 +46,5 @@ const cJSON *run_view_left_out(const RunView *view);
 char *run_view_name_of(const cJSON *result);
 /* A request of this type about the run. */
 Message *run_view_request(const RunView *view, const char *type);
+/* The same for a run that is not open, as a user names it. */
+Message *run_view_named_request(const char *type, const char *argument, GError **error);

@@ -70,13 +70,23 @@ Message *assignment_request(const char *type, const char *name)
     return request;
 }
 
-Rubric *rubric_fetch_public(Client *client, const char *assignment, GError **error)
+static Rubric *fetch(Client *client, const char *type, const char *assignment, GError **error)
 {
-    g_autoptr(Message) request = assignment_request("assignment", assignment);
+    g_autoptr(Message) request = assignment_request(type, assignment);
     g_autoptr(Message) reply = client_call(client, request, error);
     g_autoptr(Files) files =
         reply ? message_files(reply, json_get(reply->head, "files"), error) : NULL;
     return files ? rubric_new(files, json_get(reply->head, "exercises"), error) : NULL;
+}
+
+Rubric *rubric_fetch_public(Client *client, const char *assignment, GError **error)
+{
+    return fetch(client, "assignment", assignment, error);
+}
+
+Rubric *rubric_fetch_whole(Client *client, const char *assignment, GError **error)
+{
+    return fetch(client, "rubric", assignment, error);
 }
 
 static void submit_holder(Submission *submission, const char *name, cJSON *spec, Files *files)

@@ -7,6 +7,7 @@
 Rubric *rubric_open(const char *path, GError **error);
 /* What students get of an assignment's rubric. */
 Rubric *rubric_fetch_public(Client *client, const char *assignment, GError **error);
+Rubric *rubric_fetch_whole(Client *client, const char *assignment, GError **error);
 
 /* Adds the task that has a worker read the rubric. It must be the submission's first. */
 void rubric_submit(Submission *submission, const Rubric *rubric);

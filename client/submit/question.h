@@ -5,5 +5,5 @@
 #include "submit/collect.h"
 
 Message *question_lint(const Task *task, const cJSON *options);
-/* Makes a diagnostic's files paths from where the task was collected, as an editor needs them. */
-void question_place(cJSON *diagnostic, const Task *task);
+/* Appends the reply's diagnostics, or its refusal as one, but for those in the set `seen`. */
+void question_add_diagnostics(const cJSON *reply, const Task *task, GHashTable *seen, cJSON *into);

@@ -1,11 +1,11 @@
 #include "worker/syscall_filter.h"
 
 #include "spind/fault.h"
+#include "spind/filter_program.h"
 
 #include <errno.h>
 #include <sched.h>
 #include <seccomp.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -37,19 +37,6 @@ bool syscall_filter_load_common(GError **error)
            fault(error, FAULT_INTERNAL, "cannot load the seccomp filter: %s", g_strerror(-status));
 }
 
-/* Releases the filter. */
-static GBytes *program_of(scmp_filter_ctx filter)
-{
-    char program[4096];
-    int fd = memfd_create("filter", MFD_CLOEXEC);
-    ssize_t size = seccomp_export_bpf(filter, fd) == 0 ? pread(fd, program, sizeof program, 0) : 0;
-    if (size <= 0)
-        g_error("cannot build the seccomp filter");
-    close(fd);
-    seccomp_release(filter);
-    return g_bytes_new(program, size);
-}
-
 GBytes *syscall_filter_single_process(void)
 {
     /* Memory and CPU limits are per process, and root is exempt from the limit on their number.
@@ -61,7 +48,7 @@ GBytes *syscall_filter_single_process(void)
     deny(filter, DENIED, G_N_ELEMENTS(DENIED));
     seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(clone), 1,
                      SCMP_A0(SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0));
-    return program_of(filter);
+    return filter_program(filter);
 }
 
 GBytes *syscall_filter_user_code(void)
@@ -91,5 +78,5 @@ GBytes *syscall_filter_user_code(void)
         seccomp_rule_add(filter, SCMP_ACT_ALLOW, ALLOWED[i], 0);
     /* Its own limits only, not the worker's. */
     seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(prlimit64), 1, SCMP_A0(SCMP_CMP_EQ, 0));
-    return program_of(filter);
+    return filter_program(filter);
 }

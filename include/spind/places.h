@@ -24,6 +24,9 @@ char *places_private_state(void);
 char *places_private_socket(void);
 char *places_private_config(void);
 
+/* Our programs lie beside each other. */
+char *places_program(const char *name);
+
 /* Fails for a path that the kernel would cut short. */
 bool places_address(const char *path, struct sockaddr_un *address, GError **error);
 /* A connected blocking socket, or -1 and FAULT_UNAVAILABLE if nobody listens. */

@@ -7,6 +7,7 @@ import pytest
 
 from browser import Browser
 from programs import Daemon
+from web_server import Web
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +62,10 @@ def start_daemon(short_dir, tlc_kits):
 @pytest.fixture
 def daemon(start_daemon):
     return start_daemon()
+
+
+@pytest.fixture
+def web(daemon):
+    server = Web(daemon).start()
+    yield server
+    server.stop()

@@ -1,4 +1,4 @@
-#include "server/listener.h"
+#include "spind/listener.h"
 
 #include "spind/fault.h"
 #include "spind/places.h"

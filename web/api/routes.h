@@ -1,0 +1,27 @@
+/* The API under /api/, which docs/web.md describes. Who may do what is the daemon's to decide. */
+#pragma once
+
+#include "api/call.h"
+
+typedef enum { GET, POST } Method;
+
+/* The limits of a call that brings files. */
+typedef struct {
+    int most_mb, memory_mb, cpu_seconds;
+    bool for_staff;
+} Upload;
+
+extern const Upload WORK_UPLOAD, STAFF_UPLOAD;
+
+typedef struct {
+    Method method;
+    const char *path; /* a part such as ":run" stands for any, and names it */
+    Handler *handle;
+    const Upload *upload; /* NULL if it takes no files */
+} Route;
+
+/* Ends with a row of zeros. */
+extern const Route ROUTES[];
+
+/* `path` is still escaped. Fills `named`. */
+const Route *routes_find(Method method, const char *path, cJSON *named);
