@@ -103,7 +103,8 @@ def test_progress_and_cancel(web):
 
 def test_lint_and_simulate_store_nothing(web):
     files = {"lab/m.pml": '#include "h.h"\n' + BROKEN, "lab/h.h": "byte x = ;\n"}
-    [error, *_] = web.post("lint", files=files, focus="lab/h.h").ok()["diagnostics"]
+    linted = web.post("lint", files=files, focus="lab/h.h", defines=["LIMIT=2"]).ok()
+    [error] = linted["diagnostics"]
     assert (error["file"], error["line"], error["severity"]) == ("lab/h.h", 1, "error")
     model = {"files": {"m.pml": BROKEN}, "entry": "m.pml", "defines": ["LIMIT=2"]}
     [choice] = web.post("simulate", **model).ok()["choices"]
