@@ -79,8 +79,9 @@ bool lint_files(Call *call, GError **error)
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     cJSON *diagnostics = json_set_array(reply, "diagnostics");
     for (guint i = 0; tasks && i < tasks->len; i++) {
-        g_autoptr(cJSON) answer =
-            client_ask(call->client, question_lint(tasks->pdata[i], options), error);
+        Message *question = question_lint(tasks->pdata[i], options);
+        json_set_copy(question->head, "shown", json_get(call->args, "shown"));
+        g_autoptr(cJSON) answer = client_ask(call->client, question, error);
         if (!answer)
             return false;
         question_add_diagnostics(answer, tasks->pdata[i], seen, diagnostics);

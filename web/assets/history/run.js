@@ -6,7 +6,8 @@ async function repeatRun(run, failed) {
 }
 
 async function reopenRun({ run, label }) {
-  const { files } = await api(`runs/${run}/files`);
+  const { files, not_text: lost } = await api(`runs/${run}/files`);
+  if (lost?.length) toast(`Left out, as they are not UTF-8 text: ${lost.join(', ')}`, 'warn');
   const now = Date.now();
   const notes = { run, checked: now, edited: now };
   const project = createProject(label ? `${label}, run ${run}` : `Run ${run}`, files, notes);
@@ -55,7 +56,7 @@ function runActions(data) {
 async function drawRun(main, signal) {
   const run = encodeURIComponent(address().get('run') ?? 'last');
   const { page } = await followRun(run, main, signal, true);
-  if (page.page === 'class') showClass(main, page, signal);
+  if (page.page === 'class') location.replace(viewAddress('grading', { run: page.run }));
   else showRun(main, page, signal, runActions(page));
 }
 
