@@ -36,7 +36,8 @@ CREATE TABLE runs (
     kept         INTEGER NOT NULL DEFAULT 0, -- it holds marks, a hand-in or a rubric: never pruned
     state        TEXT NOT NULL DEFAULT 'queued'
                  CHECK (state IN ('queued', 'running', 'done', 'cancelled')),
-    -- For searching: open, pass, fail, error, fail+error or cancelled; pruned while it is removed.
+    -- For searching: open, pass, fail, error, fail+error or cancelled. A run is hidden as arriving
+    -- until all its tasks are stored, and as pruned while it is removed.
     outcome      TEXT NOT NULL DEFAULT 'open',
     created_at   TEXT NOT NULL DEFAULT (datetime()),
     finished_at  TEXT,

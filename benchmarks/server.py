@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from harness import BUILD, CORES, Daemon, Report, duration, fresh_daemon, scratch
+from harness import BUILD, CORES, Argument, Daemon, Report, duration, fresh_daemon, scratch
 
 OTHER_UID = 61001
 SEARCH = "int a, b = {}; active proctype p() {{ do :: a < b + 5 -> a++ :: b < a -> b++ od }}\n"
@@ -42,19 +42,20 @@ def new_tasks(folder: Path) -> Iterator[Path]:
         yield path
 
 
-def submit_as_another_user(daemon: Daemon, folder: Path) -> None:
+def as_another_user(daemon: Daemon, folder: Path, *args: Argument) -> "subprocess.Popen[bytes]":
     """Without root it is the same user, which makes the test no easier."""
     program = shutil.copy(BUILD / "spinctl", folder)
-    subprocess.run([program, "--socket", daemon.socket, "submit", folder / "load", "--timeout",
-                    "600"], check=True, stdout=subprocess.DEVNULL,
-                   user=OTHER_UID if os.geteuid() == 0 else None)
+    return subprocess.Popen([program, "--socket", daemon.socket, *map(str, args)],
+                            stdout=subprocess.DEVNULL,
+                            user=OTHER_UID if os.geteuid() == 0 else None)
 
 
 def latency_under(load: Callable[[Path], object], warm_up: float) -> float:
     """The 95th percentile, over the runs that began and ended while the load lasted."""
     with scratch() as folder, fresh_daemon() as daemon:
         load(folder / "load")
-        submit_as_another_user(daemon, folder)
+        if as_another_user(daemon, folder, "submit", folder / "load", "--timeout", 600).wait():
+            raise AssertionError("the load was refused")
         time.sleep(warm_up)
         samples = []
         for task in itertools.islice(new_tasks(folder / "new"), 100):
@@ -65,6 +66,24 @@ def latency_under(load: Callable[[Path], object], warm_up: float) -> float:
         if len(samples) < 20:
             raise AssertionError("the load ended too soon")
         return statistics.quantiles(samples, n=20)[-1]
+
+
+def huge_run(report: Report, folder: Path) -> None:
+    """`folder` holds the files as load/. Small runs follow each other while each command lasts."""
+    with scratch() as own, fresh_daemon() as daemon:
+        tasks = new_tasks(own / "new")
+        daemon.passing_run(next(tasks), passes=1)
+        for args in ["submit", str(folder / "load")], ["cancel", "last"]:
+            started, samples = time.perf_counter(), []
+            with as_another_user(daemon, own, *args) as client:
+                while client.poll() is None or len(samples) < 2:
+                    samples.append(daemon.passing_run(next(tasks), passes=1))
+            if client.returncode:
+                raise AssertionError(f"{args[0]} failed")
+            report.seconds(f"`{args[0]}` of 100,000 files", time.perf_counter() - started)
+            report.seconds(f"  another user's task meanwhile, 95th percentile of {len(samples)}",
+                           statistics.quantiles(samples, n=20, method="inclusive")[-1], under=0.25)
+            report.seconds("  the slowest", max(samples))
 
 
 def write_searches(folder: Path) -> None:
@@ -164,6 +183,9 @@ def measure(report: Report) -> None:
         lambda folder: list(itertools.islice(new_tasks(folder), 4000)), warm_up=0), under=0.25)
     report.seconds("a new task beside searches on every core, 95th percentile",
                    latency_under(write_searches, warm_up=6), under=0.25)
+    with scratch() as folder:
+        list(itertools.islice(new_tasks(folder / "load"), 100_000))
+        huge_run(report, folder)
     crowd(report, 500)
     for shape in SHAPES:
         history(report, *shape)

@@ -209,7 +209,7 @@ static bool store_announcement(Db *db, void *data, G_GNUC_UNUSED GError **error)
     if (announcement->tools)
         queue_announce_tools(db, announcement->host, announcement->tools);
     if (announcement->recovered)
-        queue_collect(db, 0, announcement->recovered);
+        queue_recover(db, announcement->recovered);
     return true;
 }
 

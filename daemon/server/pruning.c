@@ -13,6 +13,8 @@ typedef struct {
     Prune prune;
 } Pruning;
 
+static void remove_discarded(Server *server);
+
 static void answer(const Pruning *pruning)
 {
     cJSON *head = pruning->request->out->head;
@@ -29,8 +31,9 @@ static void finish(void *data, const GError *error)
     g_autofree Pruning *pruning = data;
     g_autofree char *before = pruning->before;
     Request *request = pruning->request;
-    pruning->server->pruning = false;
-    if (!pruning->dry_run)
+    Server *server = pruning->server;
+    server->pruning = false;
+    if (!pruning->dry_run && *before)
         g_message("%" G_GINT64_FORMAT " runs from before %s UTC pruned by %s%s%s",
                   pruning->prune.runs, before, request ? request->caller->name : "prune_after_days",
                   error ? ", until: " : "", error ? error->message : "");
@@ -38,6 +41,7 @@ static void finish(void *data, const GError *error)
         request_refuse(request, error);
     else if (request)
         answer(pruning);
+    remove_discarded(server);
 }
 
 static bool count(Db *db, void *data, G_GNUC_UNUSED GError **error)
@@ -83,12 +87,48 @@ void pruning_start(Server *server, GDateTime *before, bool dry_run, Request *req
     }
     server->pruning = true;
     Pruning *pruning = g_new(Pruning, 1);
-    char *time = g_date_time_format(before, "%F %T");
+    char *time = before ? g_date_time_format(before, "%F %T") : g_strdup("");
     *pruning = (Pruning){server, request, time, dry_run, {.before = time}};
     if (dry_run)
         store_call(server->store, STORE_SLOW, count, finish, pruning);
     else
         after_step(pruning, NULL);
+}
+
+/* A prune that is under way may already be past them. */
+static void remove_discarded(Server *server)
+{
+    if (!server->has_discarded || server->pruning)
+        return;
+    server->has_discarded = false;
+    pruning_start(server, NULL, false, NULL);
+}
+
+typedef struct {
+    Server *server;
+    gint64 run;
+    bool found;
+} Discarding;
+
+static bool discard(Db *db, void *data, G_GNUC_UNUSED GError **error)
+{
+    Discarding *discarding = data;
+    arrival_discard(db, discarding->run);
+    discarding->found = prune_has_marked(db);
+    return true;
+}
+
+static void after_discard(void *data, G_GNUC_UNUSED const GError *error)
+{
+    g_autofree Discarding *discarding = data;
+    discarding->server->has_discarded |= discarding->found;
+    remove_discarded(discarding->server);
+}
+
+void pruning_discard(Server *server, gint64 run)
+{
+    store_call(server->store, STORE_WRITE, discard, after_discard,
+               g_memdup2(&(Discarding){server, run, false}, sizeof(Discarding)));
 }
 
 void pruning_by_the_clock(void *data)

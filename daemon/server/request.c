@@ -1,5 +1,6 @@
 #include "server/request.h"
 
+#include "server/pruning.h"
 #include "spind/fault.h"
 #include "store/runs.h"
 
@@ -13,6 +14,7 @@
 void request_free(Request *request)
 {
     request->connection->request = NULL;
+    arrival_clear(&request->arrival);
     if (request->parked) {
         g_queue_remove(&request->server->parked, request);
         timer_close(request->parked);
@@ -123,6 +125,7 @@ static void route(Request *request)
 static bool work_in_store(Db *db, void *data, GError **error)
 {
     Request *request = data;
+    request->unfinished = false;
     if (!request->in && !understand(request, error))
         return false;
     if (!request->routed)
@@ -140,6 +143,13 @@ static void on_stored(void *data, const GError *error)
     account->in_store--;
     if (!g_queue_is_empty(&account->waiting))
         send_to_store(g_queue_pop_head(&account->waiting));
+    if (!error && request->unfinished) {
+        request->hidden_run = request->arrival.run;
+        send_to_store(request);
+        return;
+    }
+    if (request->hidden_run && (error || request->run != request->hidden_run))
+        pruning_discard(request->server, request->hidden_run);
     if (error) {
         request_refuse(request, error);
         return;
@@ -189,12 +199,14 @@ void requests_wake(Server *server, gint64 run)
 void request_begin(Connection *connection, GBytes *frame)
 {
     Request *request = connection->request = g_new(Request, 1);
-    *request = (Request){.connection = connection,
-                         .server = connection->server,
-                         .caller = &connection->caller,
-                         .frame = g_bytes_ref(frame),
-                         .out = message_new(NULL),
-                         .pending = pending_list_new()};
+    *request =
+        (Request){.connection = connection,
+                  .server = connection->server,
+                  .caller = &connection->caller,
+                  .frame = g_bytes_ref(frame),
+                  .out = message_new(NULL),
+                  .arrival = {.owner = &connection->caller, .config = connection->server->config},
+                  .pending = pending_list_new()};
     g_autoptr(GError) error = NULL;
     if (message_head_size(frame) > LOOP_HEAD_BYTES)
         send_to_store(request);

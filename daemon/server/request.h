@@ -3,6 +3,7 @@
 #pragma once
 
 #include "server/connection.h"
+#include "store/arrival.h"
 
 typedef struct Request Request;
 
@@ -16,7 +17,8 @@ typedef struct {
     const char *name;
     Access access;
     StoreMode mode;
-    /* Optional, on a store thread: fills request->out and, for a new run, request->pending. */
+    /* Optional, on a store thread: fills request->out and, for a new run, request->pending. With
+     * much to write it does a part and sets request->unfinished, and is called again. */
     bool (*in_store)(Db *db, Request *request, GError **error);
     /* Optional, on the loop, if all went well so far. It must end the request, now or later.
      * Without it the request is answered at once. */
@@ -33,9 +35,13 @@ struct Request {
     bool routed;        /* its type is known and allowed */
     GPtrArray *uploads; /* frames that `add` left on the connection; only for durable writes */
     gint64 run;
-    GArray *pending; /* of Pending: dispatched once the store has committed */
-    Message *job;    /* for request_ask_worker */
-    Timer *parked;   /* set once it has waited for its run */
+    bool unfinished;
+    gint64 position;   /* for in_store to go on from */
+    Arrival arrival;   /* of a new run */
+    gint64 hidden_run; /* that run, once a part of it is committed */
+    GArray *pending;   /* of Pending: dispatched once the store has committed */
+    Message *job;      /* for request_ask_worker */
+    Timer *parked;     /* set once it has waited for its run */
 };
 
 /* NULL for an unknown name. The table is requests/table.c. */

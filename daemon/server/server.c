@@ -72,6 +72,7 @@ static void on_ready(void *data)
     g_message("ready: version %s, %d jobs at a time, state in %s", SPIND_VERSION,
               server->config->jobs, server->state);
     sd_notify(false, "READY=1");
+    pruning_discard(server, 0);
     if (server->config->prune_after_days)
         timer_start(server->prune, 0);
 }

@@ -19,6 +19,7 @@ typedef struct {
     Timer *idle, *stop, *prune;
     int idle_seconds;
     bool stopping, pruning;
+    bool has_discarded; /* runs that no prune has been started for yet */
 } Server;
 
 /* Serves on the listening socket until a signal, a stop request or, if `idle_seconds` is not 0,

@@ -66,7 +66,7 @@ static void count_into_run(Db *db, gint64 run, const Tally *tally)
     db_change(db,
               "UPDATE runs SET pass = pass + ?2, fail = fail + ?3, error = error + ?4,"
               "  pending = pending + ?5, stored_bytes = stored_bytes + ?6,"
-              "  state = iif(pending + ?5 > 0, 'running', 'done'),"
+              "  state = iif(state = 'cancelled', state, iif(pending + ?5 > 0, 'running', 'done')),"
               "  finished_at = iif(pending + ?5 > 0, NULL, datetime())"
               " WHERE id = ?1 AND finished_at IS NULL",
               INT(run), INT(tally->pass), INT(tally->fail), INT(tally->error), INT(tally->pending),

@@ -114,6 +114,11 @@ static bool shrink_file(Db *db, G_GNUC_UNUSED Prune *prune)
 static Phase *const PHASES[] = {mark_runs,  clear_catalog, delete_runs,
                                 sweep_jobs, sweep_blobs,   shrink_file};
 
+bool prune_has_marked(Db *db)
+{
+    return db_int(db, "SELECT 1 FROM runs WHERE outcome = 'pruned'");
+}
+
 bool prune_is_done(const Prune *prune)
 {
     return prune->phase == G_N_ELEMENTS(PHASES);

@@ -16,3 +16,5 @@ void prune_count(Db *db, Prune *prune);
 /* One transaction's worth of work. */
 void prune_step(Db *db, Prune *prune);
 bool prune_is_done(const Prune *prune);
+/* Whether some run is marked and not yet deleted. */
+bool prune_has_marked(Db *db);

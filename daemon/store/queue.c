@@ -137,19 +137,24 @@ void queue_collect_checks(Db *db, gint64 run, gint64 task, GArray *pending)
 
 void queue_collect(Db *db, gint64 run, GArray *pending)
 {
-    if (!run) {
-        g_autoptr(cJSON) runs =
-            db_rows(db, "SELECT id FROM runs INDEXED BY runs_unfinished WHERE finished_at IS NULL");
-        json_each (row, runs)
-            queue_collect(db, json_int(row, "id", -1), pending);
-        return;
-    }
     g_autoptr(DbCursor) cursor =
         db_select(db,
                   "SELECT run_id, task_id, slot FROM results WHERE run_id = ?1 AND status IS NULL"
                   " UNION ALL SELECT run_id, id, ?2 FROM tasks WHERE run_id = ?1 AND NOT opened",
                   INT(run), INT(SLOT_OPEN));
     collect(db, cursor, pending);
+}
+
+void queue_recover(Db *db, GArray *pending)
+{
+    g_autoptr(cJSON) runs = db_rows(db, "SELECT id, state FROM runs INDEXED BY runs_unfinished"
+                                        " WHERE finished_at IS NULL AND outcome != 'arriving'");
+    json_each (row, runs) {
+        gint64 run = json_int(row, "id", 0), after = 0;
+        while (json_is(row, "state", "cancelled") && runs_wind_up(db, run, &after))
+            continue;
+        queue_collect(db, run, pending);
+    }
 }
 
 void queue_announce_tools(Db *db, const char *host, const char *tools)

@@ -24,9 +24,11 @@ typedef struct {
 
 GArray *pending_list_new(void);
 
-/* Appends what a run, or every unfinished run if `run` is 0, still waits for. So that a large run
- * holds nobody up, all but its first part is left unseen. */
+/* Appends what a run still waits for. So that a large run holds nobody up, all but its first part
+ * is left unseen. */
 void queue_collect(Db *db, gint64 run, GArray *pending);
+/* The same for every unfinished run, at the start. It ends those that were being cancelled. */
+void queue_recover(Db *db, GArray *pending);
 /* Looks at the first of one run's unseen work, appends what is still needed, and returns how many
  * it has dealt with. */
 guint queue_look_up(Db *db, const Pending *unseen, guint count, GArray *pending);

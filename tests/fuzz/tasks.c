@@ -8,8 +8,8 @@
 #include "ltl_random.h"
 #include "ltl_samples.h"
 #include "spind/course/rubric.h"
+#include "store/arrival.h"
 #include "store/queue.h"
-#include "store/runs.h"
 #include "store/store.h"
 #include "worker/memo.h"
 
@@ -127,11 +127,12 @@ void fuzz_rubric(GBytes *input)
 static bool store_and_load(Db *db, void *data, GError **error)
 {
     const Message *message = *(Message **)data;
-    gint64 run = runs_create(db, &(Caller){.uid = 1000, .name = "s001"}, message->head);
-    if (!run || !runs_add_submitted(db, run, message, error))
+    Arrival arrival = {.owner = &(Caller){.uid = 1000, .name = "s001"}};
+    if (!arrival_begin(db, &arrival, message->head, error) ||
+        !arrival_add(db, &arrival, message, error))
         return false;
     g_autoptr(GArray) pending = pending_list_new();
-    queue_collect(db, run, pending);
+    queue_collect(db, arrival.run, pending);
     for (guint i = 0; i < pending->len; i++) {
         g_autoptr(Message) request = queue_load_job(db, &g_array_index(pending, Pending, i));
         G_GNUC_UNUSED g_autoptr(Job) job = request ? job_new(&(Site){0}, request, NULL) : NULL;

@@ -9,7 +9,9 @@
 bool store_cancellation(Db *db, Request *request, G_GNUC_UNUSED GError **error)
 {
     json_set_number(request->out->head, "run", request->run);
-    json_set_flag(request->out->head, "cancelled", runs_cancel(db, request->run));
+    if (!request->position)
+        json_set_flag(request->out->head, "cancelled", runs_cancel(db, request->run));
+    request->unfinished = runs_wind_up(db, request->run, &request->position);
     return true;
 }
 

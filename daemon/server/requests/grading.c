@@ -30,7 +30,7 @@ bool store_review(Db *db, Request *request, GError **error)
 {
     return was_stored_before(db, request) ||
            (create_grading(db, request, (GradingPlan){.purpose = "review"}, error) &&
-            start_run(db, request, request->caller, error));
+            start_run(db, request, error));
 }
 
 bool store_assignment(Db *db, Request *request, GError **error)
@@ -42,7 +42,7 @@ bool store_assignment(Db *db, Request *request, GError **error)
     return was_stored_before(db, request) ||
            (assignments_check_settings(db, settings, error) &&
             create_grading(db, request, (GradingPlan){"publish", .settings = settings}, error) &&
-            start_run(db, request, request->caller, error));
+            start_run(db, request, error));
 }
 
 static gint64 find_graded_run(Db *db, Request *request, const char *key, GError **error)
@@ -76,13 +76,14 @@ bool store_grading(Db *db, Request *request, GError **error)
 {
     if (was_stored_before(db, request))
         return true;
+    if (!store_uploads(db, request, error))
+        return false;
     const cJSON *head = request->in->head;
     g_autoptr(cJSON) class = read_class(request, error);
     Roll roll = {class ? find_course(db, request, error) : 0, json_text(head, "assignment"),
                  json_flag(head, "latest"), class};
     if (!roll.course || !create_grading(db, request, (GradingPlan){.purpose = "grade"}, error) ||
-        !roll_store(db, request->run, &roll, error) ||
-        !runs_admit(db, request->run, request->caller, request->server->config, error))
+        !roll_store(db, request->run, &roll, error) || !admit_run(db, request, error))
         return false;
     roll_hold_answers(db, request->run);
     queue_run(db, request);

@@ -14,14 +14,20 @@ InStore identify_students;
 /* submit.c */
 Then keep_upload, announce_run;
 InStore store_run;
-/* Stores the request's tasks as request->run, which is not started yet. */
+/* Stores some of the tasks that `add` brought. While it does, it returns false without an error,
+ * and leaves the request unfinished. */
+InStore store_uploads;
+/* The same, and then stores the request's own tasks. They are request->run, which is still hidden.
+ */
 InStore store_submission;
+/* Makes it appear, unless that would exceed the caller's quotas. */
+InStore admit_run;
 /* If the request's token is known, that run becomes request->run and the reply. */
 bool was_stored_before(Db *db, Request *request);
 /* Queues request->run and puts its number in the reply. */
 void queue_run(Db *db, Request *request);
-/* The same, unless that would exceed `owner`'s quotas. */
-bool start_run(Db *db, Request *request, const Caller *owner, GError **error);
+/* Admits and queues it. */
+InStore start_run;
 
 /* read.c */
 InStore read_summary, read_tasks, read_results, read_stages, read_evidence, read_files, load_export;

@@ -40,10 +40,16 @@ bool store_rerun(Db *db, Request *request, GError **error)
     /* Marks need every answer, so a graded run is repeated whole. */
     gint64 original = request->run;
     bool graded = gradings_marks_a_class(db, original);
-    request->run = runs_repeat(db, request->caller, original, head,
-                               json_flag(head, "failed") && !graded, error);
-    return request->run && (!graded || gradings_repeat(db, original, request->run, error)) &&
-           start_run(db, request, request->caller, error);
+    if (!arrival_repeat_some(db, &request->arrival, original, head,
+                             json_flag(head, "failed") && !graded, &request->unfinished, error) ||
+        request->unfinished)
+        return false;
+    request->run = request->arrival.run;
+    /* A grading drops some of the tasks again, so all are counted anew. */
+    if (graded)
+        request->arrival.charged = 0;
+    return (!graded || gradings_repeat(db, original, request->run, error)) &&
+           start_run(db, request, error);
 }
 
 static void drop_snapshot(Connection *connection)

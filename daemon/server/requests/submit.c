@@ -8,15 +8,27 @@ void keep_upload(Request *request)
     request_answer(request);
 }
 
+bool store_uploads(Db *db, Request *request, GError **error)
+{
+    return !request->uploads->len ||
+           (arrival_begin(db, &request->arrival, request->in->head, error) &&
+            arrival_add_some(db, &request->arrival, request->uploads, &request->unfinished,
+                             error) &&
+            !request->unfinished);
+}
+
 bool store_submission(Db *db, Request *request, GError **error)
 {
-    request->run = runs_create(db, request->caller, request->in->head);
-    for (guint i = 0; i < request->uploads->len; i++) {
-        g_autoptr(Message) upload = message_decode(request->uploads->pdata[i], error);
-        if (!upload || !runs_add_submitted(db, request->run, upload, error))
-            return false;
-    }
-    return runs_add_submitted(db, request->run, request->in, error);
+    if (!store_uploads(db, request, error) ||
+        !arrival_begin(db, &request->arrival, request->in->head, error))
+        return false;
+    request->run = request->arrival.run;
+    return arrival_add(db, &request->arrival, request->in, error);
+}
+
+bool admit_run(Db *db, Request *request, GError **error)
+{
+    return arrival_admit(db, &request->arrival, json_text(request->in->head, "token"), error);
 }
 
 void queue_run(Db *db, Request *request)
@@ -25,9 +37,9 @@ void queue_run(Db *db, Request *request)
     json_set_number(request->out->head, "run", request->run);
 }
 
-bool start_run(Db *db, Request *request, const Caller *owner, GError **error)
+bool start_run(Db *db, Request *request, GError **error)
 {
-    if (!runs_admit(db, request->run, owner, request->server->config, error))
+    if (!admit_run(db, request, error))
         return false;
     queue_run(db, request);
     return true;
@@ -44,7 +56,7 @@ bool was_stored_before(Db *db, Request *request)
 bool store_run(Db *db, Request *request, GError **error)
 {
     return was_stored_before(db, request) ||
-           (store_submission(db, request, error) && start_run(db, request, request->caller, error));
+           (store_submission(db, request, error) && start_run(db, request, error));
 }
 
 void announce_run(Request *request)
