@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from browser import Browser
+from browser import Browser, Firefox
 from programs import Daemon
 from web_server import Web
+from workbench import Lab
 
 
 @pytest.fixture(scope="module")
@@ -69,3 +70,19 @@ def web(daemon):
     server = Web(daemon).start()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def firefox():
+    browser = Firefox()
+    yield browser
+    browser.driver.quit()
+
+
+@pytest.fixture
+def lab(chromium, web):
+    """Chromium on the web's first page. No script may fail, or fetch from elsewhere."""
+    yield Lab(chromium, web)
+    chromium.driver.execute_script("localStorage.clear(); unstored.clear()")
+    chromium.driver.get("about:blank")
+    chromium.check_confined(web.address)
