@@ -78,6 +78,7 @@ bool lint_files(Call *call, GError **error)
     g_autoptr(GPtrArray) tasks = options ? tasks_of(call, left_out, error) : NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     cJSON *diagnostics = json_set_array(reply, "diagnostics");
+    json_set_number(reply, "tasks", tasks ? tasks->len : 0);
     for (guint i = 0; tasks && i < tasks->len; i++) {
         Message *question = question_lint(tasks->pdata[i], options);
         json_set_copy(question->head, "shown", json_get(call->args, "shown"));

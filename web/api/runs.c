@@ -82,13 +82,29 @@ bool compare_runs(Call *call, GError **error)
     return second && call_reply(call, run_diff(first, second, error));
 }
 
+/* Tasks that were submitted from different folders may use one path for different files. */
+static bool clashes(Files *files, Files *others)
+{
+    files_each (file, files) {
+        GBytes *other = files_get(others, file_path(file));
+        if (other && !g_bytes_equal(other, file_content(file)))
+            return true;
+    }
+    return false;
+}
+
 static bool gather_files(RunView *view, const cJSON *task, Files *into, GError **error)
 {
     g_autoptr(Files) files = run_view_files(view, task, error);
     if (!files)
         return false;
-    files_each (file, files)
-        files_put(into, file_path(file), file_content(file));
+    g_autofree char *folder = clashes(files, into) ? g_strdup_printf("task-%" G_GINT64_FORMAT "/",
+                                                                     json_int(task, "id", 0))
+                                                   : g_strdup("");
+    files_each (file, files) {
+        g_autofree char *path = g_strconcat(folder, file_path(file), NULL);
+        files_put(into, path, file_content(file));
+    }
     return true;
 }
 

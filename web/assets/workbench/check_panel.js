@@ -3,7 +3,10 @@
 function settingsMenu(bench) {
   const settings = bench.settings();
   const save = (changes) => {
-    noteProject(bench.project, { settings: { ...bench.settings(), ...changes } });
+    noteProject(bench.project, {
+      settings: { ...bench.settings(), ...changes },
+      edited: Date.now(),
+    });
     mark();
     bench.noteEdit();
   };
@@ -84,7 +87,7 @@ function benchRow(bench, entry, open, wanted, onPlace) {
   });
   row.addEventListener('placed', ({ detail, target }) => {
     step = detail.number;
-    if (example.route && !onward.isConnected) target.querySelector('.controls').append(onward);
+    if (example.route && !onward.isConnected) target.querySelector('.caption').after(onward);
     onPlace({ ...detail, source: task.sources?.[detail.file] });
   });
   row.addEventListener('toggle', () => {
@@ -115,7 +118,14 @@ function checkPanel(bench) {
   const element = html('div.panel.results');
   // `followed` says whether the editor goes where the stepper points: not while the user types,
   // and not to another file than a reloaded address names.
-  const state = { run: undefined, going: false, followed: false, place: null };
+  const state = {
+    run: undefined,
+    page: null,
+    row: null,
+    going: false,
+    followed: false,
+    place: null,
+  };
   const onPlace = (place) => {
     state.place = place;
     if (element.isConnected) bench.showPlace(place, state.followed);
@@ -127,12 +137,16 @@ function checkPanel(bench) {
     const { run, checked, edited } = projectNotes(bench.project);
     element.classList.toggle('edited', String(run) !== state.run || edited > checked);
   };
-  const load = async (run, signal) => {
-    Object.assign(state, { run, going: true });
-    const { page } = await followRun(run, element, signal, true);
-    Object.assign(state, { going: false });
-    fill(element, page.tasks ? checkResults(bench, page, onPlace) : checkInvitation());
+  const addressedRow = () => String([address().get('result'), address().get('step')]);
+  addEventListener('addressed', () => (state.row = addressedRow()), { signal: bench.signal });
+  const draw = (page) => {
+    Object.assign(state, { page, going: false, row: addressedRow() });
+    fill(element, page?.tasks ? checkResults(bench, page, onPlace) : checkInvitation());
     markOutdated();
+  };
+  const load = async (run, signal) => {
+    Object.assign(state, { run, going: true, page: null });
+    draw((await followRun(run, element, signal, true)).page);
   };
   const work = async (job) => {
     const signal = nextSignal();
@@ -142,10 +156,13 @@ function checkPanel(bench) {
     if (!signal.aborted) element.removeAttribute('aria-busy');
   };
   const submit = async (focus, signal) => {
-    if (state.going) api(`runs/${state.run}/cancel`, {}).catch(showFailure);
+    const cancel = (run) => api(`runs/${run}/cancel`, {}).catch(showFailure);
+    if (state.going) cancel(state.run);
     const checked = Date.now();
     const request = { ...bench.settings(), files: bench.files(), focus, label: bench.project };
-    const { run } = await api('runs', { ...request, token: newToken() }, signal);
+    const { run } = await api('runs', { ...request, token: newToken() }, bench.signal);
+    // Check was pressed again meanwhile.
+    if (signal.aborted) return cancel(run);
     noteProject(bench.project, { run, checked });
     rewriteAddress({ run, result: null, step: null });
     await load(String(run), signal);
@@ -156,11 +173,12 @@ function checkPanel(bench) {
     offered: () => true,
     show() {
       const run = address().get('run');
-      if (run === state.run) return bench.showPlace(state.place, false);
+      if (run === state.run) {
+        if (state.page && state.row !== addressedRow()) draw(state.page);
+        return bench.showPlace(state.place, false);
+      }
       Object.assign(state, { run, going: false, followed: false });
-      work(async (signal) =>
-        /^\d+$/.test(run) ? load(run, signal) : fill(element, checkInvitation()),
-      );
+      work(async (signal) => (/^\d+$/.test(run) ? load(run, signal) : draw(null)));
     },
     noteEdit() {
       state.followed = false;

@@ -19,9 +19,7 @@ function indentWithTab(view) {
 function createEditor(project, onEdit) {
   const element = html('div.editor');
   const documents = new Map();
-  // After Escape, Tab leaves the editor.
-  let escaped = false;
-  const unlessEscaped = (act) => (view) => (escaped ? CodeMirror.Pass : act(view));
+
   const view = CodeMirror(element, {
     lineNumbers: true,
     lineWrapping: true,
@@ -29,17 +27,31 @@ function createEditor(project, onEdit) {
     smartIndent: false,
     inputStyle: 'textarea',
     extraKeys: {
-      Tab: unlessEscaped(indentWithTab),
-      'Shift-Tab': unlessEscaped(() => view.execCommand('indentLess')),
+      Tab: indentWithTab,
+      'Shift-Tab': 'indentLess',
       'Ctrl-/': 'toggleComment',
       'Cmd-/': 'toggleComment',
     },
   });
-  view.on('keydown', (_, { key }) => {
-    if (key !== 'Tab' && key !== 'Shift') escaped = key === 'Escape';
+  // After Escape, Tab leaves the editor.
+  let escaped = false;
+  view.on('keydown', (_, event) => {
+    if (event.key === 'Tab') event.codemirrorIgnore = escaped;
+    else if (event.key !== 'Shift') escaped = event.key === 'Escape';
   });
   view.on('blur', () => (escaped = false));
-  new ResizeObserver(() => requestAnimationFrame(() => view.refresh())).observe(element);
+  // A wrapped line goes on further in than it began.
+  view.on('renderLine', (_, { text }, row) => {
+    const columns = Math.min(CodeMirror.countColumn(text, null, view.getOption('tabSize')), 24) + 2;
+    row.style.textIndent = `-${columns}ch`;
+    row.style.paddingLeft = `calc(${columns}ch + 4px)`;
+  });
+
+  const refit = () => {
+    view.refresh();
+    if (view.hasFocus()) view.scrollIntoView(null, 20);
+  };
+  new ResizeObserver(() => requestAnimationFrame(refit)).observe(element);
 
   const documentOf = (path) => {
     if (!documents.has(path)) {

@@ -137,6 +137,11 @@ function fileList(bench) {
     if (listed !== String(paths)) fill(list, paths.map(row));
     listed = String(paths);
     for (const each of list.children) each.ariaCurrent = each.title === bench.path ? 'true' : null;
+    const current = list.querySelector('[aria-current]');
+    if (current) {
+      scrollWithin(list, current);
+      list.scrollLeft = current.offsetLeft - 24;
+    }
   };
   const foot = html('p.foot', viewLink('projects', {}, '‹ Projects and examples'));
   return { element: html('aside', html('header', projectMenu(bench), adding), list, foot), show };

@@ -90,11 +90,11 @@ function problemsPane(bench) {
   const status = html('p.status', { role: 'status' });
   const list = html('div.list');
   let unmarks = [];
-  const show = (diagnostics, path) => {
+  const show = ({ diagnostics = [], tasks }, path) => {
     unmarks.forEach((unmark) => unmark());
     const places = diagnostics.map((diagnostic) => problemPlace(bench, diagnostic, path));
     unmarks = places.map((place, i) => markProblem(place, diagnostics[i]));
-    fill(status, path && problemCount(diagnostics));
+    fill(status, tasks === 0 ? 'No task uses this file' : path && problemCount(diagnostics));
     fill(
       list,
       places.map((place, i) => problemRow(bench, place, diagnostics[i])),
@@ -104,14 +104,14 @@ function problemsPane(bench) {
   const read = async (version) => {
     if (version !== state.version || bench.signal.aborted) return;
     const { path } = bench;
-    if (!kindOf(path).mode) return show([], null);
+    if (!kindOf(path).mode) return show({}, null);
     const { defines } = bench.settings();
     const request = { files: bench.files(), focus: path, defines, shown: bench.shownTrace() };
     const reply = await api('lint', request, bench.signal).catch((error) => ({
       diagnostics: [{ severity: 'error', file: path, message: error.message }],
     }));
     if (version !== state.version || bench.signal.aborted) return;
-    show(reply.diagnostics, path);
+    show(reply, path);
     announce(bench.element, 'linted', reply);
     element.ariaBusy = null;
   };

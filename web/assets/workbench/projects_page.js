@@ -23,6 +23,7 @@ const EXAMPLES = [
   ['Alternating bit', 'A protocol that survives lost messages.', 'promela/alternating_bit.pml'],
   ['Request and answer', 'What "always eventually" allows, on six traces.', 'response.json'],
   ['Traffic light', 'The order of the lights as one formula.', 'traffic_light.json'],
+  ['Strong fairness', 'What is enabled again and again must happen.', 'strong_fairness.json'],
   [
     'A payment',
     'Two wallets agree, as long as nothing crashes.',
@@ -33,11 +34,24 @@ const EXAMPLES = [
     'The coordinator fails after deciding.',
     'tla/Pay2Crash.tla tla/Pay2Crash.cfg',
   ],
+  [
+    'A naive standby',
+    'A second coordinator takes over, and still a wallet waits.',
+    'tla/Pay3NaiveStandby.tla tla/Pay3NaiveStandby.cfg',
+  ],
+  [
+    'A fixed standby',
+    'The payment that survives the crash.',
+    'tla/Pay4FixedStandby.tla tla/Pay4FixedStandby.cfg',
+  ],
 ];
 const KIND_NAMES = { promela: 'Promela', tla: 'TLA+', json: 'LTL' };
 
-function openProject(name, files, file, notes) {
-  goTo('workbench', { project: createProject(name, files, notes), file });
+// A copy that nobody has changed is as good as a new one.
+function openProject(name, files, file) {
+  const isSame = (path) => fileText(name, path) === files[path];
+  const reused = Object.keys(files).every(isSame);
+  goTo('workbench', { project: reused ? name : createProject(name, files), file });
 }
 
 async function exampleFile(path) {
@@ -46,9 +60,9 @@ async function exampleFile(path) {
   return [path.split('/').pop(), await response.text()];
 }
 
-function startCard(title, words, path, start) {
+function startCard(title, words, path, start, label) {
   const kind = kindOf(path).name;
-  const tag = KIND_NAMES[kind] && html('span.kind', KIND_NAMES[kind]);
+  const tag = html('span.kind', label ?? KIND_NAMES[kind]);
   return actionButton([html('strong', title, tag), html('span', words)], start, {
     class: `card ${kind}`,
   });
@@ -89,7 +103,13 @@ function projectRow(project) {
 function drawProjects(main, signal) {
   const projects = projectNames();
   const starter = ([title, path, words]) =>
-    startCard(title, words, path, () => openProject(title, starterFiles(path), path));
+    startCard(
+      title,
+      words,
+      path,
+      () => openProject(title, starterFiles(path), path),
+      path.match(/\.\w+/)[0],
+    );
   const own = html(
     'div.card.own',
     html('strong', 'Your own files'),

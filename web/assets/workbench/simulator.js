@@ -16,7 +16,7 @@ function choiceList({ choices, blocked = [] }, take, point) {
         html('span', statementParts(choice), choice.with && ['with', statementParts(choice.with)]),
       ],
       () => take(choice),
-      { onmouseenter: () => point(choice), onmouseleave: () => point(null) },
+      { onmousemove: () => point(choice), onmouseleave: () => point(null) },
     );
   const waits = (statement) =>
     html(
@@ -119,7 +119,7 @@ function simulatorPanel(bench) {
   const onplaced = ({ detail, target }) => {
     Object.assign(state, { shown: detail.number, place: placeOf(detail) });
     rewind.hidden = detail.number === length() || !example().route;
-    target.querySelector('.controls').append(rewind.isConnected ? '' : rewind);
+    if (!target.contains(rewind)) target.querySelector('.caption').after(rewind);
     if (element.isConnected) bench.showPlace(state.place, state.followed);
   };
   const element = html(

@@ -62,8 +62,8 @@ function traceTone(test, verdict) {
   return verdict.actual === test.expected ? 'good' : 'bad';
 }
 
-function traceVerdict(test, verdict) {
-  if (!verdict) return [badge('none', 'No verdict'), html('span', 'The task has an error.')];
+function traceVerdict(test, verdict, flaw) {
+  if (!verdict) return [badge('none', 'No verdict'), html('span', sentence(flaw))];
   const tone = traceTone(test, verdict);
   return [
     badge(tone, tone === 'good' ? 'PASS' : 'FAIL'),
@@ -78,7 +78,7 @@ function traceVerdict(test, verdict) {
 
 function loopOptions({ states }) {
   return [
-    html('option', { value: '' }, 'all is 0 for ever'),
+    html('option', { value: 0 }, 'all is 0 for ever'),
     range(1, Math.min(states.length, MOST_LOOP_CHOICES)).map((moment) =>
       html('option', { value: moment }, `repeat from t=${moment}`),
     ),
@@ -100,31 +100,28 @@ function traceControls(current, change, reveal) {
   );
   const shorter = button('− Moment', () => reshape((states) => ({ states: states.slice(0, -1) })));
   const loop = html('select', {
-    onchange: () => reshape(() => ({ loop: loop.value ? Number(loop.value) : null })),
+    onchange: () => reshape(() => ({ loop: Number(loop.value) || null })),
   });
   const expected = html(
     'select',
     { onchange: () => set('expected', expected.value) },
-    html('option', { value: 'true' }, 'hold'),
-    html('option', { value: 'false' }, 'be violated'),
+    html('option', { value: 'true' }, 'holds'),
+    html('option', { value: 'false' }, 'is violated'),
   );
   const name = html('input', { oninput: () => set('name', JSON.stringify(name.value)) });
   const remove = iconButton('close', 'Delete this test', () =>
     change([[['tests', current().index], null]]),
   );
   return {
-    above: html(
-      'div.actions',
-      labelled('Test', name),
-      labelled('The formula should', expected),
-      remove,
-    ),
-    below: html('div.actions', longer, shorter, html('label', 'After the last, ', loop)),
+    rows: [
+      html('div.actions', labelled('Test', name), labelled('Expected', expected), remove),
+      html('div.actions', longer, shorter, html('label', 'After the last, ', loop)),
+    ],
     show(test, isOnly) {
       const lasso = lassoOf(test);
       if (document.activeElement !== name) name.value = test.name ?? '';
       expected.value = String(test.expected);
-      fill(loop, loopOptions(lasso)).value = lasso.loop ?? '';
+      fill(loop, loopOptions(lasso)).value = lasso.loop ?? 0;
       shorter.disabled = lasso.states.length < 2;
       remove.disabled = isOnly;
     },
@@ -132,7 +129,7 @@ function traceControls(current, change, reveal) {
 }
 
 function tracePanel(bench) {
-  // `verdicts` are the server's last, about the file `judged`.
+  // The `verdicts`, `reading` and `flaw` are the server's last word on the file `judged`.
   const state = { text: null, root: null, judged: null, verdicts: [], reading: null };
   const doc = () => bench.editor.documentOf(bench.path);
   const root = () => {
@@ -177,8 +174,8 @@ function tracePanel(bench) {
   const controls = traceControls(current, change, canvas.reveal);
   const [reading, tests] = [html('p.hint'), html('div.tests')];
   const verdictLine = html('p.ending', { role: 'status' });
-  const hint = html('p.hint', 'Click on a wave to switch its value at that moment.');
-  const sheet = html('div.card', controls.above, canvas.element, hint, controls.below, verdictLine);
+  const hint = html('p.hint', 'Click on a blue wave to switch its value at that moment.');
+  const sheet = html('div.card', controls.rows, canvas.element, verdictLine, hint);
   const head = html(
     'div.actions',
     labelled('Formula', formula),
@@ -216,7 +213,7 @@ function tracePanel(bench) {
     if (!test) return;
     controls.show(test, task.tests.length === 1);
     canvas.draw(drawnTrace(task, test, verdictOf(test)?.evidence?.trace));
-    if (!element.ariaBusy) fill(verdictLine, traceVerdict(test, verdictOf(test)));
+    if (!element.ariaBusy) fill(verdictLine, traceVerdict(test, verdictOf(test), state.flaw));
   };
   const onkeydown = (event) => {
     if (!(event.ctrlKey || event.metaKey) || takesText(event.target)) return;
@@ -227,15 +224,17 @@ function tracePanel(bench) {
     bench.readNow();
   };
   const element = html('div.panel.traces', { onkeydown }, form, broken);
-  bench.element.addEventListener('linted', ({ detail: { verdicts = [], reading: read } }) => {
-    Object.assign(state, { judged: bench.path, verdicts, reading: read });
+  bench.element.addEventListener('linted', ({ detail }) => {
+    const { verdicts = [], diagnostics } = detail;
+    const flaw = diagnostics[0]?.message;
+    Object.assign(state, { judged: bench.path, verdicts, reading: detail.reading, flaw });
     element.ariaBusy = null;
     draw();
   });
-  // The verdict is greyed until the server has seen the text.
+  // The verdict is greyed until the server has seen the text. Typing waits for that too.
   const redraw = () => {
     element.ariaBusy = 'true';
-    draw();
+    if (!bench.editor.view.hasFocus()) draw();
   };
   const offered = () => kindOf(bench.path).name === 'json' && !root()?.value?.model;
   return {

@@ -4,7 +4,10 @@
 const LONGEST_STATE_LIST = 56;
 
 function isStateList(states) {
-  return Array.isArray(states) && states.every((state) => state?.constructor === Object);
+  return (
+    Array.isArray(states) &&
+    states.every((state) => state instanceof Object && !Array.isArray(state))
+  );
 }
 
 // The task, if it has enough of a shape to be drawn.

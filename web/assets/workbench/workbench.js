@@ -156,11 +156,12 @@ function drawBench(main, project, signal) {
     if (!projectNotes(project)) return redrawView();
     bench.openFile();
     beside.show();
+    remember();
   };
-  const check = async (path) => {
-    await panels.results.check(kindOf(path).mode ? path : undefined);
-    // Where the panel is below the editor.
-    if (beside.element.offsetTop > innerHeight / 2) beside.element.scrollIntoView();
+  const revealPanel = () => beside.element.offsetLeft === 0 && beside.element.scrollIntoView();
+  const check = (path) => {
+    panels.results.check(kindOf(path).mode ? path : undefined).then(revealPanel);
+    revealPanel();
   };
   bench.editor = createEditor(project, bench.noteEdit);
   const problems = problemsPane(bench);
