@@ -8,6 +8,9 @@ from classes import generate_class
 from harness import (Daemon, Report, duration, fresh_daemon, median_of, need_lab, need_program,
                      run_program, scratch)
 
+BROWSER_FLAGS = ["--headless=new", "--disable-background-networking", "--disable-component-update",
+                 "--disable-sync", "--disable-quic", "--no-first-run", "--window-size=1280,900",
+                 *["--no-sandbox"] * (os.geteuid() == 0)]
 STUDENTS = 200
 LONG_MODEL = """chan wire = [1] of { int };
 active proctype Sender() { int n; do :: wire ! n; n++ od }
@@ -17,9 +20,7 @@ active proctype Taker() { int seen; do :: wire ? seen; assert(seen < 24999) od }
 
 def show(page: Path, action: str) -> tuple[float, str]:
     """Starts a browser for one page."""
-    flags = ["--headless=new", "--disable-background-networking", "--disable-component-update",
-             "--disable-sync", "--disable-quic", "--no-first-run", "--window-size=1280,900",
-             f"--user-data-dir={page.parent / 'profile'}", *["--no-sandbox"] * (os.geteuid() == 0)]
+    flags = [*BROWSER_FLAGS, f"--user-data-dir={page.parent / 'profile'}"]
     finished = run_program([need_program("chromium"), *flags, action, page.as_uri()],
                            stderr=subprocess.DEVNULL)
     return finished.seconds, finished.output

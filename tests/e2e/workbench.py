@@ -43,8 +43,9 @@ class Lab:
         self.wait_for(".CodeMirror")
 
     def open_files(self, files, name="lab"):
-        self.driver.execute_script("openProject(arguments[0], JSON.parse(arguments[1]), arguments[2])",
-                                   name, json.dumps(files), next(iter(files)))
+        self.driver.execute_script(
+            "openProject(arguments[0], JSON.parse(arguments[1]), arguments[2])",
+            name, json.dumps(files), next(iter(files)))
         self.wait_for(".project", name)
 
     def text(self):
