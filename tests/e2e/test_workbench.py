@@ -168,6 +168,18 @@ def test_the_simulator(lab):
     lab.wait_for(".choices button", "skip")
 
 
+def test_an_empty_model_and_an_error_in_the_simulator(lab):
+    lab.open_files({"m.pml": ""})
+    lab.wait_for(".problem", "no process")
+    lab.retype("", "init { byte a = 1; a--; a = 1 / a }")
+    lab.click(".tabs button", "Simulator")
+    lab.wait_for(".choices")
+    lab.click("button", "Run 100")
+    lab.wait_for(".ending", "division by zero")
+    lab.click("button", "Undo")
+    lab.wait_for(".choices button", "a = 1 / a")
+
+
 def test_a_counterexample_leads_into_the_simulator(lab):
     lab.open_files({"m.pml": COUNTER})
     lab.check("1 failed")

@@ -38,6 +38,8 @@ GBytes *confinement_filter(void)
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
     for (size_t i = 0; i < G_N_ELEMENTS(ALLOWED); i++)
         seccomp_rule_add(filter, SCMP_ACT_ALLOW, ALLOWED[i], 0);
+    /* GLib reads an empty file through fdopen. */
+    seccomp_rule_add(filter, SCMP_ACT_ALLOW, SCMP_SYS(fcntl), 1, SCMP_A1(SCMP_CMP_EQ, F_GETFL));
     return filter_program(filter);
 }
 

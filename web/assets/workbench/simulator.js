@@ -74,7 +74,7 @@ function simulatorPanel(bench) {
     fill(body, simulationBody(reply, state.files, take, point));
     const goesOn = reply.choices?.length > 0 && (isPresent(example().route) || !length());
     for (const control of [random, far]) control.disabled = !goesOn;
-    back.disabled = !example()?.route;
+    back.disabled = !example() || (length() > 0 ? !example().route : !isStopped());
     const { activeElement } = document;
     if (hadFocus && (!element.contains(activeElement) || activeElement.disabled))
       element.focus({ preventScroll: true });
@@ -99,7 +99,8 @@ function simulatorPanel(bench) {
     if (!signal.aborted) element.removeAttribute('aria-busy');
   };
   // A step that is asked for before the last has come would start from the wrong state.
-  const onward = (way) => element.ariaBusy || travel({ route: example()?.route ?? '', ...way });
+  const onward = (way) =>
+    element.ariaBusy || !state.reply || travel({ route: example()?.route ?? '', ...way });
   const take = (choice) => onward({ route: `${example().route ?? ''} ${choice.route}`.trim() });
   const start = (way, followed) => {
     state.files = bench.files();
@@ -107,7 +108,9 @@ function simulatorPanel(bench) {
     travel(way, followed);
   };
 
-  const back = button('Undo', () => onward({ at: Math.max(length() - 1, 0) }));
+  // The step that an error stops is not among those shown.
+  const isStopped = () => typeof state.reply?.verdict.actual !== 'boolean';
+  const back = button('Undo', () => onward({ at: Math.max(length() - (isStopped() ? 0 : 1), 0) }));
   const random = button('Random step', () => onward({ steps: 1 }));
   const far = button(`Run ${RANDOM_STEPS}`, () => onward({ steps: RANDOM_STEPS }));
   const rewind = button('Go on from here', () => onward({ at: state.shown }), { class: 'onward' });

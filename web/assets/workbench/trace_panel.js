@@ -181,7 +181,8 @@ function tracePanel(bench) {
     labelled('Formula', formula),
     labelled('Predicates', predicates),
   );
-  const form = html('div.drawing', head, reading, tests, sheet);
+  const none = html('p.hint', 'Add a test to draw a trace, and see what the formula says of it.');
+  const form = html('div.drawing', head, reading, tests, none, sheet);
   const broken = html(
     'div.invitation',
     html('strong', 'This text cannot be drawn'),
@@ -202,6 +203,7 @@ function tracePanel(bench) {
     if (!element.isConnected) return;
     const { task, test, index } = current();
     [form.hidden, broken.hidden, sheet.hidden] = [!task, Boolean(task), !test];
+    none.hidden = Boolean(test);
     if (!task) return;
     const isJudged = state.judged === bench.path;
     const byName = new Map((isJudged ? state.verdicts : []).map((each) => [each.test, each]));
