@@ -170,7 +170,7 @@ def test_the_simulator(lab):
 
 def test_an_empty_model_and_an_error_in_the_simulator(lab):
     lab.open_files({"m.pml": ""})
-    lab.wait_for(".problem", "no process")
+    lab.wait_for(".problem", "the model is empty")
     lab.retype("", "init { byte a = 1; a--; a = 1 / a }")
     lab.click(".tabs button", "Simulator")
     lab.wait_for(".choices")
