@@ -105,6 +105,7 @@ static void test_free(void *data)
     g_free(test->name);
     verdict_clear(&test->verdict);
     cJSON_Delete(test->check);
+    g_clear_pointer(&test->artifacts, g_tree_unref);
     g_free(test);
 }
 

@@ -44,8 +44,10 @@ typedef struct {
     Verdict verdict;
     /* Owned; NULL once decided. It must hold all that the check needs besides the task's files:
      * a JSON task file does not travel to checks, so that editing one test reruns no other.
-     * With "long": true it skips the quick attempt. */
+     * With "long": true it skips the quick attempt. Tests whose checks have a "group" and differ
+     * only in "member", their position in it, share one job. */
     cJSON *check;
+    Files *artifacts; /* owned; of a test that is decided beside others; may be NULL */
 } Test;
 
 typedef struct {
@@ -81,11 +83,14 @@ typedef struct {
     bool (*open)(Job *job, Plan *plan, GError **error);
     /* Decides job->check. Failure is that test's ERROR, and keeps any evidence in the verdict. */
     bool (*check)(Job *job, Verdict *verdict, GError **error);
+    /* If it makes groups. Adds each member of job->check's to the plan, with a verdict or with the
+     * check that it goes on with. */
+    bool (*check_group)(Job *job, Plan *plan, GError **error);
     /* Optional. As `open`, but it searches nothing, and the verdicts only hold diagnostics. */
     bool (*lint)(Job *job, Plan *plan, GError **error);
     /* Optional. One run of the model, which the verdict describes as it would a test's. */
     bool (*simulate)(Job *job, Verdict *verdict, cJSON *reply, GError **error);
-    /* Optional. job->artifacts starts as those stored with the test's check, if it had one, and
+    /* Optional. job->artifacts starts as those stored with the test, if there are any, and
      * becomes the exported folder. Files that cost time or room are made here, on demand. */
     bool (*export)(Job *job, const char *test, GError **error);
 } Checker;

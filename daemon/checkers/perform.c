@@ -55,6 +55,24 @@ static void write_test(const Checker *checker, Test *test, cJSON *into, cJSON *e
     }
 }
 
+static void write_tests(Job *job, const Checker *checker, const Plan *plan, cJSON *reply,
+                        cJSON *evidence)
+{
+    cJSON *tests = json_set_array(reply, "tests");
+    for (guint i = 0, position = 0; i < plan->tests->len; i++) {
+        Test *test = plan->tests->pdata[i];
+        if (!job->check && !job_wants(job, test->name))
+            continue;
+        write_test(checker, test, json_append_object(tests), evidence);
+        for (GTreeNode *file = test->artifacts ? g_tree_node_first(test->artifacts) : NULL; file;
+             file = g_tree_node_next(file)) {
+            g_autofree char *path = g_strdup_printf("%u/%s", position, file_path(file));
+            files_put(job->artifacts, path, file_content(file));
+        }
+        position++;
+    }
+}
+
 static bool open_task(Job *job, const Checker *checker, cJSON *reply, cJSON *evidence,
                       GError **error)
 {
@@ -67,12 +85,17 @@ static bool open_task(Job *job, const Checker *checker, cJSON *reply, cJSON *evi
     json_set(reply, "info", g_steal_pointer(&plan->info));
     if (job->task)
         json_set_text(reply, "spent_file", job->entry);
-    cJSON *tests = json_set_array(reply, "tests");
-    for (guint i = 0; i < plan->tests->len; i++) {
-        Test *test = plan->tests->pdata[i];
-        if (job_wants(job, test->name))
-            write_test(checker, test, json_append_object(tests), evidence);
-    }
+    write_tests(job, checker, plan, reply, evidence);
+    return true;
+}
+
+static bool check_group(Job *job, const Checker *checker, cJSON *reply, cJSON *evidence,
+                        GError **error)
+{
+    g_autoptr(Plan) plan = plan_new();
+    if (!checker->check_group(job, plan, error))
+        return false;
+    write_tests(job, checker, plan, reply, evidence);
     return true;
 }
 
@@ -155,7 +178,8 @@ static Message *perform_here(Job *job, const Checker *checker, GError **error)
         open_task(job, checker, reply->head, evidence, error);
         break;
     case JOB_CHECK:
-        check_test(job, checker, reply->head, evidence, error);
+        (json_get(job->check, "group") ? check_group : check_test)(job, checker, reply->head,
+                                                                   evidence, error);
         break;
     case JOB_LINT:
         lint_task(job, checker, reply->head, error);

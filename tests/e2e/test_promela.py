@@ -241,7 +241,7 @@ def test_export_is_replayed_and_verified_by_stock_spin(daemon, tmp_path):
     for result in run["results"]:
         folder = tmp_path / "out" / result["task"] / result["test"]
         assert (folder / "model.pml.trail").exists() != result["actual"]
-        assert "./pan" in (folder / "log.txt").read_text()
+        assert f"errors: {int(not result['actual'])}" in (folder / "log.txt").read_text()
         output = shell("sh commands.txt", folder)
         assert f"errors: {0 if result['actual'] else 1}" in output, output
         assert ("x is " in output and "trail ends after" in output) != result["actual"], output

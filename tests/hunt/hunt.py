@@ -73,7 +73,7 @@ def main():
     parser.add_argument("--without", nargs="*", default=[], choices=FEATURES, metavar="FEATURE")
     parser.add_argument("--rewritings", nargs="+", default=list(REWRITINGS), choices=REWRITINGS,
                         help="the seeds take turns with these")
-    parser.add_argument("--search", default="auto", help="as in spinctl run, for spind")
+    parser.add_argument("--search", default="auto", help="as in spinctl run, or shared; for spind")
     parser.add_argument("--spin", default="", help="flags of spin -a, for pan")
     parser.add_argument("--cc", default="", help="flags of the compiler, for pan")
     parser.add_argument("--shrink", action="store_true", help="print a small model for each")

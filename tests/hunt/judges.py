@@ -55,13 +55,19 @@ def by_simulator(question):
 
 
 def by_spind(daemon, questions, search="auto"):
+    """With the search "shared", all questions about one model are the tests of one task."""
+    tasks, names = {}, []
+    for i, question in enumerate(questions):
+        model = text(question.model)
+        number, _, tests = tasks.setdefault(model if search == "shared" else i, (i, model, []))
+        test = {"ltl": question.name} if question.check == "ltl" else {"check": question.check}
+        names.append(f"m{number}/t{len(tests)}")
+        tests.append({**test, "fair": question.fair})
     with tempfile.TemporaryDirectory() as folder:
-        for i, question in enumerate(questions):
-            test = {"ltl": question.name} if question.check == "ltl" else {"check": question.check}
-            write_task(Path(folder), text(question.model), {**test, "fair": question.fair},
-                       name=f"m{i}")
-        run = daemon.run(folder, "--timeout", 10, "--search", search)
-    results = {result["task"]: result for result in run["results"]}
+        for number, model, tests in tasks.values():
+            write_task(Path(folder), model, *tests, name=f"m{number}")
+        run = daemon.run(folder, "--timeout", 10, "--search", search.replace("shared", "auto"))
+    results = run.by_name()
 
     def answer(question, result):
         if result["actual"] is not None:
@@ -69,4 +75,4 @@ def by_spind(daemon, questions, search="auto"):
         if result["kind"] == "syntax" and stock_refuses(question):
             return REFUSED
         return f"{result['kind']}: {result['detail']}"
-    return [answer(question, results[f"m{i}"]) for i, question in enumerate(questions)]
+    return [answer(question, results[name]) for name, question in zip(names, questions)]

@@ -11,7 +11,8 @@ from tree import text, var
 CHANGES = list(REWRITINGS.values())
 
 
-@pytest.mark.parametrize("search, seeds", [("auto", range(20)), ("parallel", range(20, 30))])
+@pytest.mark.parametrize("search, seeds", [("auto", range(20)), ("parallel", range(20, 30)),
+                                           ("shared", range(30, 50))])
 def test_spind_agrees_with_the_interpreter(daemon, search, seeds):
     asked = [question for seed in seeds
              for question in rewritten(random_case(seed)[1], CHANGES[seed % len(CHANGES)])]

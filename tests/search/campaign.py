@@ -80,7 +80,7 @@ def compare_cycles(pair, flag, rng, tally, **options):
             tally["undecided by pan"] += 1
             return
         threads = rng.choice([1, 2, 8])
-        found = pair.by_spind("--cycles", *["--fair"] * fair, threads=threads,
+        found = pair.by_spind("--ask=0,cycles" + ",fair" * fair, threads=threads,
                               private=pair.private_lines, **options)
         tally.update({"runs": 1, f"on {threads} threads": 1, "violated": not found.holds})
         if not agrees(pair, expected, found, fair, unfair) or (stutters and found.holds):
@@ -94,7 +94,7 @@ def compare_safety(pair, rng, tally, whole):
         return
     if (whole.states, whole.unreached) != (counted.states, counted.unreached):
         yield f"{counted.states} states, not {whole.states}; or other unreached statements"
-    reduced = pair.by_spind("--index-violates", threads=rng.choice([1, 2, 8]),
+    reduced = pair.by_spind("--ask=0,safety", threads=rng.choice([1, 2, 8]),
                             private=pair.private_lines)
     tally.update({"runs": 1, "reduced": bool(reduced.holds) and reduced.states < whole.states})
     if reduced.holds != counted.holds or (reduced.holds and reduced.unreached != whole.unreached):
@@ -108,7 +108,8 @@ def compare(seed, folder, tally):
     pair = Pair(folder, model + claim(rng, conditions))
     if not pair.usable or not pair.compile(CHOICE, "-DNOCLAIM"):
         return
-    whole = pair.by_spind("--exhaust", f"--states={MOST_STATES}", threads=rng.choice([1, 2, 8]))
+    whole = pair.by_spind("--ask=0,safety", "--exhaust", f"--states={MOST_STATES}",
+                          threads=rng.choice([1, 2, 8]))
     if not whole.holds or whole.states < 8:
         return
     tally["models"] += 1

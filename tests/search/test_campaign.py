@@ -60,9 +60,9 @@ def test_the_search_has_no_data_race(tmp_path, sanitized_search):
     """The sanitizer writes to standard error, which fails a search."""
     pair = Pair(tmp_path / "large", LARGE)
     assert pair.compile()
-    answers = [pair.by_spind("--cycles", "--fair", "--grain=16", threads=threads,
+    answers = [pair.by_spind("--ask=0,cycles,fair", "--grain=16", threads=threads,
                              private=pair.private_lines) for threads in (2, 8)]
     assert [(found.holds, found.states) for found in answers] == [(True, answers[0].states)] * 2
     assert answers[0].states > 50_000
-    assert pair.by_spind("--cycles", threads=8).holds is False
+    assert pair.by_spind("--ask=0,cycles", threads=8).holds is False
     assert not disagreements([1001], tmp_path / "small")[0]

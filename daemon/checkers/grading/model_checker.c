@@ -7,6 +7,7 @@
 #include "checkers/grading/promela/profile.h"
 #include "checkers/grading/promela/property.h"
 #include "checkers/promela/promela.h"
+#include "checkers/promela/together/group.h"
 #include "checkers/task_file.h"
 #include "checkers/tla/tla_checker.h"
 #include "grading/terms.h"
@@ -97,7 +98,8 @@ static void resolve_blocks(Job *job, const Plan *plan)
 {
     for (guint i = 0; i < plan->tests->len; i++) {
         cJSON *check = ((const Test *)plan->tests->pdata[i])->check;
-        Specimen specimen = {job, json_text(check, "model"), json_get(check, "defines"), NULL};
+        Specimen specimen = {job, json_text(check, "model"), json_get(check, "defines"), NULL,
+                             NULL};
         const char *name = json_text(check, "ltl");
         g_autofree char *formula =
             name && !json_is(job->task, "property", name)
@@ -120,6 +122,23 @@ static void trust_own_block(const Job *job, const Plan *plan)
     }
 }
 
+typedef void Probing(Job *job, Plan *plan, Survey *survey);
+
+/* Tests and probes share a verifier, so the probing is first done only to learn its questions. */
+static void settle_promela(Job *job, Plan *plan, Probing *probing)
+{
+    if (job->postponed || job->hungry)
+        return;
+    g_autoptr(Group) group = group_new(job, plan, NULL);
+    if (probing)
+        probing(job, plan, group_survey(group));
+    survey_run_briefly(group_survey(group));
+    if (probing)
+        probing(job, plan, group_survey(group));
+    if (!job->postponed && !job->hungry)
+        group_settle(group);
+}
+
 static bool open_reference(Job *job, Plan *plan, bool is_promela, GError **error)
 {
     if (is_promela)
@@ -130,30 +149,31 @@ static bool open_reference(Job *job, Plan *plan, bool is_promela, GError **error
     if (!is_promela)
         return !json_get(job->task, "property") ||
                task_refuse(job->entry, "property", error, "is for Promela models");
-    profile_tests(job, plan, json_get(resolved, "tests"));
     json_set(resolved, "template_lines", fingerprint_template(job));
-    return !json_get(job->task, "property") || property_try(job, resolved, error);
+    if (json_get(job->task, "property") && !property_try(job, resolved, error))
+        return false;
+    settle_promela(job, plan, profile_tests);
+    return true;
 }
 
 /* At hand-in the task file is the public part, which has nothing to measure against. */
 static bool open_answer(Job *job, Plan *plan, GError **error)
 {
     binding_apply(job, plan);
-    if (!json_get(job->task, "template_lines"))
+    if (!json_get(job->task, "template_lines")) {
+        settle_promela(job, plan, NULL);
         return true;
-    doubts_about(job, plan);
+    }
     json_set(plan->info, "fingerprint", fingerprint_answer(job));
+    settle_promela(job, plan, doubts_about);
     return !json_get(job->task, "property") || property_examine(job, plan, error);
 }
 
 static bool open_task(Job *job, Plan *plan, GError **error)
 {
-    bool is_promela = language_of(job) == &PROMELA_CHECKER, quick = job->quick;
-    /* A quick job might decide a lone test at once, and drop its check. */
-    job->quick = false;
+    bool is_promela = language_of(job) == &PROMELA_CHECKER;
     bool listed = (json_get(job->task, "property") && !json_first(json_get(job->task, "tests"))) ||
-                  language_of(job)->open(job, plan, error);
-    job->quick = quick;
+                  (is_promela ? promela_list_tests : TLA_CHECKER.open)(job, plan, error);
     if (!listed)
         return false;
     trust_own_block(job, plan);
@@ -174,7 +194,7 @@ static bool check_test(Job *job, Verdict *verdict, GError **error)
 static bool prepare(Job *job, GError **error)
 {
     const Checker *checker = language_of(job);
-    return !job->check || !checker->prepare || checker->prepare(job, error);
+    return (checker == &TLA_CHECKER && !job->check) || checker->prepare(job, error);
 }
 
 static bool export_test(Job *job, const char *test, GError **error)
@@ -190,5 +210,6 @@ const Checker MODEL_CHECKER = {
     .prepare = prepare,
     .open = open_task,
     .check = check_test,
+    .check_group = group_check,
     .export = export_test,
 };

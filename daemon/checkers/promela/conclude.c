@@ -5,6 +5,7 @@
 #include "checkers/promela/finding.h"
 #include "checkers/promela/search/search.h"
 #include "checkers/promela/search/shorten.h"
+#include "checkers/promela/together/survey.h"
 #include "checkers/promela/wording.h"
 
 #define COMMANDS_FILE "commands.txt"
@@ -27,7 +28,8 @@ static void judge_holds(const Pan *pan, Verdict *verdict)
                   pan->report.states == 1 ? "" : "s", unreached ? gaps : "");
 }
 
-static bool judge(Pan *pan, Verdict *verdict, GError **error)
+/* `given` is a trail that is short already, or NULL. */
+static bool judge(Pan *pan, GBytes *given, Verdict *verdict, GError **error)
 {
     if (!instances_judge(pan, verdict, error))
         return false;
@@ -35,7 +37,9 @@ static bool judge(Pan *pan, Verdict *verdict, GError **error)
         judge_holds(pan, verdict);
         return true;
     }
-    g_autoptr(GBytes) trail = strstr(pan->output, "\npan: wrote ") ? shorten_trail(pan) : NULL;
+    g_autoptr(GBytes) trail = given                                  ? g_bytes_ref(given)
+                              : strstr(pan->output, "\npan: wrote ") ? shorten_trail(pan)
+                                                                     : NULL;
     if (trail)
         files_put(pan->job->artifacts, VERIFIER_TRAIL, trail);
     return finding_judge(pan, trail, verdict, error);
@@ -59,7 +63,7 @@ static bool look_past_error(Pan *pan, Verdict *verdict, GError **error)
     cJSON_DeleteItemFromObject(verdict->evidence, "counterexample");
     g_clear_pointer(&verdict->file, g_free);
     g_clear_error(error);
-    return judge(pan, verdict, error);
+    return judge(pan, NULL, verdict, error);
 }
 
 static void note_search(const Pan *pan, Verdict *verdict)
@@ -94,10 +98,13 @@ static void keep_artifacts(Job *job, const Subject *subject, const Pan *pan)
 bool conclude(Job *job, const Subject *subject, Verdict *verdict, GError **error)
 {
     g_auto(Pan) pan = {0};
-    bool searched = pan_generate(&pan, job, subject, error) && search_decide(&pan, error);
+    bool surveyed = subject->property.company;
+    g_autoptr(GBytes) trail = surveyed ? survey_recall(subject, &pan) : NULL;
+    bool searched =
+        surveyed || (pan_generate(&pan, job, subject, error) && search_decide(&pan, error));
     if (!searched)
         wording_explain_refusal(subject, *error, verdict);
-    bool decided = searched && judge(&pan, verdict, error);
+    bool decided = searched && judge(&pan, trail, verdict, error);
     if (searched && g_error_matches(*error, FAULT, FAULT_RUNTIME) &&
         files_get(job->artifacts, VERIFIER_TRAIL) && !subject->model->has_c && !pan.by_parallel)
         decided = look_past_error(&pan, verdict, error);

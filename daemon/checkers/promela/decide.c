@@ -1,6 +1,7 @@
 #include "checkers/promela/decide.h"
 
 #include "checkers/promela/conclude.h"
+#include "checkers/promela/evidence/explanation.h"
 #include "checkers/promela/evidence/suspicion.h"
 #include "checkers/promela/evidence/vacuity.h"
 
@@ -10,12 +11,21 @@ typedef struct {
     const cJSON *check;
     bool searches;
     Verdict *verdict;
+    Survey *survey;
+    const SurveyEntry **asked; /* while the survey is asking */
 } Decision;
 
 static bool settle(const Decision *decision, Property *property, GError **error)
 {
     property->fair = json_flag(decision->check, "fair");
     property->graded = json_flag(decision->check, "graded");
+    property->survey = decision->survey;
+    if (decision->asked) {
+        *decision->asked = survey_ask(decision->survey, property, false);
+        explain_ask(property);
+        return true;
+    }
+    property->company = survey_company(property);
     g_autoptr(Subject) subject =
         subject_new(decision->job, decision->model, property, decision->verdict, error);
     return subject &&
@@ -40,7 +50,7 @@ static bool decide_formula(const Decision *decision, const PmlBlock *block, GErr
     if (!formula_to_property(decision->job, &formula, formula.ltl, &property, verdict, error) ||
         !settle(decision, &property, error))
         return false;
-    return verdict->outcome != VERDICT_HOLDS ||
+    return (verdict->outcome != VERDICT_HOLDS && !decision->asked) ||
            vacuity_note(decision->job, &formula, &property, verdict, error);
 }
 
@@ -127,12 +137,13 @@ static bool decide_check(const Decision *decision, GError **error)
     return settle(decision, &(Property){.goal = GOAL_SAFETY}, error);
 }
 
-bool decide(Job *job, PmlModel *model, const cJSON *check, Verdict *verdict, GError **error)
+bool decide(Job *job, PmlModel *model, const cJSON *check, Survey *survey, Verdict *verdict,
+            GError **error)
 {
     verdict_diagnose(verdict, model->warnings);
     if (json_flag(check, "graded"))
         suspect_model(verdict, model);
-    bool decided = decide_check(&(Decision){job, model, check, true, verdict}, error);
+    bool decided = decide_check(&(Decision){job, model, check, true, verdict, survey, NULL}, error);
     /* A simulation that follows the route must read the same model. */
     cJSON *counterexample = json_get(verdict->evidence, "counterexample");
     if (json_text(counterexample, "route")) {
@@ -142,7 +153,17 @@ bool decide(Job *job, PmlModel *model, const cJSON *check, Verdict *verdict, GEr
     return decided;
 }
 
+const SurveyEntry *decide_ask(Job *job, PmlModel *model, const cJSON *check, Survey *survey)
+{
+    const SurveyEntry *asked = NULL;
+    g_auto(Verdict) unused = {0};
+    g_autoptr(GError) failure = NULL;
+    return decide_check(&(Decision){job, model, check, true, &unused, survey, &asked}, &failure)
+               ? asked
+               : NULL;
+}
+
 bool decide_nothing(Job *job, PmlModel *model, const cJSON *check, Verdict *verdict, GError **error)
 {
-    return decide_check(&(Decision){job, model, check, false, verdict}, error);
+    return decide_check(&(Decision){job, model, check, false, verdict, NULL, NULL}, error);
 }

@@ -6,8 +6,6 @@
 #include "ltl/print.h"
 #include "promela/text/place.h"
 
-#define LABEL_PREFIX "claim_state_"
-
 static bool is_declared(const char *name, void *model)
 {
     return pml_declares(model, name);
@@ -90,13 +88,13 @@ bool formula_read(Job *job, PmlModel *model, const PmlBlock *block, Formula *for
 /* A claim needs two more steps to reach its end, during which the model would move on. */
 static char *fail_at_once(const char *claim, unsigned sink)
 {
-    g_autofree char *jump = g_strdup_printf(" -> goto accept_" LABEL_PREFIX "%u", sink);
+    g_autofree char *jump = g_strdup_printf(" -> goto accept_" FORMULA_LABEL "%u", sink);
     g_auto(GStrv) lines = g_strsplit(claim, "\n", -1);
     for (char **line = lines; *line; line++)
         if (g_str_has_suffix(*line, jump)) {
             g_autofree char *option = *line;
             const char *guard = strstr(option, "::") + 2;
-            *line = g_strdup_printf("    :: atomic {%.*s -> assert(false) }",
+            *line = g_strdup_printf("    :: atomic {%.*s -> " FORMULA_FAILURE " }",
                                     (int)(strlen(guard) - strlen(jump)), guard);
         }
     return g_strjoinv("\n", lines);
@@ -123,7 +121,7 @@ bool formula_to_property(Job *job, const Formula *formula, const Ltl *ltl, Prope
     LtlBudget budget = ltl_budget_of(&clock);
     g_autoptr(LtlBuchi) buchi = ltl_translate(ltl_not(ltl), &budget, error);
     g_autofree char *claim =
-        buchi ? ltl_claim(buchi, &(LtlClaimStyle){.label_prefix = LABEL_PREFIX}, error) : NULL;
+        buchi ? ltl_claim(buchi, &(LtlClaimStyle){.label_prefix = FORMULA_LABEL}, error) : NULL;
     if (!stage_clock_stop(&clock, error) || !buchi)
         return false;
     bool times_out = pml_features(formula->conditions) & PML_USES_TIMEOUT;
@@ -141,6 +139,9 @@ bool formula_to_property(Job *job, const Formula *formula, const Ltl *ltl, Prope
     }
     property->goal = GOAL_LTL;
     property->counts_steps = ltl->has_next || times_out;
+    property->invariant = ltl->op == LTL_ALWAYS && !ltl->left->temporal &&
+                          buchi->state_count == 2 && buchi->states[1].sink;
+    property->claim_text = pml_intern(formula->model->source, claim, strlen(claim))->text;
     Pass pass;
     pass_start(&pass, job);
     property->claim = pml_read_made_claim(formula->model, claim, formula->tokens, &pass.budget,

@@ -4,6 +4,10 @@
 #include "checkers/promela/subject.h"
 #include "ltl/formula.h"
 
+/* In a claim of ours: what its labels start with, and the statement with which it fails at once. */
+#define FORMULA_LABEL "claim_state_"
+#define FORMULA_FAILURE "assert(false)"
+
 typedef struct {
     PmlModel *model;
     PmlTokens tokens;

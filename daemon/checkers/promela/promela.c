@@ -3,6 +3,8 @@
 #include "checkers/promela/decide.h"
 #include "checkers/promela/listing.h"
 #include "checkers/promela/simulation/simulation.h"
+#include "checkers/promela/together/group.h"
+#include "checkers/spin/prelude.h"
 #include "checkers/task_file.h"
 
 #include <string.h>
@@ -29,26 +31,13 @@ static bool run_check(Job *job, PmlModel *loaded, const cJSON *check, Verdict *v
                       GError **error)
 {
     g_autoptr(PmlModel) own = loaded ? NULL : reading_load(job, check, verdict, error);
-    return (loaded || own) && decide(job, loaded ? loaded : own, check, verdict, error);
+    return (loaded || own) && decide(job, loaded ? loaded : own, check, NULL, verdict, error);
 }
 
-/* A job of its own would cost a lone test more than most searches do. What cannot be decided
- * quickly, or is an ERROR, stays a check. */
-static void decide_at_once(Job *job, PmlModel *model, Test *test)
+bool promela_list_tests(Job *job, Plan *plan, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
-    bool decided = run_check(job, model, test->check, &test->verdict, &failure);
-    g_tree_remove_all(job->artifacts);
-    if (decided) {
-        g_clear_pointer(&test->check, cJSON_Delete);
-        return;
-    }
-    verdict_clear(&test->verdict);
-    job->hungry = false;
-    if (job->postponed) {
-        json_set_flag(test->check, "long", true);
-        json_set(test->check, "resume", g_steal_pointer(&job->postponed));
-    }
+    g_autoptr(PmlModel) model = NULL;
+    return list_tests(job, plan, &model, error);
 }
 
 static bool open_task(Job *job, Plan *plan, GError **error)
@@ -56,10 +45,10 @@ static bool open_task(Job *job, Plan *plan, GError **error)
     g_autoptr(PmlModel) model = NULL;
     if (!list_tests(job, plan, &model, error))
         return false;
-    Test *first = plan->tests->pdata[0];
-    if (plan->tests->len == 1 && job->quick && job_wants(job, first->name))
-        decide_at_once(job, model, first);
-    return true;
+    g_autoptr(Group) group = group_new(job, plan, model);
+    survey_run_briefly(group_survey(group));
+    group_settle(group);
+    return !job_is_cancelled(job) || fault(error, FAULT_CANCELLED, "cancelled");
 }
 
 static bool lint_task(Job *job, Plan *plan, GError **error)
@@ -112,7 +101,7 @@ static bool check_test(Job *job, Verdict *verdict, GError **error)
     return run_check(job, NULL, job->check, verdict, error);
 }
 
-/* A test that was decided on opening has no stored files, and is quick to decide again. */
+/* A lone test that was decided on opening has no stored files, and is quick to decide again. */
 static bool export_test(Job *job, const char *name, GError **error)
 {
     if (g_tree_nnodes(job->artifacts) > 0)
@@ -135,8 +124,10 @@ const Checker PROMELA_CHECKER = {
     .name = "promela",
     .accepts = accepts,
     .confined = JOB_OPEN | JOB_CHECK | JOB_EXPORT | JOB_LINT | JOB_SIMULATE,
+    .prepare = prelude_prepare,
     .open = open_task,
     .check = check_test,
+    .check_group = group_check,
     .lint = lint_task,
     .simulate = simulate_task,
     .export = export_test,

@@ -94,6 +94,15 @@ PmlModel *reading_load(Job *job, const cJSON *check, Verdict *verdict, GError **
     return pass_end(&pass, verdict, error) ? g_steal_pointer(&model) : NULL;
 }
 
+cJSON *reading_model_of(const cJSON *check)
+{
+    cJSON *model = cJSON_CreateObject();
+    json_set_text(model, "model", json_text(check, "model"));
+    if (json_first(json_get(check, "defines")))
+        json_set_copy(model, "defines", json_get(check, "defines"));
+    return model;
+}
+
 bool reading_has_label(const PmlModel *model, const char *prefix)
 {
     pml_each (process, model->processes)

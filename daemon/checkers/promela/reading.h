@@ -21,5 +21,7 @@ void verdict_place_at(Verdict *verdict, const PmlModel *model, const PmlToken *t
 
 /* The model of a check, under its "defines" and with its "formula". Its warnings stay with it. */
 PmlModel *reading_load(Job *job, const cJSON *check, Verdict *verdict, GError **error);
+/* The part of a check that decides which model that is: its "model" and its "defines". */
+cJSON *reading_model_of(const cJSON *check);
 /* Whether a label of the model starts with `prefix`. */
 bool reading_has_label(const PmlModel *model, const char *prefix);

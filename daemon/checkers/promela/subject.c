@@ -66,7 +66,8 @@ Subject *subject_new(Job *job, PmlModel *model, const Property *property, Verdic
                          .goal = goal,
                          .features = of_claim,
                          .claim_times_out = of_claim & PML_USES_TIMEOUT};
-    PmlPurpose purpose = {.claim = claim, .keeps_trace = keeps_trace(model, goal)};
+    PmlPurpose purpose = {
+        .claim = claim, .company = property->company, .keeps_trace = keeps_trace(model, goal)};
     pml_each (process, model->processes)
         if (process->kind != PML_TRACE || purpose.keeps_trace)
             subject->features |= pml_features(process);
@@ -81,11 +82,11 @@ Subject *subject_new(Job *job, PmlModel *model, const Property *property, Verdic
         (claim || goal == GOAL_PROGRESS) && subject->features & PML_USES_PROCESS_COUNT;
     judge_short_cuts(subject, property);
 
-    purpose.keeps_assertions = goal == GOAL_SAFETY;
+    purpose.keeps_assertions = goal == GOAL_SAFETY || (claim && claim == property->company);
     purpose.keeps_accept = goal == GOAL_ACCEPTANCE;
     purpose.keeps_claim_accept = subject->cycles;
     purpose.keeps_progress = goal == GOAL_PROGRESS || of_claim & PML_USES_NON_PROGRESS;
-    purpose.keeps_exclusive = trusts_exclusive_use(subject);
+    purpose.keeps_exclusive = !property->company && trusts_exclusive_use(subject);
     purpose.every_step = subject->every_step;
     subject->plain = pml_make_plain(model, &purpose, &pass.budget, pass.report, error);
     if (subject->plain) {

@@ -9,6 +9,8 @@
 
 typedef enum { GOAL_SAFETY, GOAL_LTL, GOAL_NEVER, GOAL_ACCEPTANCE, GOAL_PROGRESS } Goal;
 
+typedef struct Survey Survey;
+
 typedef struct {
     Goal goal;
     bool fair;
@@ -17,6 +19,13 @@ typedef struct {
     const PmlProcess *claim; /* GOAL_LTL: ours; GOAL_NEVER: the user's */
     bool claim_cycles;       /* GOAL_LTL: a violation may need an infinite run */
     bool counts_steps;       /* GOAL_LTL: the formula has X or timeout */
+    bool invariant; /* GOAL_LTL: the formula is `[]` and a condition that can go either way */
+    const char *claim_text; /* GOAL_LTL: it lives as long as the model */
+
+    Survey *survey; /* that may know the answer; or NULL */
+    /* The claim of a verifier that serves other properties too, or NULL. The model's statements
+     * then become the same transitions for all of them. */
+    const PmlProcess *company;
 } Property;
 
 typedef struct {

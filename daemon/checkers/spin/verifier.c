@@ -1,5 +1,6 @@
 #include "checkers/spin/verifier.h"
 
+#include "checkers/spin/prelude.h"
 #include "spind/fault.h"
 #include "spind/text.h"
 
@@ -107,6 +108,9 @@ bool verifier_compile_file(Job *job, VerifierTier tier, const char *const *flags
         return false;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, compiler, quick ? "-O0" : "-O2", "-fwrapv", "-w", NULL);
+    g_autofree char *prelude = quick ? prelude_path(job) : NULL;
+    if (prelude)
+        g_strv_builder_add_many(words, "-include", prelude, NULL);
     g_strv_builder_addv(words, (const char **)flags);
     g_strv_builder_add_many(words, "-o", product, source, NULL);
     g_auto(GStrv) argv = g_strv_builder_end(words);

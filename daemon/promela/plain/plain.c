@@ -70,6 +70,8 @@ PmlPlain *pml_make_plain(PmlModel *model, const PmlPurpose *purpose, const LtlBu
         pml_process_has(process, note_watched, watched);
     if (purpose->claim)
         pml_process_has(purpose->claim, note_watched, watched);
+    if (purpose->company)
+        pml_process_has(purpose->company, note_watched, watched);
 
     PmlPlain *plain = pml_new(source, PmlPlain, .model = model);
     PmlUnit *own = pml_new(source, PmlUnit, 0);

@@ -6,7 +6,8 @@
 
 /* What the search is for. */
 typedef struct {
-    const PmlProcess *claim; /* or NULL */
+    const PmlProcess *claim;   /* or NULL */
+    const PmlProcess *company; /* another claim, whose labels are watched too; or NULL */
     bool keeps_trace;
     bool keeps_assertions;   /* the model's; those of the claim always count */
     bool keeps_accept;       /* the model's `accept` labels */

@@ -59,7 +59,7 @@ static bool is_bound(const Job *job, const char *name)
 static void bind_test(Job *job, const Test *test)
 {
     Specimen specimen = {job, json_text(test->check, "model"), json_get(test->check, "defines"),
-                         NULL};
+                         NULL, NULL};
     g_autoptr(PmlModel) model = NULL;
     g_auto(Formula) formula = {0};
     model = probe_read(&specimen, json_text(test->check, "formula"), &formula);

@@ -6,10 +6,6 @@
 #include "checkers/grading/promela/signals.h"
 #include "promela/analysis/effects.h"
 
-/* An automaton for more of them together would be too large to be quick. */
-#define MOST_JOINT_GOALS 6
-#define MOST_JOINT_ONCE 2
-
 typedef struct {
     Prober prober;
     const Test *test;
@@ -18,7 +14,7 @@ typedef struct {
 } Inquiry;
 
 /* Each gives its doubt, or NULL. */
-typedef char *Question(Inquiry *inquiry);
+typedef char *Misgiving(Inquiry *inquiry);
 
 static bool cannot(Inquiry *inquiry, const char *formula)
 {
@@ -150,38 +146,11 @@ static void turn_to(Inquiry *inquiry, const Test *test)
     prober_turn_to(&inquiry->prober, test);
 }
 
-/* A right answer mostly has one run that meets all goals, and one search finds that. */
-static void try_goals_together(Inquiry *inquiry, const Plan *plan)
-{
-    Specimen *specimen = &inquiry->prober.specimen;
-    g_autoptr(GString) all = g_string_new("true");
-    g_autoptr(GPtrArray) goals = g_ptr_array_new();
-    int once = 0;
-    for (guint i = 0; i < plan->tests->len; i++) {
-        turn_to(inquiry, plan->tests->pdata[i]);
-        json_each (goal, specimen->defines ? NULL : json_get(inquiry->profile, "goals")) {
-            const char *formula = json_text(goal, "formula");
-            bool recurs = g_str_has_prefix(formula, "[]");
-            if (goals->len < MOST_JOINT_GOALS && (recurs || once < MOST_JOINT_ONCE) &&
-                !g_ptr_array_find_with_equal_func(goals, formula, g_str_equal, NULL)) {
-                g_ptr_array_add(goals, (char *)formula);
-                g_string_append_printf(all, " && %s", formula);
-                once += !recurs;
-            }
-        }
-    }
-    specimen->defines = NULL;
-    if (goals->len < 2 || probe_find(specimen, all->str, true) != PROBE_VIOLATED)
-        return;
-    for (guint i = 0; i < goals->len; i++)
-        prober_know(&inquiry->prober, goals->pdata[i]);
-}
-
 static char *doubt_about_test(Inquiry *inquiry)
 {
-    static Question *const QUESTIONS[] = {ask_types,      ask_company,        ask_waits,
-                                          ask_goals,      ask_numbers,        ask_assertions,
-                                          ask_end_labels, ask_synchronisation};
+    static Misgiving *const QUESTIONS[] = {ask_types,      ask_company,        ask_waits,
+                                           ask_goals,      ask_numbers,        ask_assertions,
+                                           ask_end_labels, ask_synchronisation};
     g_autoptr(PmlModel) model =
         inquiry->profile ? probe_read(&inquiry->prober.specimen, NULL, NULL) : NULL;
     if (!model)
@@ -194,10 +163,9 @@ static char *doubt_about_test(Inquiry *inquiry)
     return doubt || inquiry->prober.unfinished == unfinished ? doubt : g_strdup(HOLLOW_TOO_LARGE);
 }
 
-void doubts_about(Job *job, Plan *plan)
+void doubts_about(Job *job, Plan *plan, Survey *survey)
 {
-    Inquiry inquiry = {.prober = prober_new(job)};
-    try_goals_together(&inquiry, plan);
+    Inquiry inquiry = {.prober = prober_new(job, survey)};
     cJSON *doubts = json_set_object(plan->info, "doubts");
     for (guint i = 0; i < plan->tests->len; i++) {
         turn_to(&inquiry, plan->tests->pdata[i]);

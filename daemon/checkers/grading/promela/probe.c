@@ -37,15 +37,33 @@ static void search_fully(Pan *pan, GError **failure)
         search_decide(pan, failure);
 }
 
-static ProbeResult search(Job *job, PmlModel *model, const Formula *formula, Probe probe)
+static ProbeResult result_of(PanOutcome outcome)
 {
+    return outcome == PAN_HOLDS                                    ? PROBE_HOLDS
+           : outcome == PAN_DEADLOCK                               ? PROBE_DEADLOCK
+           : pan_is_violation(outcome) && outcome != PAN_BAD_INDEX ? PROBE_VIOLATED
+                                                                   : PROBE_UNKNOWN;
+}
+
+static ProbeResult search(const Specimen *specimen, PmlModel *model, const Formula *formula,
+                          Probe probe)
+{
+    Job *job = specimen->job;
     g_auto(Verdict) unused = {0};
     g_autoptr(GError) failure = NULL;
-    Property property = {.goal = GOAL_SAFETY, .fair = probe.fair};
+    Property property = {.goal = GOAL_SAFETY,
+                         .fair = probe.fair,
+                         .survey = probe.variant.kind == VARIANT_NONE ? specimen->survey : NULL};
     if (probe.formula &&
         (!formula_to_property(job, formula, formula->ltl, &property, &unused, &failure) ||
          (probe.finite && property.claim_cycles)))
         return PROBE_UNKNOWN;
+    if (survey_is_asking(property.survey)) {
+        survey_ask(property.survey, &property, false);
+        return PROBE_UNKNOWN;
+    }
+    if (survey_company(&property))
+        return result_of(survey_outcome(&property));
     g_autoptr(Subject) subject = subject_new(job, model, &property, &unused, &failure);
     g_auto(Pan) pan = {0};
     if (!subject || !pan_generate(&pan, job, subject, &failure))
@@ -57,19 +75,14 @@ static ProbeResult search(Job *job, PmlModel *model, const Formula *formula, Pro
         search_fully(&pan, &failure);
     if (ran_out(&pan, failure))
         return PROBE_UNFINISHED;
-    if (failure)
-        return PROBE_UNKNOWN;
-    PanOutcome outcome = pan.report.outcome;
-    return outcome == PAN_HOLDS                                    ? PROBE_HOLDS
-           : outcome == PAN_DEADLOCK                               ? PROBE_DEADLOCK
-           : pan_is_violation(outcome) && outcome != PAN_BAD_INDEX ? PROBE_VIOLATED
-                                                                   : PROBE_UNKNOWN;
+    return failure ? PROBE_UNKNOWN : result_of(pan.report.outcome);
 }
 
 ProbeResult probe_run(const Specimen *specimen, Probe probe)
 {
     Job *job = specimen->job;
-    if (job->postponed || job_is_cancelled(job))
+    if (job->postponed || job_is_cancelled(job) ||
+        (survey_is_asking(specimen->survey) && probe.variant.kind != VARIANT_NONE))
         return PROBE_UNKNOWN;
     g_autoptr(PmlModel) model = NULL;
     g_auto(Formula) formula = {0};
@@ -83,7 +96,7 @@ ProbeResult probe_run(const Specimen *specimen, Probe probe)
         if (!variant_apply(model, probe.variant, specimen->own))
             return PROBE_UNCHANGED;
     }
-    ProbeResult result = search(job, model, &formula, probe);
+    ProbeResult result = search(specimen, model, &formula, probe);
     g_tree_remove_all(job->artifacts);
     return result;
 }
@@ -94,9 +107,10 @@ ProbeResult probe_find(const Specimen *specimen, const char *formula, bool brief
     return probe_run(specimen, (Probe){.formula = negation, .brief = brief});
 }
 
-Prober prober_new(Job *job)
+Prober prober_new(Job *job, Survey *survey)
 {
     return (Prober){{job, .own = json_get(job->spec, "own")},
+                    survey,
                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                     0};
 }
@@ -110,6 +124,7 @@ void prober_turn_to(Prober *prober, const Test *test)
 {
     prober->specimen.path = json_text(test->check, "model");
     prober->specimen.defines = json_get(test->check, "defines");
+    prober->specimen.survey = survey_is_about(prober->survey, test->check) ? prober->survey : NULL;
 }
 
 static ProbeResult tally(Prober *prober, ProbeResult result)
@@ -120,6 +135,8 @@ static ProbeResult tally(Prober *prober, ProbeResult result)
 
 ProbeResult prober_run(Prober *prober, Probe probe)
 {
+    if (survey_is_asking(prober->survey) && !prober->specimen.survey)
+        return PROBE_UNKNOWN;
     probe.brief |= prober->unfinished > 0;
     return tally(prober, probe_run(&prober->specimen, probe));
 }
@@ -132,15 +149,12 @@ static char *key_of(const Prober *prober, const char *formula)
 
 ProbeResult prober_find(Prober *prober, const char *formula)
 {
+    if (survey_is_asking(prober->survey) && !prober->specimen.survey)
+        return PROBE_UNKNOWN;
     g_autofree char *key = key_of(prober, formula);
     if (!g_hash_table_contains(prober->found, key))
         g_hash_table_insert(
             prober->found, g_strdup(key),
             GINT_TO_POINTER(probe_find(&prober->specimen, formula, prober->unfinished > 0)));
     return tally(prober, GPOINTER_TO_INT(g_hash_table_lookup(prober->found, key)));
-}
-
-void prober_know(Prober *prober, const char *formula)
-{
-    g_hash_table_insert(prober->found, key_of(prober, formula), GINT_TO_POINTER(PROBE_VIOLATED));
 }

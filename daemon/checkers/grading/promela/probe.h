@@ -4,6 +4,7 @@
 
 #include "checkers/grading/promela/variants.h"
 #include "checkers/promela/formula.h"
+#include "checkers/promela/together/survey.h"
 
 typedef enum {
     PROBE_UNKNOWN,    /* the question cannot be put to this model */
@@ -20,6 +21,7 @@ typedef struct {
     const char *path;
     const cJSON *defines; /* as in a check; may be NULL */
     const cJSON *own;     /* the files that variants may change */
+    Survey *survey; /* or NULL. While it is asking, every probe only adds to it, and is unknown */
 } Specimen;
 
 typedef struct {
@@ -38,17 +40,16 @@ ProbeResult probe_find(const Specimen *specimen, const char *formula, bool brief
  * limit the others are brief. */
 typedef struct {
     Specimen specimen;
+    Survey *survey;
     GHashTable *found; /* defines and formula -> the ProbeResult of probe_find */
     int unfinished;    /* how often that has been the answer */
 } Prober;
 
-Prober prober_new(Job *job);
+Prober prober_new(Job *job, Survey *survey);
 void prober_clear(Prober *prober);
 void prober_turn_to(Prober *prober, const Test *test);
 ProbeResult prober_run(Prober *prober, Probe probe);
 ProbeResult prober_find(Prober *prober, const char *formula);
-/* Notes that some run satisfies the formula. */
-void prober_know(Prober *prober, const char *formula);
 
 /* The model, with `text` (may be NULL) as its formula. NULL if either cannot be read. */
 PmlModel *probe_read(const Specimen *specimen, const char *text, Formula *formula);

@@ -156,10 +156,11 @@ static const Test *turn_to(Profiler *profiler, const Plan *plan, guint index)
     return test;
 }
 
-void profile_tests(Job *job, Plan *plan, cJSON *tests)
+void profile_tests(Job *job, Plan *plan, Survey *survey)
 {
+    const cJSON *tests = json_get(json_get(plan->info, "resolved"), "tests");
     g_autoptr(GPtrArray) varying = g_ptr_array_new_with_free_func(g_free);
-    Profiler profiler = {prober_new(job), varying, false};
+    Profiler profiler = {prober_new(job, survey), varying, false};
     guint index = 0;
     json_each (resolved, tests) {
         const char *formula = json_text(turn_to(&profiler, plan, index++)->check, "formula");

@@ -15,7 +15,8 @@
  * and doubts.h measures each answer against it. */
 #pragma once
 
-#include "checkers/checker.h"
+#include "checkers/promela/together/survey.h"
 
-/* Gives each of the resolved `tests` its "profile". The plan has the same tests, with checks. */
-void profile_tests(Job *job, Plan *plan, cJSON *tests);
+/* Gives each of the "resolved" tests in the plan's info its "profile". The plan has the same tests,
+ * with checks. */
+void profile_tests(Job *job, Plan *plan, Survey *survey);

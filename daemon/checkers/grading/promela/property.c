@@ -61,7 +61,7 @@ bool property_try(Job *job, cJSON *resolved, GError **error)
     if (!path)
         return false;
     g_autoptr(cJSON) everything = all_paths(job);
-    Specimen reference = {job, path, NULL, everything};
+    Specimen reference = {job, path, NULL, everything, NULL};
     const char *name = json_text(job->task, "property");
     g_autofree char *formula = blocks_formula(&reference, name, json_get(job->task, "bind"));
     if (!formula)
@@ -94,7 +94,7 @@ static ProbeResult try_on(Job *job, const cJSON *model, Probe probe, const cJSON
     g_autofree char *path = g_strconcat(REFERENCE_FOLDER, json_text(model, "model"), NULL);
     if (json_get(model, "mutant"))
         probe.variant = (Variant){VARIANT_MUTANT, json_int(model, "mutant", 0)};
-    return probe_run(&(Specimen){job, path, NULL, everything}, probe);
+    return probe_run(&(Specimen){job, path, NULL, everything, NULL}, probe);
 }
 
 static void judge_behaviour(Job *job, const char *formula, cJSON *behaviour)

@@ -2,6 +2,7 @@
 
 #include "checkers/promela/evidence/causes.h"
 #include "checkers/promela/evidence/side_search.h"
+#include "checkers/promela/together/survey.h"
 #include "checkers/promela/wording.h"
 #include "promela/analysis/effects.h"
 #include "promela/text/place.h"
@@ -226,4 +227,12 @@ bool explain_cycle(const Pan *pan, const Replay *replay, Verdict *verdict, GErro
     };
     verdict_note(verdict, "%s", WORDS[answer]);
     return true;
+}
+
+void explain_ask(const Property *property)
+{
+    Property fair = *property;
+    fair.fair = true;
+    if (!property->graded)
+        survey_ask(property->survey, &fair, true);
 }

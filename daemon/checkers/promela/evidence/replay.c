@@ -136,7 +136,8 @@ static bool is_stuck(const Subject *subject, const Replay *replay)
 bool replay_confirms(const Pan *pan, const Replay *replay)
 {
     const Subject *subject = pan->subject;
-    if (subject->model->has_c)
+    /* Of several instances that `p@label` could mean, pan takes the first and spin the last. */
+    if (subject->model->has_c || pan->crowded)
         return true;
     switch (replay->derailed ? PAN_CONFUSED : pan->report.outcome) {
     case PAN_CONFUSED:

@@ -1,10 +1,23 @@
 #include "checkers/promela/evidence/side_search.h"
 
 #include "checkers/promela/search/search.h"
+#include "checkers/promela/together/survey.h"
+
+static SideAnswer answer_of(PanOutcome outcome)
+{
+    return outcome == PAN_HOLDS        ? SIDE_HOLDS
+           : pan_is_violation(outcome) ? SIDE_VIOLATED
+                                       : SIDE_UNKNOWN;
+}
 
 bool side_search(Job *job, PmlModel *model, const Property *property, SideAnswer *answer,
                  GError **error)
 {
+    if (survey_is_asking(property->survey))
+        survey_ask(property->survey, property, true);
+    *answer = answer_of(survey_outcome(property));
+    if (*answer != SIDE_UNKNOWN || survey_is_asking(property->survey))
+        return true;
     GBytes *kept = files_get(job->artifacts, VERIFIER_LOG);
     g_autoptr(GBytes) log = kept ? g_bytes_ref(kept) : NULL;
     g_autoptr(GError) failure = NULL;
@@ -20,9 +33,6 @@ bool side_search(Job *job, PmlModel *model, const Property *property, SideAnswer
         return false;
     }
     job->hungry = false;
-    *answer = failure                                ? SIDE_UNKNOWN
-              : pan.report.outcome == PAN_HOLDS      ? SIDE_HOLDS
-              : pan_is_violation(pan.report.outcome) ? SIDE_VIOLATED
-                                                     : SIDE_UNKNOWN;
+    *answer = failure ? SIDE_UNKNOWN : answer_of(pan.report.outcome);
     return true;
 }

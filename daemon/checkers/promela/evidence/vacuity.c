@@ -25,7 +25,7 @@ bool vacuity_note(Job *job, const Formula *formula, const Property *property, Ve
     find_triggers(ltl, false, triggers);
     for (guint i = 0; i < triggers->len; i++) {
         const Ltl *trigger = triggers->pdata[i];
-        Property never = {.fair = property->fair};
+        Property never = {.fair = property->fair, .survey = property->survey};
         g_auto(Verdict) unused = {0};
         g_autoptr(GError) failure = NULL;
         SideAnswer answer = SIDE_UNKNOWN;

@@ -73,9 +73,11 @@ bool parallel_search_run(Pan *pan, const ParallelSearch *search, GError **error)
     pan->module_vector = build.vector;
     g_autofree char *lines =
         search->reduce && parallel_search_reduces(pan) ? private_lines(subject) : NULL;
-    ParallelRun run = {.cycles = subject->cycles,
-                       .fair = subject->fair,
-                       .index_violates = subject->goal == GOAL_SAFETY,
+    const GArray *given = search->questions;
+    Question own = {0, subject->cycles, subject->fair, subject->goal == GOAL_SAFETY};
+    ParallelRun run = {.questions = given ? (const Question *)given->data : &own,
+                       .question_count = given ? given->len : 1,
+                       .hunts = !given && !search->most_states,
                        .private_lines = lines,
                        .most_depth = search->most_depth,
                        .most_states = search->most_states,

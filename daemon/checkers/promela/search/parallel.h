@@ -2,11 +2,13 @@
 #pragma once
 
 #include "checkers/promela/search/pan.h"
+#include "checkers/spin/parallel/question.h"
 
 typedef struct {
     bool reduce;
     gint64 most_depth, most_states; /* 0 for no bound */
     double patience;                /* as in Stage */
+    const GArray *questions;        /* of Question, in place of the subject's own; or NULL */
 } ParallelSearch;
 
 /* Whether it may support the subject. It can still find out that it does not. */

@@ -78,6 +78,14 @@ static inline unsigned chart_type_of(const Chart *chart, const uint8_t *process)
     return chart_index_of(chart, process) & ((1U << chart->type_bits) - 1);
 }
 
+static inline void chart_put(const Chart *chart, uint8_t *process, unsigned index)
+{
+    uint32_t word;
+    memcpy(&word, process, sizeof word);
+    word = (word & ~(chart->place_mask << CHART_PID_BITS)) | index << CHART_PID_BITS;
+    memcpy(process, &word, sizeof word);
+}
+
 #define place_each_option(option, place)                                                           \
     for (BoundOption * (option) = (place)->first; (option) < (place)->first + (place)->count;      \
          (option)++)

@@ -13,8 +13,10 @@ void faults_attend(Walker *walker)
 
 static void write_move(Machine *machine, Move move)
 {
+    bool claimed = machine_is_claimed(machine);
     g_string_append_printf(machine->trail, "%" G_GINT64_FORMAT ":%d:%d\n", ++machine->length,
-                           move.slot, move.option->id);
+                           move.slot - (machine->tables.has_claim && !claimed),
+                           move.option->id - (claimed && !move.slot ? machine->claim_shift : 0));
 }
 
 void faults_rehearse(Walker *walker)
@@ -71,7 +73,7 @@ void faults_obstruct(Walker *walker, const char *reason)
 static Finding weigh(const Machine *machine, const char *message)
 {
     if (strcmp(message, BAD_INDEX) == 0)
-        return machine->rules.index_violates ? FINDING_VIOLATION : FINDING_ERROR;
+        return machine->rules.question.safety ? FINDING_VIOLATION : FINDING_ERROR;
     bool out_of_room = strcmp(message, "aborting") == 0 || g_str_has_prefix(message, "VECTORSZ") ||
                        strcmp(message, "too many processes") == 0 ||
                        strcmp(message, "too many queues") == 0;
@@ -93,9 +95,13 @@ static void fail(void *walker, const char *message)
     fail_with(walker, message, "");
 }
 
-static void assertion_failed(void *walker, const char *condition)
+/* A module with one question to answer has no assertion that does not count. */
+static void assertion_failed(void *data, const char *condition, int slot)
 {
-    faults_note(walker, FINDING_VIOLATION, "assertion violated ", condition);
+    Walker *walker = data;
+    const Question *question = &walker->machine->rules.question;
+    if (question->safety || !question->part || slot < walker->base)
+        faults_note(walker, FINDING_VIOLATION, "assertion violated ", condition);
 }
 
 static int uses_channel(void *data, int channel, int role, int slot)

@@ -100,26 +100,21 @@ static char **command(const Job *job, const ParallelBuild *build, const Parallel
     int memory_mb = stage_limits(job, STAGE_VERIFY).memory_mb;
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
     g_strv_builder_add_many(argv, OWN_PROGRAM, PARALLEL_FLAG, NULL);
-    const struct {
-        bool given;
-        const char *word;
-    } switches[] = {
-        {run->cycles, "--cycles"},
-        {run->fair, "--fair"},
-        {run->index_violates, "--index-violates"},
-        {job->site->gauge, "--gauge"},
-        /* With less than the whole limit, the job runs again instead. */
-        {!run->most_states && memory_mb >= job->site->config->stages[STAGE_VERIFY].memory_mb,
-         "--hunt"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
-        if (switches[i].given)
-            g_strv_builder_add(argv, switches[i].word);
+    for (unsigned i = 0; i < run->question_count; i++) {
+        g_autofree char *question = question_write(run->questions[i]);
+        g_autofree char *word = g_strconcat("--ask=", question, NULL);
+        g_strv_builder_add(argv, word);
+    }
+    if (job->site->gauge)
+        g_strv_builder_add(argv, "--gauge");
+    /* With less than the whole limit, the job runs again instead. */
+    if (run->hunts && memory_mb >= job->site->config->stages[STAGE_VERIFY].memory_mb)
+        g_strv_builder_add(argv, "--hunt");
     add_number(argv, "threads", job->most_cores);
     add_number(argv, "memory", MAX(memory_mb - OVERHEAD_MB, memory_mb / 2));
     add_number(argv, "states", run->most_states);
     add_number(argv, "depth", run->most_depth);
-    if (!job->quick)
+    if (!job->quick && run->question_count == 1)
         add_optimiser(argv, job, build);
     return g_strv_builder_end(argv);
 }

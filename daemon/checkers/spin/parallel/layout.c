@@ -45,7 +45,7 @@ void layout_derive(Walker *walker)
     *model->size = size;
     walker->span = MAX(walker->span, SPACE_BLOCKS(size));
     walker->layouts++;
-    if (walker->count > SPACE_MOST_PROCESSES && machine->rules.fair)
+    if (walker->count > SPACE_MOST_PROCESSES && machine->rules.question.fair)
         faults_obstruct(walker, "too many processes for fairness");
 }
 

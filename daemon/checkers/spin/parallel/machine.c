@@ -18,6 +18,7 @@ static void learn_chart(Walker *walker)
 {
     walker->chart = walker->machine->chart;
     walker->base = walker->machine->tables.has_claim;
+    walker->claimed = machine_is_claimed(walker->machine);
     walker->relied = g_new0(uint8_t, walker->chart.has_transfers
                                          ? (walker->chart.place_mask + 1) * OWNERSHIP_CHANNELS
                                          : 0);
@@ -82,7 +83,8 @@ void machine_print_unreached(Machine *machine)
         BoundProctype proctype;
         machine->tables.describe(type, &proctype);
         for (int state = 0; state < proctype.state_count; state++)
-            proctype.reached[state] |= machine->reached[state << chart->type_bits | type];
+            proctype.reached[state] |=
+                proctype.is_claim || machine->reached[state << chart->type_bits | type];
     }
     machine->tables.print_unreached();
 }
@@ -92,7 +94,7 @@ static void start_trail(Machine *machine)
     g_string_truncate(machine->trail, 0);
     machine->length = 0;
     g_clear_pointer(&machine->message, g_free);
-    if (machine->tables.has_claim)
+    if (machine_is_claimed(machine))
         g_string_append_printf(machine->trail, "-2:%u:-2\n", machine->claim_type);
     if (machine->tables.merged)
         g_string_append(machine->trail, "-4:-4:-4\n");
@@ -106,8 +108,31 @@ static void start_again(Machine *machine)
         Walker *walker = machine->spare->pdata[i];
         walker->chart = machine->chart;
         walker->rehearsing = false;
+        walker->claimed = machine_is_claimed(machine);
     }
     start_trail(machine);
+}
+
+bool machine_turn_to(Machine *machine, Question question)
+{
+    const Chart *chart = &machine->chart;
+    machine->rules.question = question;
+    machine->space.cycles = question.cycles;
+    machine->space.fair = question.fair;
+    if (!question.part)
+        return true;
+    unsigned state = machine->claim_start;
+    const Place *jumps = chart_place(chart, machine->claim_type, state);
+    if (!machine->tables.has_claim || question.part > jumps->count)
+        return false;
+    if (question.part != QUESTION_UNCLAIMED) {
+        /* SPIN numbers states and transitions together, in the order of the text. */
+        machine->claim_shift = jumps->first[question.part - 1].st;
+        state = chart_place(chart, machine->claim_type, machine->claim_shift)->first->st;
+    }
+    chart_put(chart, (uint8_t *)machine->space.initial + machine->claim_offset,
+              state << chart->type_bits | machine->claim_type);
+    return true;
 }
 
 static Exploration explore_afresh(Machine *machine, const ExploreLimits *limits, Pulse *pulse)
@@ -141,7 +166,7 @@ static const char *start(Machine *machine, Walker *walker)
     if (machine->chart.obstacle)
         return machine->chart.obstacle;
     if (*rules->private_lines)
-        reduction_mark(&machine->chart, rules->cycles, rules->fair);
+        reduction_mark(&machine->chart, rules->question.cycles, rules->question.fair);
     machine->queues_of = g_new0(atomic_int, machine->chart.type_count);
     machine->reached = g_new0(uint8_t, machine->chart.place_mask + 1);
     learn_chart(walker);
@@ -150,15 +175,17 @@ static const char *start(Machine *machine, Walker *walker)
     machine->space.initial = g_memdup2(walker->model.state, walker->span);
     machine->space.initial_size = walker->span;
     machine->claim_type = walker->types[0];
+    machine->claim_offset = walker->model.process_offsets[0];
+    machine->claim_start =
+        chart_index_of(&machine->chart, machine->space.initial + machine->claim_offset) >>
+        machine->chart.type_bits;
     return NULL;
 }
 
 Machine *machine_new(const MachineRules *rules, Optimiser *optimiser, const char **obstacle)
 {
     Machine *machine = g_new(Machine, 1);
-    *machine = (Machine){.space = {.cycles = rules->cycles,
-                                   .fair = rules->fair,
-                                   .open = open_walker,
+    *machine = (Machine){.space = {.open = open_walker,
                                    .close = close_walker,
                                    .expand = moves_expand,
                                    .rehearse = faults_rehearse,

@@ -6,6 +6,7 @@
 #include "checkers/spin/parallel/chart.h"
 #include "checkers/spin/parallel/module.h"
 #include "checkers/spin/parallel/ownership.h"
+#include "checkers/spin/parallel/question.h"
 #include "explore/explore.h"
 
 #include <setjmp.h>
@@ -14,10 +15,10 @@
 #define MACHINE_CLAIM_STEPS 4 /* in one atomic move of a claim */
 
 typedef struct {
-    bool cycles, fair;
-    bool index_violates;       /* a bad array index is a violation, not an error */
-    const char *private_lines; /* as for chart_init; empty for no reduction */
-    bool exhausts;             /* like `pan -c0`, it overlooks findings and so counts every state */
+    Question question;
+    const char
+        *private_lines; /* as for chart_init; empty for no reduction, or for several questions */
+    bool exhausts;      /* like `pan -c0`, it overlooks findings and so counts every state */
 } MachineRules;
 
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
     Optimiser *optimiser;
     Ownership ownership;
     unsigned global_queues, claim_type;
+    unsigned claim_start; /* the state in which the module's claim starts */
+    size_t claim_offset;  /* in a state */
+    int claim_shift;      /* of the transitions of the claim's part, from those that it has alone */
     atomic_int *queues_of; /* by proctype: how many each of its processes makes */
 
     pthread_mutex_t lock; /* guards the next two */
@@ -55,6 +59,7 @@ struct Walker {
     Chart chart; /* a copy, to save an indirection */
     Machine *machine;
     bool optimised;
+    bool claimed; /* a claim moves before each step */
 
     /* Where things lie in the model's state. */
     int base, count; /* the slots of the processes, which follow the claim's */
@@ -90,6 +95,12 @@ struct Walker {
 
 /* Loads MODULE_QUICK. NULL, with the reason, if the search cannot take this model. */
 Machine *machine_new(const MachineRules *rules, Optimiser *optimiser, const char **obstacle);
+/* For the searches from now on. False if the claim has no such part. */
+bool machine_turn_to(Machine *machine, Question question);
+static inline bool machine_is_claimed(const Machine *machine)
+{
+    return machine->tables.has_claim && machine->rules.question.part != QUESTION_UNCLAIMED;
+}
 /* As pan does. Every walker must have been closed. */
 void machine_print_unreached(Machine *machine);
 /* Searches until a search is not stale. */

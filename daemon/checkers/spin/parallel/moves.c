@@ -75,10 +75,7 @@ static inline unsigned set_place(Walker *walker, int slot, unsigned state)
 {
     const Chart *chart = &walker->chart;
     unsigned index = state << chart->type_bits | walker->types[slot];
-    uint32_t word;
-    memcpy(&word, walker->processes[slot], sizeof word);
-    word = (word & ~(chart->place_mask << CHART_PID_BITS)) | index << CHART_PID_BITS;
-    memcpy(walker->processes[slot], &word, sizeof word);
+    chart_put(chart, walker->processes[slot], index);
     return index;
 }
 
@@ -121,7 +118,7 @@ static inline void visit(Walker *walker, uint64_t movers)
         faults_obstruct(walker, "a state has too many successors");
     walker->successor.size = walker->span;
     walker->successor.movers = movers;
-    if (!walker->base) {
+    if (!walker->claimed) {
         walker->visit(walker->visitor, &walker->successor);
         return;
     }
@@ -398,16 +395,19 @@ static inline bool move_all(Walker *walker, int flags, uint64_t restless, Copy *
     return any;
 }
 
-static void stand_still(Walker *walker, unsigned traits)
+static void stand_still(Walker *walker)
 {
     const Machine *machine = walker->machine;
-    if (walker->base) {
-        if (!machine->tables.seeks_non_progress)
-            visit(walker, 0);
-    } else if (machine->rules.cycles ? traits & PLACE_ACCEPTS : traits & PLACE_UNFINISHED) {
-        faults_note(walker, FINDING_VIOLATION,
-                    machine->rules.cycles ? "accept stutter" : "invalid end state", "");
-    }
+    const Question *question = &machine->rules.question;
+    unsigned traits = 0;
+    for (int slot = walker->base; slot < walker->count; slot++)
+        traits |= walker->places[slot]->traits;
+    if (question->safety && traits & PLACE_UNFINISHED)
+        faults_note(walker, FINDING_VIOLATION, "invalid end state", "");
+    else if (walker->claimed && !machine->tables.seeks_non_progress)
+        visit(walker, 0);
+    else if (!walker->claimed && question->cycles && traits & PLACE_ACCEPTS)
+        faults_note(walker, FINDING_VIOLATION, "accept stutter", "");
 }
 
 /* Fills `places` and returns all their traits, or -1 if the layout is not this state's. */
@@ -444,7 +444,7 @@ static G_GNUC_NO_INLINE void expand(Walker *walker, const uint8_t *state, size_t
             PLACE_EAGER)
             restless |= slot_bit(slot);
     walker->labels.accepting = traits & PLACE_ACCEPTS;
-    if (walker->base) {
+    if (walker->claimed) {
         walker->claim_move = MOVES_MOST_CLAIM_MOVES - 1;
         list_claim_moves(
             walker, chart_index_of(&walker->chart, walker->processes[0]) >> walker->chart.type_bits,
@@ -455,7 +455,7 @@ static G_GNUC_NO_INLINE void expand(Walker *walker, const uint8_t *state, size_t
     }
     for (int flags = 0; !move_all(walker, flags, restless, &copy); flags = BOUND_TIMEOUT)
         if (flags || !walker->machine->tables.has_timeout) {
-            stand_still(walker, traits);
+            stand_still(walker);
             return;
         }
 }

@@ -11,8 +11,12 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+/* The remaining questions are then likely to be as hard. */
+#define MOST_UNFINISHED 2
+
 typedef struct {
-    gboolean cycles, fair, index_violates, hunts, gauged, exhausts;
+    char **questions;
+    gboolean hunts, gauged, exhausts;
     int threads, grain, memory_mb, compiler_mb;
     gint64 most_states, most_depth;
     char **optimiser;
@@ -28,9 +32,7 @@ static void on_interrupt(G_GNUC_UNUSED int number)
 static bool parse_options(int argc, char **argv, Options *options)
 {
     const GOptionEntry entries[] = {
-        {"cycles", 0, 0, G_OPTION_ARG_NONE, &options->cycles, NULL, NULL},
-        {"fair", 0, 0, G_OPTION_ARG_NONE, &options->fair, NULL, NULL},
-        {"index-violates", 0, 0, G_OPTION_ARG_NONE, &options->index_violates, NULL, NULL},
+        {"ask", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->questions, NULL, NULL},
         {"exhaust", 0, 0, G_OPTION_ARG_NONE, &options->exhausts, NULL, NULL},
         {"hunt", 0, 0, G_OPTION_ARG_NONE, &options->hunts, NULL, NULL},
         {"gauge", 0, 0, G_OPTION_ARG_NONE, &options->gauged, NULL, NULL},
@@ -50,11 +52,16 @@ static bool parse_options(int argc, char **argv, Options *options)
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, false);
     g_option_context_add_main_entries(context, entries, NULL);
-    return g_option_context_parse(context, &argc, &argv, NULL) && options->threads > 0 &&
-           options->memory_mb > 0;
+    return g_option_context_parse(context, &argc, &argv, NULL) && options->questions &&
+           options->threads > 0 && options->memory_mb > 0;
 }
 
-static void report_finding(const Machine *machine, const Exploration *exploration)
+char *parallel_trail_name(unsigned question)
+{
+    return question ? g_strdup_printf(VERIFIER_TRAIL "%u", question) : g_strdup(VERIFIER_TRAIL);
+}
+
+static void report_finding(const Machine *machine, const Exploration *exploration, unsigned number)
 {
     const char *message = exploration->outcome == EXPLORE_FINDING ? machine->message
                           : machine->tables.seeks_non_progress    ? "non-progress cycle"
@@ -64,15 +71,16 @@ static void report_finding(const Machine *machine, const Exploration *exploratio
         return;
     }
     printf("pan:1: %s (at depth %" G_GINT64_FORMAT ")\n", message, machine->length);
-    unlink(VERIFIER_TRAIL);
-    if (g_file_set_contents_full(VERIFIER_TRAIL, machine->trail->str, machine->trail->len,
+    g_autofree char *trail = parallel_trail_name(number);
+    unlink(trail);
+    if (g_file_set_contents_full(trail, machine->trail->str, machine->trail->len,
                                  G_FILE_SET_CONTENTS_NONE, 0600, NULL))
         puts("pan: wrote " VERIFIER_TRAIL);
     if (exploration->shortest)
         puts(PARALLEL_SHORTEST);
 }
 
-static void report(Machine *machine, const Exploration *exploration)
+static void report(Machine *machine, const Exploration *exploration, unsigned number)
 {
     static const char *const WORDS[] = {
         [EXPLORE_FULL] = "pan: out of memory",
@@ -82,7 +90,7 @@ static void report(Machine *machine, const Exploration *exploration)
     };
     bool found = exploration->outcome == EXPLORE_FINDING || exploration->outcome == EXPLORE_CYCLE;
     if (found)
-        report_finding(machine, exploration);
+        report_finding(machine, exploration, number);
     else if (exploration->outcome != EXPLORE_HOLDS)
         puts(WORDS[exploration->outcome]);
     if (pulse->hunting)
@@ -91,7 +99,7 @@ static void report(Machine *machine, const Exploration *exploration)
     printf("State-vector %zu byte, depth reached %" G_GUINT64_FORMAT ", errors: %d\n"
            "%" G_GUINT64_FORMAT " states, stored\n",
            machine->space.initial_size, exploration->depth, found, exploration->states);
-    if (exploration->outcome == EXPLORE_HOLDS && !machine->tables.has_claim)
+    if (exploration->outcome == EXPLORE_HOLDS && machine->rules.question.safety)
         machine_print_unreached(machine);
 }
 
@@ -104,24 +112,35 @@ static char *read_input(void)
     return g_string_free(input, false);
 }
 
+static void answer_all(Machine *machine, const Options *options)
+{
+    ExploreLimits limits = {options->memory_mb * MIB, options->threads, options->most_states,
+                            options->most_depth,      options->grain,   options->hunts};
+    unsigned unfinished = 0;
+    for (unsigned i = 0; options->questions[i] && unfinished < MOST_UNFINISHED; i++) {
+        if (!machine_turn_to(machine, question_read(options->questions[i])))
+            return;
+        printf(PARALLEL_QUESTION "%u\n", i);
+        Exploration exploration = machine_explore(machine, &limits, pulse);
+        report(machine, &exploration, i);
+        fflush(stdout);
+        unfinished += exploration.outcome > EXPLORE_CYCLE;
+    }
+}
+
 static void *search(void *data)
 {
     const Options *options = data;
     static Optimiser optimiser;
     optimiser = (Optimiser){options->optimiser, options->compiler_mb * MIB, false};
     optimiser_start(&optimiser);
-    MachineRules rules = {options->cycles, options->fair, options->index_violates, read_input(),
-                          options->exhausts};
+    MachineRules rules = {question_read(*options->questions), read_input(), options->exhausts};
     const char *obstacle;
     Machine *machine = machine_new(&rules, &optimiser, &obstacle);
-    if (machine) {
-        ExploreLimits limits = {options->memory_mb * MIB, options->threads, options->most_states,
-                                options->most_depth,      options->grain,   options->hunts};
-        Exploration exploration = machine_explore(machine, &limits, pulse);
-        report(machine, &exploration);
-    } else {
+    if (machine)
+        answer_all(machine, options);
+    else
         printf(PARALLEL_OBSTACLE "%s\n", obstacle);
-    }
     /* Modules cannot be unloaded, and the compiler may still be running. */
     fflush(stdout);
     _exit(EXIT_SUCCESS);

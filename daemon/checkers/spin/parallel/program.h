@@ -9,6 +9,11 @@
 /* Printed if no trail to such a finding has fewer steps. */
 #define PARALLEL_SHORTEST "spind: breadth first"
 
+/* Printed before the report on each question. */
+#define PARALLEL_QUESTION "spind: question "
+/* The trail of each question after the first has its number, from 0, at the end of its name. */
+char *parallel_trail_name(unsigned question);
+
 /* What the statement on a line touches besides its process's own variables. */
 typedef enum {
     LINE_UNKNOWN = '0',
@@ -18,5 +23,5 @@ typedef enum {
     LINE_SHARED = '4',           /* shared variables, but no channel */
 } LineKind;
 
-/* The main function of `spind PARALLEL_FLAG OPTION... [-- OPTIMISER...]`. */
+/* The main function of `spind PARALLEL_FLAG --ask=QUESTION... OPTION... [-- OPTIMISER...]`. */
 int parallel_main(int argc, char **argv);

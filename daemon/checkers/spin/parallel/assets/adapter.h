@@ -43,10 +43,10 @@ static inline int spind_index(int index, int size)
     return (unsigned)index < (unsigned)size ? index : spind_bad_index();
 }
 
-static inline void spind_assert(int holds, const char *condition)
+static inline void spind_assert(int holds, const char *condition, int slot)
 {
     if (!holds)
-        spind_binding->assertion_failed(spind_binding->walker, condition);
+        spind_binding->assertion_failed(spind_binding->walker, condition, slot);
 }
 
 /* For each channel and role: the slot that was last reported plus 1, or SPIND_ANYONE. */
@@ -248,7 +248,7 @@ void spind_bind(Binding *binding)
  * where the optimiser drops it. */
 #undef Index
 #define Index(index, size) spind_index(index, size)
-#define spin_assert(holds, condition, ...) spind_assert(holds, condition)
+#define spin_assert(holds, condition, ...) spind_assert(holds, condition, II)
 #define grab_ints(count) spind_saved
 #define sv_save()
 #define q_full(channel) spind_full(spind_use(channel, t->role, II), spind_flags)

@@ -55,7 +55,7 @@ typedef struct {
     /* From the search. `fail` does not return. */
     void *walker;
     void (*fail)(void *walker, const char *message);
-    void (*assertion_failed)(void *walker, const char *condition);
+    void (*assertion_failed)(void *walker, const char *condition, int slot);
     /* Once it returns true, it is not called again for that channel and role. */
     int (*uses_channel)(void *walker, int channel, int role, int slot);
     BoundTables *tables; /* filled if `transitions` is NULL */
