@@ -254,8 +254,10 @@ def test_folders_and_files_are_dropped(lab, tmp_path):
     folder = write_files(tmp_path / "lab 1", {
         "m.pml": '#include "parts/n.h"\r\ninit { assert(N == 1) }\r\n', ".git/HEAD": "x",
         "parts/n.h": "#define N 2\n", "m.pdf": "\0"})
+    (folder / "Old.tla").write_text('ASSUME "ä" = "ö"', encoding="latin-1")
     drop(lab, folder)
     lab.wait_for(".project", "lab 1")
+    assert "Old.tla (not saved as UTF-8)" in lab.texts(".toast")[0]
     assert lab.texts(".files button") == ["m.pml", "parts/n.h"]
     assert "m.pdf (not text)" in lab.texts(".toast")[0]
     lab.check("1 failed")

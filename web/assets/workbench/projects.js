@@ -121,6 +121,8 @@ function unfitness(file, text) {
   if (file.size > LARGEST_FILE) return `larger than ${LARGEST_FILE >> 20} MiB`;
   if (text === null) return 'not readable';
   if (/\.zip$/i.test(file.name)) return 'an archive; unpack it first';
+  // Strings that differ only in the letters that were lost would become equal.
+  if (kindOf(file.name).mode === 'tla' && /"[^"\n]*\ufffd/.test(text)) return 'not saved as UTF-8';
   return text.includes('\0') && 'not text';
 }
 
