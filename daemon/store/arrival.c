@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define STEP_TASKS 256
+#define STEP_TASKS 512
 #define TASK_MAX_BYTES (256 * MIB) /* all of a task's files, unpacked */
 #define MOST_UNFINISHED_RUNS 10000 /* of one user: the scheduler compares them at every turn */
 #define NAME_MAX_BYTES 4096
