@@ -145,27 +145,33 @@ static Message *exchange(Client *client, Message *const *requests, size_t count,
     return reply;
 }
 
+bool client_recover(Client *client, int losses, GError **error)
+{
+    if (!g_error_matches(*error, FAULT, FAULT_UNAVAILABLE) || client->never_reconnect ||
+        losses == MOST_RECONNECTIONS)
+        return false;
+    if (losses == 0)
+        client_notice(client, "%s; reconnecting", (*error)->message);
+    g_clear_error(error);
+    disconnect(client);
+    return reconnect(client, error);
+}
+
 Message *client_call_all(Client *client, Message *const *requests, size_t count, GError **error)
 {
     if (!client_connect(client, error))
         return NULL;
-    for (int attempt = 0;; attempt++) {
+    for (int losses = 0;; losses++) {
         GError *failure = NULL;
         g_autoptr(Message) reply = exchange(client, requests, count, &failure);
         if (reply) {
             const cJSON *refusal = json_get(reply->head, "error");
             return !refusal || json_to_fault(refusal, error) ? g_steal_pointer(&reply) : NULL;
         }
-        if (!g_error_matches(failure, FAULT, FAULT_UNAVAILABLE) || client->never_reconnect ||
-            attempt == MOST_RECONNECTIONS) {
+        if (!client_recover(client, losses, &failure)) {
             g_propagate_error(error, failure);
             return NULL;
         }
-        if (attempt == 0)
-            client_notice(client, "%s; reconnecting", failure->message);
-        g_error_free(failure);
-        if (!reconnect(client, error))
-            return NULL;
     }
 }
 

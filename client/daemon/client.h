@@ -50,3 +50,6 @@ Message *client_call_all(Client *client, Message *const *requests, size_t count,
  * holds an error is returned as it is. */
 bool client_send(Client *client, const Message *request, GError **error);
 Message *client_receive(Client *client, GError **error);
+/* After they have failed with *error, and `losses` times before: if it was for a lost connection,
+ * waits until the daemon is back and clears the error. */
+bool client_recover(Client *client, int losses, GError **error);

@@ -1,9 +1,6 @@
 #include "daemon/fan_out.h"
 
-#include "spind/fault.h"
-
 #define CONNECTIONS 8
-#define MOST_RESTARTS 100
 
 /* Goes on from the first call that has no reply yet. */
 static bool call_rest(const Client *model, const FanOut *calls, guint *done, GError **error)
@@ -27,15 +24,8 @@ static bool call_rest(const Client *model, const FanOut *calls, guint *done, GEr
 bool fan_out(Client *client, const FanOut *calls, GError **error)
 {
     guint done = 0;
-    for (int restarts = 0; !call_rest(client, calls, &done, error); restarts++) {
-        if (!g_error_matches(*error, FAULT, FAULT_UNAVAILABLE) || restarts == MOST_RESTARTS)
+    for (int losses = 0; !call_rest(client, calls, &done, error); losses++)
+        if (!client_recover(client, losses, error))
             return false;
-        g_clear_error(error);
-        /* An ordinary call waits until the daemon is back. */
-        g_autoptr(Message) request = message_new("status");
-        g_autoptr(Message) reply = client_call(client, request, error);
-        if (!reply)
-            return false;
-    }
     return true;
 }

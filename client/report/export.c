@@ -37,10 +37,16 @@ static void add_own_files(const Export *export, const cJSON *result, Files *file
     files_put_text(files, "result.json", text);
 }
 
+typedef struct {
+    Export *export;
+    GPtrArray *results; /* those that get a folder */
+} Tests;
+
 static bool write_test(void *data, guint index, const Message *reply, GError **error)
 {
-    Export *export = data;
-    const cJSON *result = export->tests->pdata[index];
+    const Tests *tests = data;
+    Export *export = tests->export;
+    const cJSON *result = tests->results->pdata[index];
     g_autofree char *folder = folder_of(result);
     g_autoptr(Files) files = message_files(reply, json_get(reply->head, "artifacts"), error);
     if (!files)
@@ -58,9 +64,9 @@ static bool write_test(void *data, guint index, const Message *reply, GError **e
 
 static Message *request_test(void *data, guint index)
 {
-    const Export *export = data;
-    const cJSON *result = export->tests->pdata[index];
-    Message *request = run_view_request(export->view, "export");
+    const Tests *tests = data;
+    const cJSON *result = tests->results->pdata[index];
+    Message *request = run_view_request(tests->export->view, "export");
     json_set_copy(request->head, "task_id", json_get(result, "task_id"));
     json_set_copy(request->head, "slot", json_get(result, "slot"));
     return request;
@@ -68,12 +74,12 @@ static Message *request_test(void *data, guint index)
 
 static bool write_tests(Export *export, GError **error)
 {
-    g_autoptr(GPtrArray) tests = export->tests = g_ptr_array_new();
+    g_autoptr(GPtrArray) results = g_ptr_array_new();
     json_each (result, export->view->results)
         if (json_text(result, "test"))
-            g_ptr_array_add(tests, result);
-    return fan_out(export->view->client, &(FanOut){tests->len, request_test, write_test, export},
-                   error);
+            g_ptr_array_add(results, result);
+    FanOut calls = {results->len, request_test, write_test, &(Tests){export, results}};
+    return fan_out(export->view->client, &calls, error);
 }
 
 static bool write_report(const Export *export, GError **error)

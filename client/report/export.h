@@ -12,7 +12,6 @@ typedef struct {
     FolderWriter *write;
     void *data;
 
-    GPtrArray *tests;    /* the results that get a folder */
     int written, failed; /* folders, and those of them that are incomplete */
 } Export;
 

@@ -25,7 +25,6 @@ typedef struct {
     Answer *answer;
     GChecksum *digest;
     gint64 bytes, path_bytes;
-    const Match *formula; /* the file of a formula, which matching has read already */
 
     /* A model's task is one tree. The teacher's files go where the student's model lies, so that
      * the student's own includes stay as they are. */
@@ -47,9 +46,7 @@ static void answer_free(void *data)
 
 static GBytes *take(Finder *finder, const char *path, GError **error)
 {
-    g_autoptr(GBytes) content = finder->formula && finder->formula->content
-                                    ? g_bytes_ref(finder->formula->content)
-                                    : work_read(finder->work, path, error);
+    g_autoptr(GBytes) content = work_read(finder->work, path, error);
     g_autofree char *key = g_utf8_make_valid(path, -1);
     if (!content)
         return NULL;
@@ -105,7 +102,6 @@ static void find_formula(Finder *finder, const Match *match, const char *step)
         set_unmatched(finder, match);
         return;
     }
-    finder->formula = match;
     finder->answer->file = g_strdup(match->path);
     g_ptr_array_add(finder->answer->paths, g_strdup(match->path));
     g_autoptr(GError) error = NULL;

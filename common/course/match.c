@@ -9,7 +9,6 @@
 #include <string.h>
 
 #define MOST_NAMES_SHOWN 4
-#define MOST_KEPT_BYTES 262144
 
 typedef struct {
     const char *wanted;
@@ -23,7 +22,6 @@ static void match_free(void *data)
     Match *match = data;
     g_ptr_array_unref(match->candidates);
     g_free(match->path);
-    g_bytes_unref(match->content);
     g_free(match->cause);
     g_free(match);
 }
@@ -178,8 +176,6 @@ static void decide(Work *work, const Exercise *exercise)
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) content = work_read(work, path, &error);
     match->status = content ? MATCH_FOUND : status_of(error);
-    if (content && g_bytes_get_size(content) <= MOST_KEPT_BYTES)
-        match->content = g_bytes_ref(content);
     if (content)
         match->path = g_strdup(path);
     else

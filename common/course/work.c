@@ -7,6 +7,7 @@
 
 #define STUDENT_BYTES (256 * MIB)
 #define STUDENT_ENTRIES 50000
+#define MOST_KEPT_BYTES 262144
 #define MOST_LINKS_IN_A_ROW 8
 
 bool allowance_spend(Allowance *allowance, gint64 bytes, gint64 entries, GError **error)
@@ -132,15 +133,26 @@ const char *work_unreadable_name(const Work *work)
     return work->unreadable_name;
 }
 
+/* Matching reads an answer before gathering does, so a small one is kept. */
+static GBytes *read_from_disk(const Work *work, WorkFile *file, GError **error)
+{
+    GBytes *content = work->read_disk((char *)file->root, file->below, error);
+    if (content && g_bytes_get_size(content) <= MOST_KEPT_BYTES) {
+        file->content = g_bytes_ref(content);
+        file->root = NULL;
+    }
+    return content;
+}
+
 static GBytes *read_listed(const Work *work, const char *path, int links, GError **error)
 {
-    const WorkFile *file = path ? g_hash_table_lookup(work->files, path) : NULL;
+    WorkFile *file = path ? g_hash_table_lookup(work->files, path) : NULL;
     if (!file || links > MOST_LINKS_IN_A_ROW) {
         fault(error, FAULT_INPUT, "this link does not lead to a file in the submitted folder");
         return NULL;
     }
     if (file->root)
-        return work->read_disk((char *)file->root, file->below, error);
+        return read_from_disk(work, file, error);
     if (file->link) {
         g_autofree char *target = path_resolve(path, file->link);
         return read_listed(work, target, links + 1, error);

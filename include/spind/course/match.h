@@ -14,7 +14,6 @@ typedef enum {
 typedef struct {
     MatchStatus status;
     char *path;            /* for work_read; NULL unless found */
-    GBytes *content;       /* what work_read gave, if that is small enough to keep; else NULL */
     char *cause;           /* one line that names the files concerned; NULL if found */
     GPtrArray *candidates; /* the paths of all files that have the name */
 } Match;
