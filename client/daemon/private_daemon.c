@@ -52,6 +52,17 @@ static char *last_line_of(const char *path)
     return g_strdup(newline ? newline + 1 : log);
 }
 
+static bool is_locked(const char *state)
+{
+    g_autofree char *path = g_build_filename(state, STATE_LOCK, NULL);
+    int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    bool locked = lockf(fd, F_TEST, 0) != 0 && errno != ENOLCK;
+    close(fd);
+    return locked;
+}
+
 /* FAULT_UNAVAILABLE means that the state is held by a daemon that is just starting or leaving. */
 static int start(const char *state, GError **error)
 {
@@ -63,20 +74,23 @@ static int start(const char *state, GError **error)
         return -1;
     }
     GPid pid;
+    bool was_locked = is_locked(state);
     bool spawned = spawn(log_fd, &pid, error);
     close(log_fd);
     if (!spawned)
         return -1;
 
+    int status = -1;
     gint64 give_up = g_get_monotonic_time() + START_US;
     for (bool alive = true; alive && g_get_monotonic_time() < give_up; g_usleep(NAP_US)) {
-        alive = waitpid(pid, NULL, WNOHANG) == 0;
+        alive = waitpid(pid, &status, WNOHANG) == 0;
         int fd = try_connect(state, NULL);
         if (fd >= 0)
             return fd;
     }
     g_autofree char *reason = last_line_of(log);
-    bool contested = strstr(reason, "another spind") || strstr(reason, "stopping");
+    /* With status 0 it did start, and was told to stop. */
+    bool contested = status == 0 || (status > 0 && (was_locked || is_locked(state)));
     fault(error, contested ? FAULT_UNAVAILABLE : FAULT_INPUT,
           "the private daemon did not start: %s (its log is %s)", reason, log);
     return -1;

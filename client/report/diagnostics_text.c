@@ -56,3 +56,11 @@ void diagnostic_text(Page *page, const cJSON *diagnostic, const char *indent, bo
         add_source(page, note, indent);
     }
 }
+
+bool note_is_warning(const cJSON *evidence, const char *note)
+{
+    json_each (diagnostic, json_get(evidence, "diagnostics"))
+        if (note && json_is(diagnostic, "as_note", note))
+            return true;
+    return false;
+}

@@ -1,5 +1,7 @@
 #include "report/shared_notes.h"
 
+#include "report/diagnostics_text.h"
+
 #include <string.h>
 
 #define MOST_NAMED 3
@@ -37,7 +39,8 @@ static void count_note(SharedNotes *shared, const cJSON *result, const char *tex
     if (note->count < MOST_NAMED)
         note->tests[note->count] = json_text_or_empty(result, "test");
     note->count++;
-    note->explains_failure |= !json_is(result, "status", "PASS") && !strstr(text, ": warning: ");
+    note->explains_failure |=
+        !json_is(result, "status", "PASS") && !note_is_warning(json_get(result, "evidence"), text);
 }
 
 SharedNotes *shared_notes_find(const cJSON *first, const cJSON *end)

@@ -25,15 +25,10 @@ bool simulation_text_output(Page *page, const Simulation *simulation, const char
     return output->len > 0;
 }
 
-static bool is_warning(const cJSON *note)
-{
-    return cJSON_IsString(note) && strstr(note->valuestring, ": warning: ");
-}
-
 void simulation_text_warnings(Page *page, const Simulation *simulation)
 {
     json_each (note, json_get(simulation->run, "notes"))
-        if (is_warning(note))
+        if (note_is_warning(simulation->run, note->valuestring))
             page_line(page, YELLOW, "%s", note->valuestring);
 }
 
@@ -51,7 +46,7 @@ void simulation_text_ending(Page *page, const Simulation *simulation)
                   status == EXIT_TROUBLE ? "error: " : "",
                   json_text_or_empty(simulation->verdict, "detail"));
     json_each (note, json_get(simulation->run, "notes"))
-        if (cJSON_IsString(note) && !is_warning(note))
+        if (cJSON_IsString(note) && !note_is_warning(simulation->run, note->valuestring))
             page_line(page, PLAIN, INDENT "%s", note->valuestring);
 }
 

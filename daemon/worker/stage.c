@@ -82,6 +82,16 @@ static bool out_of_time(const Job *job, StageKind kind, GError **error)
                  stage_name(kind), stage_limits(job, kind).seconds);
 }
 
+static cJSON *last_record(const Job *job)
+{
+    return job->stages->child ? job->stages->child->prev : NULL;
+}
+
+bool stage_ran_out_of_time(const Job *job)
+{
+    return json_is(last_record(job), "ended_by", "time");
+}
+
 static void ask_for_more_memory(Job *job, StageKind kind)
 {
     if (stage_limits(job, kind).memory_mb < job->site->config->stages[kind].memory_mb)
@@ -234,7 +244,7 @@ bool stage_clock_spent(void *data)
 /* Steps of one kind in a row, often microseconds each, share a record. */
 static bool extend_last_record(Job *job, const StageClock *clock, const ProcessResult *result)
 {
-    cJSON *last = job->stages->child ? job->stages->child->prev : NULL;
+    cJSON *last = last_record(job);
     if (!process_succeeded(result) || json_int(last, "exit", -1) != 0 ||
         !json_is(last, "stage", stage_name(clock->kind)) || !json_is(last, "command", clock->what))
         return false;

@@ -42,6 +42,8 @@ StageLimits stage_limits(const Job *job, StageKind kind);
 bool stage_run(Job *job, const Stage *stage, ProcessResult *result, GError **error);
 /* As stage_run, for a tool that has no excuse to fail: any status but 0 is FAULT_INTERNAL. */
 bool stage_require(Job *job, const Stage *stage, ProcessResult *result, GError **error);
+/* Whether that is how the job's last stage ended. */
+bool stage_ran_out_of_time(const Job *job);
 /* The FAULT_LIMIT for a tool that says in its own words that memory ran out. Returns false. */
 bool stage_out_of_memory(Job *job, StageKind kind, GError **error);
 

@@ -269,7 +269,16 @@ def test_depth_is_a_hard_cap(daemon, tmp_path):
     result = check(daemon, tmp_path, DEEP, SAFETY, "--depth", 500)
     assert outcome(result) == "error limit"
     assert "--depth 500" in result["detail"] and "500 states" in result["detail"]
+    assert "raise --depth" in result["detail"]
     assert outcome(check(daemon, tmp_path, DEEP, SAFETY, "--depth", 70000)) == "holds"
+
+
+def test_only_a_search_that_ran_out_of_time_is_told_to_ask_for_more(start_daemon, tmp_path):
+    model = "byte c[9]; active [9] proctype p() { do :: c[_pid] = c[(_pid + 1) % 9] + 1 od }"
+    for limit, advised in ({"seconds": 0.5}, True), ({"memory_mb": 64}, False):
+        daemon = start_daemon({"limits": {"verify": limit}})
+        detail = check(daemon, tmp_path, model, SAFETY, "--search", "pan")["detail"]
+        assert ("raise --timeout" in detail) == advised, detail
 
 
 @pytest.mark.parametrize("model", [

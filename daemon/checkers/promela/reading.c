@@ -29,11 +29,15 @@ void verdict_diagnose(Verdict *verdict, const GPtrArray *report)
     for (guint i = 0; i < report->len; i++) {
         const PmlDiagnostic *diagnostic = report->pdata[i];
         g_autofree char *place = pml_diagnostic_place(diagnostic);
-        write_diagnostic(diagnostic, verdict_add_diagnostic(verdict));
-        if (diagnostic->severity == PML_WARNING)
-            verdict_note(verdict, "%s: warning: %s", place, diagnostic->message);
-        else if (!verdict->file && (diagnostic->line || !diagnostic->column))
+        cJSON *entry = verdict_add_diagnostic(verdict);
+        write_diagnostic(diagnostic, entry);
+        if (diagnostic->severity == PML_WARNING) {
+            g_autofree char *note = g_strdup_printf("%s: warning: %s", place, diagnostic->message);
+            json_set_text(entry, "as_note", note);
+            verdict_note(verdict, "%s", note);
+        } else if (!verdict->file && (diagnostic->line || !diagnostic->column)) {
             verdict_place(verdict, diagnostic->file, diagnostic->line, diagnostic->column);
+        }
     }
 }
 

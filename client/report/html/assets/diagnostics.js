@@ -40,6 +40,6 @@ function diagnosticBlock(diagnostic) {
 
 // Each warning is among the notes too, without its line.
 function notesBeside(diagnostics, notes) {
-  const repeats = (note) => diagnostics.some(({ message }) => note.endsWith(`warning: ${message}`));
+  const repeats = (note) => diagnostics.some((diagnostic) => diagnostic.as_note === note);
   return notes?.filter((note) => !repeats(note));
 }

@@ -25,8 +25,9 @@ typedef struct {
     Pan *pan;
     Rung rung, last_rung;
     bool reducible;
-    bool hands_over;  /* to our own search, after the first rung */
-    bool unoptimised; /* the optimising compiler has met a limit */
+    bool hands_over;            /* to our own search, after the first rung */
+    bool unoptimised;           /* the optimising compiler has met a limit */
+    bool out_of_time, too_deep; /* the limit that ended it, if it was one of these */
     gint64 depth, depth_cap;
     StageLimits limits;
 } Search;
@@ -117,7 +118,8 @@ static bool climb(Search *search, GError **error)
 
 static bool deepen(Search *search, GError **error)
 {
-    if (search->depth >= search->depth_cap)
+    search->too_deep = search->depth >= search->depth_cap;
+    if (search->too_deep)
         return fault(error, FAULT_LIMIT, "the search reached --depth %" G_GINT64_FORMAT,
                      search->depth_cap);
     for (int share = 8; share >= 2; share /= 4)
@@ -180,8 +182,10 @@ static bool run_to_answer(Search *search, GError **error)
     while (search->rung <= search->last_rung) {
         search->hands_over = search->hands_over && parallel_search_suits(pan);
         bool parallel = search->hands_over && search->rung > RUNG_FULL;
-        if (!(parallel ? run_parallel : run)(search, error))
+        if (!(parallel ? run_parallel : run)(search, error)) {
+            search->out_of_time = stage_ran_out_of_time(pan->job);
             return false;
+        }
         PanOutcome outcome = pan->report.outcome;
         if (parallel && pan->parallel_refused) {
             search->rung = RUNG_FULL;
@@ -217,16 +221,16 @@ static bool explain_limit(const Search *search, GError **error)
     const PanReport *report = &search->pan->report;
     g_autoptr(GError) cause = g_steal_pointer(error);
     const char *advice =
-        strstr(cause->message, "--depth") ? "raise --depth, or leave it out"
+        search->too_deep                 ? "raise --depth, or leave it out"
         : report->states < SHALLOW_DEPTH ? "look for a loop that never ends inside d_step or atomic"
         : report->depth > report->states / 10 * 9
             ? "look for a counter that grows without bound, or use smaller types"
-        : strstr(cause->message, "time limit")
+        : search->out_of_time
             ? "raise --timeout, or use fewer processes, shorter channels and more atomic steps"
             : "use fewer processes, shorter channels, smaller types and more atomic steps";
     if (!report->states)
         return fault(error, FAULT_LIMIT, "no verdict: %s; %s", cause->message,
-                     strstr(cause->message, "time limit") ? advice : "make the state smaller");
+                     search->out_of_time ? advice : "make the state smaller");
     return fault(error, FAULT_LIMIT,
                  "no verdict: %s after %" G_GINT64_FORMAT " states (depth %" G_GINT64_FORMAT
                  "); %s",
