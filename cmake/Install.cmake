@@ -11,9 +11,11 @@ add_custom_target(manual ALL DEPENDS "${spinctl_page}")
 
 # spinctl looks for the other two beside itself.
 install(TARGETS spind spinctl spind-web)
-install(FILES systemd/spind.service systemd/spind.socket DESTINATION lib/systemd/system)
+install(FILES systemd/spind.service systemd/spind.socket systemd/spind-web.service
+              systemd/spind-web.socket DESTINATION lib/systemd/system)
 install(FILES systemd/spind.sysusers DESTINATION lib/sysusers.d RENAME spind.conf)
-install(FILES packaging/apparmor-profile DESTINATION "${CMAKE_INSTALL_DATADIR}/spind")
+install(FILES packaging/apparmor-profile packaging/nginx.conf
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/spind")
 install(FILES packaging/spinctl.bash RENAME spinctl
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES "${spinctl_page}" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
@@ -21,6 +23,8 @@ install(FILES man/spind.json.5 man/spind-task.5 DESTINATION "${CMAKE_INSTALL_MAN
 install(FILES man/spind.8 DESTINATION "${CMAKE_INSTALL_MANDIR}/man8")
 install(DIRECTORY docs tasks TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# The editor is built into spind-web.
+install(FILES /usr/share/doc/libjs-codemirror/copyright TYPE DOC RENAME copyright.codemirror OPTIONAL)
 
 # The unit reads /etc under either system prefix. An admin's file is never replaced.
 install(CODE "set(defaults \"${CMAKE_SOURCE_DIR}/config/spind.json\")")
@@ -48,7 +52,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "spin, gcc, libc6-dev, bubblewrap (>= 0.8), libsqlite3-0 (>= 3.38), init-system-helpers")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS tcc)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "default-jre-headless, slurm-client, sqlite3, bash-completion")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "default-jre-headless, slurm-client, sqlite3, bash-completion, nginx, xdg-utils")
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${CMAKE_SOURCE_DIR}/packaging/debian/*")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

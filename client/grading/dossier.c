@@ -22,8 +22,14 @@ static bool add_files(RunView *view, cJSON *mark, GError **error)
     if (!files)
         return false;
     cJSON *texts = json_set_object(mark, "files");
-    files_each (file, files)
-        json_set_text(texts, file_path(file), g_bytes_get_data(file_content(file), NULL));
+    cJSON *others = json_set_array(mark, "not_text");
+    files_each (file, files) {
+        size_t size;
+        const char *data = g_bytes_get_data(file_content(file), &size);
+        json_set_text(texts, file_path(file), data);
+        if (!g_utf8_validate_len(data, size, NULL))
+            json_append_text(others, file_path(file));
+    }
     return true;
 }
 

@@ -96,7 +96,9 @@ class Daemon:
     def is_up(self):
         assert self.process.poll() is None, self.log()
         try:
-            return "status" in self.request({"type": "status"})
+            reply = self.request({"type": "status"})
+            # The gateway's account is refused whatever it asks for itself.
+            return "status" in reply or reply.get("error", {}).get("kind") == "denied"
         except (FileNotFoundError, ConnectionError):
             return False
 

@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from programs import BUILD, ROOT, SPIND, Daemon, Output, spinctl, wait_until
+from web_server import Web
 
 
 def need(*programs):
@@ -29,6 +30,11 @@ def assert_does_the_main_job(programs, tasks, folder):
     daemon.command[0] = programs / "spind"
     try:
         output = daemon.start().run(tasks, tasks / "promela", program=programs / "spinctl")
+        web = Web(daemon, program=programs / "spinctl").start()
+        try:
+            assert b"CodeMirror" in web.request("GET", "/editor.js").body
+        finally:
+            web.stop()
     finally:
         daemon.stop()
     assert output.exit_status == 0 and output["counts"]["pass"] > 50
@@ -54,12 +60,13 @@ def test_systemd_accepts_the_units(installed):
     for target in ("sysinit", "basic", "sockets", "shutdown"):
         (units / f"{target}.target").write_text("[Unit]\nDefaultDependencies=no\n")
     assert call("systemd-analyze", "verify", f"--root={installed}", "--man=no", "spind.service",
-                "spind.socket", cwd=units) == ""
+                "spind.socket", "spind-web.service", "spind-web.socket", cwd=units) == ""
 
 
 def test_sysusers_accepts_the_entry(installed):
     need("systemd-sysusers")
-    assert "user 'spind'" in call("systemd-sysusers", "--dry-run", f"--root={installed}")
+    made = call("systemd-sysusers", "--dry-run", f"--root={installed}")
+    assert "user 'spind'" in made and "user 'spind-web'" in made
 
 
 def test_socket_activation_and_readiness(short_dir):
@@ -97,6 +104,7 @@ def test_the_debian_package(short_dir):
     for name in (root / "DEBIAN/conffiles").read_text().split() + [
             "/usr/lib/systemd/system/spind.socket", "/usr/lib/sysusers.d/spind.conf",
             "/usr/share/spind/apparmor-profile", "/usr/share/bash-completion/completions/spinctl",
+            "/usr/share/spind/nginx.conf", "/usr/lib/systemd/system/spind-web.socket",
             "/usr/share/man/man1/spinctl.1", "/DEBIAN/postinst"]:
         assert (root / name[1:]).is_file()
     assert_does_the_main_job(root / "usr/bin", root / "usr/share/doc/spind/tasks", short_dir)

@@ -13,7 +13,7 @@ from programs import ROOT, SPINCTL, spinctl, trace_task, wait_until
 from web_server import files_in
 
 BROKEN = "byte n;\nactive proctype p() { n++; assert(n == LIMIT) }\n"
-ENDLESS = "int a, b;\nactive [2] proctype p() { do :: a++ :: b++ od }\n"
+ENDLESS = "int a, b;\nactive [2] proctype p() { do :: a++ :: b++ :: assert(a + b != -5) od }\n"
 
 
 def statuses(page):

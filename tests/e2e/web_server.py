@@ -104,8 +104,8 @@ class Server:
 class Web(Server, Caller):
     """One user's, signed in. It keeps its port when it is started again."""
 
-    def __init__(self, daemon):
-        super().__init__(daemon, "--no-open", "--port", 0)
+    def __init__(self, daemon, **settings):
+        super().__init__(daemon, "--no-open", "--port", 0, **settings)
 
     def connect(self):
         return socket.create_connection(("127.0.0.1", self.port), 60)

@@ -1,0 +1,57 @@
+// The list of assignments, and a student's released marks.
+
+function studentStanding({ handins, released, due }) {
+  if (released && handins.length) return badge('good', 'Marked');
+  if (handins.some(({ late }) => !late)) return badge('good', 'Handed in');
+  if (handins.length) return badge('warn', 'Late');
+  return due && parseTime(due) < Date.now() ? badge('bad', 'Overdue') : badge('none', 'Open');
+}
+
+function staffStanding({ released, graded_run: graded }) {
+  if (released) return badge('good', 'Released');
+  return graded ? badge('part', 'Graded') : badge('none', 'Open');
+}
+
+function assignmentRow(assignment) {
+  const { name, due, handins, students } = assignment;
+  const last = handins.at(-1);
+  const progress = session.staff
+    ? `handed in by ${number(students)}`
+    : last && `last hand-in ${localTime(last.time)}`;
+  return html(
+    'div.past.assignment',
+    viewLink(
+      session.staff ? 'manage' : 'assignment',
+      { name },
+      (session.staff ? staffStanding : studentStanding)(assignment),
+      html('span.name', name),
+      html('span.detail', dueText(due)),
+      html('span.count', progress),
+    ),
+  );
+}
+
+async function drawAssignments(main, signal) {
+  const { assignments } = await api('assignments', null, signal);
+  const actions = session.staff && [
+    viewButton('upload', {}, "Grade a platform's zip"),
+    viewButton('publish', {}, 'Publish a rubric', true),
+  ];
+  const none = session.staff
+    ? 'Publish a rubric, and students can hand in here.'
+    : 'Your teacher has not published any yet.';
+  fill(
+    main,
+    pageHeader(null, 'Assignments', [counted(assignments.length, 'assignment')], actions),
+    assignments.length ? rowList(assignments, 100, assignmentRow) : html('p.empty', none),
+  );
+}
+
+async function drawFeedback(main, signal) {
+  const name = address().get('name');
+  const data = await api(assignmentPath(name, 'feedback'), null, signal);
+  fill(main, studentPage(data, data.student, viewLink('assignment', { name }, `‹ ${name}`)));
+}
+
+addView({ name: 'assignments', label: 'Assignments', order: 3, draw: drawAssignments });
+addView({ name: 'feedback', under: 'assignments', keys: ['name'], draw: drawFeedback });
