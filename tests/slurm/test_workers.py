@@ -57,7 +57,7 @@ def test_settings_reach_slurm_and_status_shows_the_cluster(cluster, start_daemon
     assert findings["cluster"] == findings["sandbox"] == "ok"
 
 
-@pytest.mark.parametrize("limit_mb, asked", [(3000, "4152M"), (20000, "0")])
+@pytest.mark.parametrize("limit_mb, asked", [(3000, "4152M"), (7500, "7628M"), (20000, "0")])
 def test_by_default_a_worker_asks_for_what_the_limits_need(cluster, start_daemon, tmp_path,
                                                            limit_mb, asked):
     daemon = start_daemon({"workers": 1}, limits={"verify": {"memory_mb": limit_mb}})

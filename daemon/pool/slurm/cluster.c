@@ -171,6 +171,17 @@ void cluster_note_failure(Cluster *cluster, const char *complaint)
     cluster->failures++;
 }
 
+/* First it does without the room to take turns in. */
+void cluster_ask_for_less(Cluster *cluster, int refused_mb)
+{
+    int needed_mb = cluster->config->most_memory_mb + WORKER_OVERHEAD_MB;
+    if (refused_mb != cluster->memory_mb)
+        return;
+    cluster->memory_mb = refused_mb > needed_mb ? needed_mb : 0;
+    g_message("Slurm offers no %d MB; workers ask for %s", refused_mb,
+              cluster->memory_mb ? "less" : "the partition's default");
+}
+
 void cluster_note_success(Cluster *cluster)
 {
     g_clear_pointer(&cluster->failure, g_free);

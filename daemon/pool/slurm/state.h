@@ -57,7 +57,7 @@ struct Cluster {
     unsigned failures;       /* of srun, since a worker last spoke */
     gint64 retry_at_us;
     char *failure; /* the last one's cause and cure */
-    int memory_mb; /* to ask for; 0 once Slurm has refused our default */
+    int memory_mb; /* to ask for; 0 for the partition's default */
     bool closing;
 };
 
@@ -71,6 +71,7 @@ void step_release(Step *step);
 
 /* cluster.c */
 void cluster_note_failure(Cluster *cluster, const char *complaint);
+void cluster_ask_for_less(Cluster *cluster, int refused_mb);
 void cluster_note_success(Cluster *cluster);
 /* A step has ended. */
 void cluster_note_vacancy(Cluster *cluster);

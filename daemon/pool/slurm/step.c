@@ -180,10 +180,7 @@ static void explain_failed_start(Step *step)
         return;
     }
     if (report->lacks_memory && step->allocation->memory_mb && !cluster->config->slurm.memory_mb) {
-        if (cluster->memory_mb)
-            g_message("Slurm offers no %d MB; workers get the partition's default",
-                      cluster->memory_mb);
-        cluster->memory_mb = 0;
+        cluster_ask_for_less(cluster, step->allocation->memory_mb);
         return;
     }
     if (!report->node || !(garbled || report->crashed)) {
