@@ -3,7 +3,7 @@
 
 #include "commands/outcome.h"
 #include "report/junit.h"
-#include "report/report_formats.h"
+#include "report_formats.h"
 #include "terminal.h"
 
 #include <errno.h>

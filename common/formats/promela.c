@@ -106,7 +106,9 @@ static char *read_directive(const char **at)
     return **at && **at != '\n' ? g_strndup(name, (*at)++ - name) : NULL;
 }
 
-const char *format_next_include(const char **at, char **name)
+/* Finds the next #include outside strings and comments, in a text from format_promela_plain.
+ * Returns its start, or NULL; sets *name, which the caller frees, and moves *at past it. */
+static const char *next_include(const char **at, char **name)
 {
     while (**at) {
         const char *start = *at;
@@ -123,6 +125,6 @@ void format_scan_promela(G_GNUC_UNUSED const char *path, GBytes *content, GPtrAr
     const char *bytes = g_bytes_get_data(content, NULL);
     g_autofree char *text = format_promela_plain(bytes ? bytes : "");
     char *name;
-    for (const char *at = text; format_next_include(&at, &name);)
+    for (const char *at = text; next_include(&at, &name);)
         g_ptr_array_add(names, name);
 }

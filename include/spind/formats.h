@@ -32,6 +32,3 @@ FormatScan format_scan_promela;
 /* text_plain, and outside strings and comments, the signs of slides and word processors as Promela
  * spells them. */
 char *format_promela_plain(const char *text);
-/* Finds the next #include outside strings and comments, in a text from format_promela_plain.
- * Returns its start, or NULL; sets *name, which the caller frees, and moves *at past it. */
-const char *format_next_include(const char **at, char **name);

@@ -2,8 +2,8 @@
 #include "api/handlers.h"
 #include "api/zip.h"
 #include "daemon/history.h"
-#include "report/report_formats.h"
 #include "report/run_diff.h"
+#include "report_formats.h"
 
 #define MOST_FOUND 10000
 

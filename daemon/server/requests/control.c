@@ -53,12 +53,6 @@ void report_status(Request *request)
     request_answer(request);
 }
 
-void examine_worker(Request *request)
-{
-    request->job = message_new("doctor");
-    request_ask_worker(request);
-}
-
 void stop_server(Request *request)
 {
     g_message("stop requested by %s", request->caller->name);

@@ -17,8 +17,7 @@ InStore store_run;
 /* Stores some of the tasks that `add` brought. While it does, it returns false without an error,
  * and leaves the request unfinished. */
 InStore store_uploads;
-/* The same, and then stores the request's own tasks. They are request->run, which is still hidden.
- */
+/* The same, and then stores the request's own tasks, as request->run. That is still hidden. */
 InStore store_submission;
 /* Makes it appear, unless that would exceed the caller's quotas. */
 InStore admit_run;
@@ -30,11 +29,12 @@ void queue_run(Db *db, Request *request);
 InStore start_run;
 
 /* read.c */
-InStore read_summary, read_tasks, read_results, read_stages, read_evidence, read_files, load_export;
+InStore read_summary, read_tasks, read_results, read_stages, read_evidence, read_files;
 Then await_run;
 
 /* question.c */
-Then ask_about_task;
+InStore load_export;
+Then ask_about_task, examine_worker;
 
 /* past.c */
 InStore search_runs, search_results, store_rerun, read_backup, check_database;
@@ -42,7 +42,7 @@ Then prune_runs;
 
 /* control.c */
 InStore store_cancellation, store_priority;
-Then cancel_jobs, apply_priority, report_status, examine_worker, stop_server;
+Then cancel_jobs, apply_priority, report_status, stop_server;
 
 /* grading.c */
 InStore store_review, store_assignment, store_grading, read_trial, read_marks, store_decision;

@@ -2,11 +2,10 @@
 
 #include "server/pruning.h"
 #include "spind/fault.h"
+#include "store/backup.h"
 #include "store/grading/gradings.h"
 #include "store/history.h"
 #include "store/runs.h"
-#include "store/snapshot.h"
-#include "store/soundness.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -85,7 +84,7 @@ bool read_backup(Db *db, Request *request, GError **error)
         g_autofree char *scratch = g_build_filename(request->server->state, "scratch", NULL);
         g_message("backup requested by %s", request->caller->name);
         drop_snapshot(request->connection);
-        request->connection->snapshot_fd = snapshot_take(db, scratch, error);
+        request->connection->snapshot_fd = backup_take(db, scratch, error);
         if (request->connection->snapshot_fd < 0)
             return false;
     }
@@ -94,7 +93,7 @@ bool read_backup(Db *db, Request *request, GError **error)
 
 bool check_database(Db *db, G_GNUC_UNUSED Request *request, GError **error)
 {
-    return soundness_check(db, error);
+    return backup_verify(db, error);
 }
 
 void prune_runs(Request *request)

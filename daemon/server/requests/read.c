@@ -1,6 +1,5 @@
 #include "server/requests/handlers.h"
 
-#include "spind/fault.h"
 #include "store/run_pages.h"
 
 /* A parked request reads nothing, so this is also how long a vanished client goes unnoticed. */
@@ -83,14 +82,4 @@ bool read_files(Db *db, Request *request, G_GNUC_UNUSED GError **error)
 {
     return give(request, "files",
                 run_pages_files(db, request->run, task_of(request->in->head), request->out));
-}
-
-bool load_export(Db *db, Request *request, GError **error)
-{
-    const cJSON *head = request->in->head;
-    request->job = queue_load_export(db, request->run, task_of(head), json_int(head, "slot", 0));
-    if (!request->job)
-        return fault(error, FAULT_INPUT, "the run has no such result");
-    json_set_flag(request->job->head, "long", true);
-    return true;
 }

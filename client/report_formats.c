@@ -1,4 +1,4 @@
-#include "report/report_formats.h"
+#include "report_formats.h"
 
 #include "class/marks_csv.h"
 #include "gradebook/gradebook.h"
