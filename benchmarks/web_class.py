@@ -36,7 +36,8 @@ class Visitor(http.client.HTTPConnection):
 
     def fetch(self, path: str, body: dict[str, Any] | None = None) -> bytes:
         started = time.perf_counter()
-        self.request("GET" if body is None else "POST", path, body and json.dumps(body),
+        self.request("GET" if body is None else "POST", path,
+                     None if body is None else json.dumps(body),
                      {"X-Remote-User": self.user, "Content-Type": "application/json"})
         response = self.getresponse()
         content = response.read()

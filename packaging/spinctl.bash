@@ -6,7 +6,7 @@ _spinctl_words() {
   case $previous in
   --status) echo PASS FAIL ERROR ;;
   --format) echo text html junit csv ;;
-  --user) compgen -u ;;
+  --user | --proxy-user) compgen -u ;;
   --socket) ;;
   *)
     if [[ $current == -* ]]; then

@@ -20,7 +20,8 @@ class Lab:
         self.browser, self.daemon, self.gateway, self.nginx = browser, daemon, gateway, nginx
         self.teacher, self.folder = nginx.user("teacher"), folder
         self.cdp("Security.setIgnoreCertificateErrors", ignore=True)
-        self.cdp("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder / "saved"))
+        self.cdp("Browser.setDownloadBehavior", behavior="allow",
+                 downloadPath=str(folder / "saved"))
         self.cdp("Page.setInterceptFileChooserDialog", enabled=True)
 
     def cdp(self, command, **arguments):
@@ -149,8 +150,9 @@ def test_the_students_path(lab):
     lab.click("button", "Open in the workbench")
     lab.click("a, button", "response.json")
     browser.wait_for(".CodeMirror", "Every request")
-    browser.evaluate("""(({CodeMirror: editor}) => editor.setValue(editor.getValue().replace(
-        /"formula":\\s*""/, '"formula": "[] (req -> X ack)"')))(document.querySelector('.CodeMirror'))""")
+    browser.evaluate("""(({CodeMirror: editor}) => editor.setValue(
+        editor.getValue().replace(/"formula":\\s*""/, '"formula": "[] (req -> X ack)"'))
+        )(document.querySelector('.CodeMirror'))""")
     lab.click("a", "Hand in")
     lab.click("button", "Only run the public tests")
     browser.wait_for(".receipt", "nothing was handed in")

@@ -3,12 +3,16 @@
 import io
 import json
 import os
+import re
 import subprocess
+import tarfile
+import urllib.parse
 import urllib.request
 import zipfile
 
 import pytest
 
+from courses import REFERENCE, answer, exercise, zipped
 from programs import ROOT, SPINCTL, spinctl, trace_task, wait_until
 from web_server import files_in
 
@@ -137,7 +141,7 @@ def test_bad_uploads_are_refused_with_the_cause(web, body, words):
 def test_limits(web):
     limits = web.get("session").ok()["limits"]
     large = {"a.pml": bytes(limits["upload_mb"] << 20)}
-    assert web.post("runs", files=large).refusal() == (413, "this request may have at most 32.0\xa0MiB")
+    assert web.post("runs", files=large).refusal() == (413, "this request may have at most 32 MiB")
     many = {f"{i}.txt": "" for i in range(limits["files"] + 1)}
     assert web.post("runs", files=many).refusal() == (429, "an upload may have at most 10000 files")
     assert web.post("runs/1/cancel", padding="x" * 70_000).status == 413
@@ -164,7 +168,7 @@ def test_a_restart_of_either_program_keeps_the_user_signed_in(web, daemon):
 
 def test_it_starts_a_private_daemon_and_shows_the_browser_no_secret(short_dir):
     opener = short_dir / "xdg-open"
-    opener.write_text(f'#!/bin/sh\necho "$1" > {short_dir}/part; mv {short_dir}/part {short_dir}/opened\n')
+    opener.write_text(f'#!/bin/sh\ncd {short_dir}; echo "$1" > part; mv part opened\n')
     opener.chmod(0o755)
     env = {**os.environ, "SPIND_SOCKET": "", "DISPLAY": ":9",
            "PATH": f"{short_dir}:{os.environ['PATH']}",
@@ -196,3 +200,50 @@ def test_it_starts_a_private_daemon_and_shows_the_browser_no_secret(short_dir):
 def test_misuse(options, words):
     done = spinctl("web", *options)
     assert done.returncode == 2 and words in done.stderr
+
+
+def test_every_route_is_in_the_manual(web):
+    routes = {re.sub(":run|:other", "RUN", f"{it['method']} {it['path']}").replace(":name", "NAME")
+              for it in web.get("").ok()["routes"] if it["path"]}
+    manual = (ROOT / "docs/web-api.md").read_text()
+    assert set(re.findall(r"`((?:GET|POST) [a-z][^`]*)`", manual)) == routes
+
+
+def windows_zip(files, code_page):
+    """A zip as Windows makes it, whose names do not say how they are encoded."""
+    stand_ins = {f"{i}" * len(name.encode(code_page)): name for i, name in enumerate(files)}
+    packed = zipped({plain: files[name] for plain, name in stand_ins.items()})
+    for plain, name in stand_ins.items():
+        packed = packed.replace(plain.encode(), name.encode(code_page))
+    return packed
+
+
+def packed_tar(files, compression):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=f"w:{compression}") as archive:
+        for name, text in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(text)
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["zip", "gz", "bz2", "xz"])
+def test_the_confined_child_reads_every_archive_and_code_page(web, kind):
+    work = {f"{name}/x.json": json.dumps(answer(REFERENCE)) for name in ("Ёлкин", "Юрьев")}
+    name, content = (("c.zip", windows_zip(work, "cp866")) if kind == "zip"
+                     else (f"c.tar.{kind}", packed_tar(work, kind)))
+    run = web.post("classes", files={name: content, "r/x.json": json.dumps(exercise())}, rubric="r",
+                   course="c", code_page="CP866", **{"class": name}).ok()["run"]
+    assert {it["student"]: it["score"] for it in web.finish(run)["students"]} == {
+        "Ёлкин": 1, "Юрьев": 1}
+
+
+def test_an_assignments_name_may_hold_any_character(web):
+    name = "lab 1/a+b?#%ё"
+    path = f"assignments/{urllib.parse.quote(name, safe='')}"
+    web.finish(web.post(path, files={"x.json": json.dumps(exercise())}).ok()["run"])
+    receipt = web.post(f"{path}/handin", files={"x.json": json.dumps(answer("a"))}).ok()["receipt"]
+    assert receipt["assignment"] == name
+    with zipfile.ZipFile(io.BytesIO(web.get(f"{path}/starter").body)) as archive:
+        assert archive.namelist() == ["lab 1_a+b?#%ё/x.json"]

@@ -1,4 +1,4 @@
-"""The web service for a class: straight on its socket, or through nginx with the shipped example."""
+"""The web service for a class: on its socket, or through nginx with the shipped example."""
 
 import base64
 import os
@@ -115,7 +115,8 @@ class Nginx:
         (self.folder / "conf").write_text(
             f"{'user root;' * (os.geteuid() == 0)} daemon off; pid pid; events {{}}\n"
             f"http {{ access_log off;\n{folders}{example}}}\n")
-        self.process = subprocess.Popen([self.program, "-p", self.folder, "-c", "conf", "-e", "log"])
+        self.process = subprocess.Popen(
+            [self.program, "-p", self.folder, "-c", "conf", "-e", "log"])
         wait_until(lambda: answers(self.connect) or self.process.poll() is not None)
         assert self.process.poll() is None, (self.folder / "log").read_text()
         return self

@@ -57,8 +57,10 @@ static void check_size(Exchange *exchange, gint64 size)
 {
     if (exchange->response.status || size <= body_limit(exchange))
         return;
-    g_autofree char *limit = g_format_size_full(body_limit(exchange), G_FORMAT_SIZE_IEC_UNITS);
-    g_autofree char *detail = g_strconcat("this request may have at most ", limit, NULL);
+    int kib = body_limit(exchange) >> 10;
+    g_autofree char *detail =
+        g_strdup_printf("this request may have at most %d %s", kib < 1024 ? kib : kib >> 10,
+                        kib < 1024 ? "KiB" : "MiB");
     exchange->response = response_refusal(MHD_HTTP_CONTENT_TOO_LARGE, "limit", detail);
 }
 
