@@ -37,7 +37,7 @@ static void assert_verdict(Job *job, const Case *test)
     g_auto(Verdict) verdict = {0};
     g_autoptr(PmlModel) model = reading_load(job, check, &verdict, &error);
     g_assert_no_error(error);
-    decide(job, model, check, &verdict, &error);
+    decide(job, model, check, NULL, &verdict, &error);
     g_assert_no_error(error);
 
     g_assert_cmpint(verdict.outcome, ==, test->holds ? VERDICT_HOLDS : VERDICT_VIOLATED);
