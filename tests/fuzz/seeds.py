@@ -21,6 +21,10 @@ SHEETS = ["Identifier,Full name,Group,Grade,Maximum Grade,Last modified (grade),
           "Participant 1,Student 1,A,,10.00,-,\nParticipant 2,Student 2,A,,10.00,-,\n",
           "Student;ID;SIS Login ID;Section;Lab (70);Total\n"
           "  Points Possible;;;;5,00;(read only)\n1, Student;1;s001;A;;\n2, Student;2;s002;A;EX;\n"]
+SETTINGS = ['{"slurm": {"workers": 2, "cpus": 2, "partition": "a"}}', "3 days ago", "yesterday",
+            "2027-03-01T18:00:05+01:00", "l[!a-c]ck*/?[[:digit:]]\\*\0lock/a1*", "0.1 +1.2 - +0.0",
+            "srun: job 7 queued\nsrun: launching StepId=7.0 on host n1, 1 tasks: 0\n"
+            "srun: error: n1: task 0: Killed\n*** STEP 7.0 ON n1 CANCELLED DUE TO TIME LIMIT ***\n"]
 
 
 def files(pattern):
@@ -108,6 +112,7 @@ def make_seeds(scratch):
         "class": map(class_listing, LAYOUTS),
         "table": [*texts("*.csv"), *SHEETS],
         "result": results(scratch),
+        "setting": [(ROOT / "config" / "spind.json").read_text(), *SETTINGS],
     }
 
 
