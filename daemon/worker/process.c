@@ -71,9 +71,10 @@ static bool pass_fd(int from, int to)
 static void become(const Process *process, char **environment, int input_fd, int output_fd)
 {
     const struct rlimit no_core = {0, 0};
-    /* A second more than our own limit for each thread, which leaves room for last words. */
+    /* The kernel counts in ticks for this limit, and under load a fifth too many. A second more for
+     * each thread leaves room for last words. */
     rlim_t cpu = process->cpu_seconds > 0
-                     ? (rlim_t)ceil(process->cpu_seconds) + MAX(process->threads, 1)
+                     ? (rlim_t)ceil(1.5 * process->cpu_seconds) + MAX(process->threads, 1)
                      : 0;
     signal(SIGPIPE, SIG_DFL);
     signal(SIGINT, SIG_DFL);
