@@ -10,13 +10,14 @@
 
 #define FIRST_LEG 1024
 #define FIRST_DIVE 20000 /* states; a smaller sweep is over too soon to need one */
-#define DIVE_SHARE 16    /* the sweep expands so many states for each of the dive's */
 #define NARROW_LEVEL 32  /* with fewer states in a level, the sweep itself is deep */
 #define DIVE_SLICE 512   /* expansions */
 #define DIVE_MEMORY ((size_t)32 << 20)
-#define SHORTER_WAY_STATES                                                                         \
-    1000000 /* the sweep goes on for these after the dive has found a way                          \
-             */
+#define EARLY_STATES 400000
+#define VAST_STATES 16000000
+/* After the dive has found a way, the sweep looks for a shorter one among so many more. */
+#define SHORTER_WAY_STATES 1000000
+#define SHORTER_WAY_BYTES ((size_t)64 << 20)
 #define CYCLE_CHECK_GROWTH 8
 #define REST_US 20000
 
@@ -41,6 +42,15 @@ static bool dive_a_little(void *data, Scout *scout)
     return !search->catch && dive_effort(search->dive) < search->dive_until;
 }
 
+/* How many states the sweep expands for each of the dive's. Once the levels shrink, the sweep will
+ * soon have seen everything; if they go on growing, it may never. */
+static uint64_t dive_share(const SweepStatus *status)
+{
+    if (status->width < status->greatest_width / 10 * 9)
+        return 64;
+    return status->states < EARLY_STATES || status->states > VAST_STATES ? 4 : 10;
+}
+
 static bool plans_dive(Search *search, uint64_t leg_states)
 {
     const SweepStatus *status = sweep_status(search->sweep);
@@ -50,7 +60,7 @@ static bool plans_dive(Search *search, uint64_t leg_states)
         return false;
     if (!search->dive)
         search->dive = dive_new(&search->allowance, MIN(DIVE_MEMORY, limits->memory / 16), 0, 1);
-    search->dive_until = leg_states / DIVE_SHARE;
+    search->dive_until += (leg_states - status->states) / dive_share(status);
     return search->dive && dive_effort(search->dive) < search->dive_until;
 }
 
@@ -67,7 +77,9 @@ static Path *sweep_to_end(Search *search)
         leg.errand = plans_dive(search, leg.states) ? dive_a_little : NULL;
         sweep_run(search->sweep, &leg);
         if (search->catch && leg.errand)
-            most_states = status->states + MAX(status->states / 2, SHORTER_WAY_STATES);
+            most_states =
+                status->states +
+                MIN(SHORTER_WAY_STATES, SHORTER_WAY_BYTES / search->scout->space->initial_size);
         last = status->end != SWEEP_UNFINISHED || status->states >= most_states ||
                status->depth >= most_depth;
         if (status->end == SWEEP_FULL)
