@@ -82,6 +82,11 @@ bool pml_is_run(const PmlExpr *expr, G_GNUC_UNUSED void *data)
     return expr->kind == PML_RUN;
 }
 
+bool pml_is_process_count(const PmlExpr *expr, G_GNUC_UNUSED void *data)
+{
+    return pml_is_op(expr, "_nr_pr");
+}
+
 const PmlExpr *pml_find_expr(const PmlExpr *expr, PmlExprTest *test, void *data)
 {
     return test(expr, data) ? expr : pml_find_among(&expr->operands, test, data);

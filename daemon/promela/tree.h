@@ -32,6 +32,7 @@ typedef struct {
     PmlVariables fields;
     gint64 scalars; /* in all its fields, arrays and inner structures */
     int depth;      /* of structures within it */
+    bool held;      /* by a variable, so that its channels are made */
 } PmlRecord;
 
 typedef enum {
@@ -48,10 +49,10 @@ typedef enum {
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it reads as a declaration does */
 typedef struct {
     PmlBase base;
-    const char *name;        /* as written: `bool` and `pid` too */
-    int bits;                /* of a value; 0 for a structure */
-    const PmlMtype *set;     /* PML_MTYPE */
-    const PmlRecord *record; /* PML_RECORD */
+    const char *name;    /* as written: `bool` and `pid` too */
+    int bits;            /* of a value; 0 for a structure */
+    const PmlMtype *set; /* PML_MTYPE */
+    PmlRecord *record;   /* PML_RECORD */
 } PmlType;
 
 /* `[2] of { mtype, byte }` */
@@ -232,7 +233,7 @@ const PmlLabel *pml_find_label(const PmlLabels *labels, const char *prefix);
 
 typedef bool PmlExprTest(const PmlExpr *expr, void *data);
 typedef bool PmlStmtTest(const PmlStmt *stmt, void *data);
-PmlExprTest pml_is_run;
+PmlExprTest pml_is_run, pml_is_process_count;
 /* Each gives the first node that passes the test, outer ones first; or NULL. */
 const PmlExpr *pml_find_expr(const PmlExpr *expr, PmlExprTest *test, void *data);
 const PmlExpr *pml_find_among(const PmlExprs *exprs, PmlExprTest *test, void *data);

@@ -79,7 +79,8 @@ def test_staff_requests(lab, kind):
 def test_open_requests_tell_nothing_of_others(lab):
     for kind in FOR_ANYONE:
         reply = lab.other.request({"type": kind, "run": 1, **PLACE})
-        assert reply.get("error", {}).get("kind") in (None, "input"), kind
+        allowed = ["denied"] if kind == "act" else [None, "input"]
+        assert reply.get("error", {}).get("kind") in allowed, kind
         assert SECRET not in json.dumps(reply) and "61001" not in json.dumps(reply), kind
 
 

@@ -148,7 +148,8 @@ def test_a_damaged_model_gets_its_cause_and_no_echoes(daemon, tmp_path, old, new
     ("bit x; active proctype p() { if :: x = 1 :: { x == 1 } unless { x == 0 } fi }",
      "`unless` cannot open one of several options"),
     ("chan c = [2] of {byte}; active proctype p() { c!2; c!!1 } trace { c!2; c!1 }",
-     "another message than `!!` moves")])
+     "another message than `!!` moves"),
+    ("byte a[4]; active proctype p() { a[_nr_pr] = run p() }", "an index that reads _nr_pr")])
 def test_what_spin_cannot_check_is_found_without_a_search(daemon, tmp_path, model, words):
     [found] = lint_text(daemon, tmp_path, model + "; init { skip }")
     assert words in found["message"]

@@ -110,6 +110,15 @@ def test_fairness_is_offered_only_where_it_is_off(daemon, tmp_path, fair, words)
     assert words in notes(result) and ("Worker(1) could move all" in notes(result)) != fair
 
 
+@pytest.mark.parametrize("opening, could", [("atomic", False), ("d_step", False), ("", True)])
+def test_nobody_could_move_inside_anothers_atomic_sequence(daemon, tmp_path, opening, could):
+    model = f"""bool lock = true, served;
+        active proctype greedy() {{ do :: {opening} {{ lock = false; lock = true }} od }}
+        active proctype patient() {{ !lock -> served = true }}"""
+    result = check(daemon, tmp_path, model, {"formula": "<> served"})
+    assert outcome(result) == "ltl" and ("patient(1) could move" in notes(result)) == could
+
+
 def test_a_trigger_that_happens_gets_no_note(daemon, tmp_path):
     result = check(daemon, tmp_path, "byte x; init { x = 1; x = 2 }",
                    {"formula": "[] (x == 1 -> <> (x == 2))"})

@@ -140,3 +140,10 @@ def test_a_counterexample_keeps_the_models_spelling(daemon, tmp_path):
     result = check(daemon, tmp_path, model)
     assert "p[1]@end" in result["detail"]
     assert result["evidence"]["counterexample"]["steps"][1]["changes"] == {"init(0):own": "[1]"}
+
+
+@pytest.mark.parametrize("use", ["skip", "Outer o; o.inner.c!7; o.inner.c?7"])
+def test_a_typedef_with_a_channel_need_not_be_used(daemon, tmp_path, use):
+    model = f"""typedef Inner {{ chan c = [1] of {{ byte }} }}; typedef Outer {{ Inner inner }}
+        init {{ {use} }}"""
+    assert outcome(check(daemon, tmp_path, model)) == "holds"

@@ -166,6 +166,23 @@ def test_a_long_search_takes_the_idle_cores_and_shows_its_progress(start_daemon,
     wait_until(lambda: [search["cores"] for search in searches(daemon)] == [2])
 
 
+def test_pan_shows_its_progress_too(start_daemon, short_dir):
+    daemon = start_daemon()
+    daemon.submit(write_task(short_dir / "m", ENDLESS.format(0), SAFETY), "--search", "pan")
+    search, = wait_until(lambda: searches(daemon))
+    assert search["states"] >= 100000 and search["depth"] > 0 and search["memory_mb"] > 0
+
+
+@pytest.mark.parametrize("when", ["at once", "in its last words"])
+def test_a_pan_that_aborts_in_malloc_has_crashed_and_met_no_limit(start_daemon, tmp_path, when):
+    daemon = start_daemon({"embedded_c": True})
+    damage = "c_code { void damage(int n) { char *volatile p = malloc(8); free(p); free(p); } }"
+    body = "damage(0);" if when == "at once" else "signal(SIGINT, damage); for (;;) {}"
+    result = check(daemon, tmp_path, f"{damage}\ninit {{ c_code {{ {body} }} }}", SAFETY,
+                   "--timeout", 0.5)
+    assert outcome(result) == "error runtime" and "pan crashed" in result["detail"]
+
+
 @needs_root
 def test_endless_searches_shut_nobody_out(start_daemon, short_dir):
     daemon = start_daemon({"jobs": 2})

@@ -8,6 +8,7 @@
 
 #define LARGEST_COUNT 1e15
 #define LONGEST_MESSAGE 300
+#define PROGRESS_BYTES 512
 #define FIRST_ERROR "pan:1: "
 #define AT_DEPTH " (at depth "
 
@@ -186,6 +187,17 @@ void pan_report_read(const ProcessResult *result, PanReport *report)
         conclude(report, PAN_HOLDS, "errors: 0");
     else
         conclude(report, PAN_CONFUSED, result->output->str);
+}
+
+void pan_report_progress(void *pulse, const GString *output)
+{
+    const char *tail = output->str + output->len - MIN(output->len, PROGRESS_BYTES);
+    const char *line = g_strrstr(tail, "Depth= ");
+    if (!line || !strchr(line, '\n'))
+        return;
+    ((Pulse *)pulse)->depth = number_after(line, "Depth= ");
+    ((Pulse *)pulse)->states = number_after(line, "States= ");
+    ((Pulse *)pulse)->bytes = (uint64_t)number_after(line, "Memory= ") << 20;
 }
 
 void pan_report_clear(PanReport *report)

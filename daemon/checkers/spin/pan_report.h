@@ -3,6 +3,7 @@
  * Signs count only at the start of a line, where no text of a model can stand. */
 #pragma once
 
+#include "explore/pulse.h"
 #include "worker/process.h"
 
 typedef enum {
@@ -46,6 +47,8 @@ typedef struct {
 
 /* For a pan that stops at its first error. An earlier report in `report` is released. */
 void pan_report_read(const ProcessResult *result, PanReport *report);
+/* Copies the latest figures of a running pan to `pulse`, a Pulse. */
+ProcessTend pan_report_progress;
 void pan_report_clear(PanReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PanReport, pan_report_clear)
 

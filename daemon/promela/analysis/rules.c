@@ -30,6 +30,8 @@ static void check_assignment(PmlChecker *checker, const PmlStmt *stmt)
     if (stmt->operands.count > 1) {
         pml_check_expression(checker, pml_operand(stmt, 1), MAY_BE_PROBE);
         pml_check_value(checker, target, pml_operand(stmt, 1));
+        if (pml_find_expr(target, pml_is_process_count, NULL))
+            pml_forbid_run(checker, &stmt->operands, "beside an index that reads _nr_pr");
     } else if (pml_is_op(target, "_") || (pml_type(target) && pml_type(target)->base == PML_CHAN)) {
         pml_error(checker->source, target->first, "only a number can be counted with %s", stmt->op);
     }
@@ -311,6 +313,15 @@ static void check_passed_structures(PmlChecker *checker, const PmlVariable *vari
                                          : "make it a byte, short or int");
 }
 
+static void note_held(PmlRecord *record)
+{
+    if (!record || record->held)
+        return;
+    record->held = true;
+    pml_each (field, record->fields)
+        note_held(field->type.record);
+}
+
 static void check_variable(PmlChecker *checker, PmlVariable *variable)
 {
     check_passed_structures(checker, variable);
@@ -331,8 +342,10 @@ static bool is_local(const PmlExpr *expr, G_GNUC_UNUSED void *data)
 static void check_process(PmlChecker *checker, const PmlProcess *process)
 {
     checker->process = process;
-    pml_each (variable, process->variables)
+    pml_each (variable, process->variables) {
         check_variable(checker, variable);
+        note_held(variable->type.record);
+    }
     if (process->priority)
         pml_forbid_rendezvous(checker, process->token);
     if (process->provided) {
@@ -422,10 +435,12 @@ void pml_check_model(PmlModel *model)
 {
     PmlChecker checker = checker_new(model);
     pml_each (unit, model->units) {
-        if (unit->variable)
+        if (unit->variable) {
             check_variable(&checker, unit->variable);
-        else if (unit->process)
+            note_held(unit->variable->type.record);
+        } else if (unit->process) {
             check_process(&checker, unit->process);
+        }
         for (unsigned i = 0; unit->record && i < unit->record->fields.count; i++)
             check_variable(&checker, unit->record->fields.at[i]);
     }

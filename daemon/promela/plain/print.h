@@ -25,6 +25,8 @@ typedef struct {
     const PmlProcess *process; /* or NULL */
     const PmlStmt *stmt;       /* or NULL */
     const PmlStmt *d_step;     /* the one that the line is a part of, or NULL */
+    bool atomic;               /* it lies in an atomic sequence, */
+    bool uninterrupted;        /* and another of its statements comes before it */
 } PmlLine;
 
 typedef struct {

@@ -205,15 +205,10 @@ static void compute_indices(Rewriter *rewriter, PmlStmt *stmt)
                 ->operands;
 }
 
-static bool is_process_count(const PmlExpr *expr, G_GNUC_UNUSED void *data)
-{
-    return pml_is_op(expr, "_nr_pr");
-}
-
 static bool passes_process_count(const PmlStmt *stmt)
 {
     const PmlExpr *last = stmt->operands.count ? pml_operand(stmt, stmt->operands.count - 1) : NULL;
-    return last && last->kind == PML_RUN && pml_find_expr(last, is_process_count, NULL);
+    return last && last->kind == PML_RUN && pml_find_expr(last, pml_is_process_count, NULL);
 }
 
 /* SPIN's replay counts the new process before it works out the arguments. */
@@ -227,7 +222,7 @@ static void emit_arguments_first(Rewriter *rewriter, PmlStmt *stmt, PmlSequence 
     copy->operands = (PmlExprs){0};
     unsigned taken = 0;
     pml_each (argument, run->operands) {
-        bool counts = pml_find_expr(argument, is_process_count, NULL) &&
+        bool counts = pml_find_expr(argument, pml_is_process_count, NULL) &&
                       !(pml_type(argument) && pml_type(argument)->record);
         PmlExpr *value = counts ? pml_temporary(rewriter, stmt, taken++) : argument;
         if (counts)

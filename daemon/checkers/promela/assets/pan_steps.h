@@ -2,7 +2,6 @@
  * own search finds the moves, and is turned back after the first, so both agree on what can run.
  * simulation/stepping.c writes the plan, and reads the lines that start with "spind: ". */
 
-enum { SPIND_ASIDE = 1, SPIND_PRIVATE = 2, SPIND_OPTIONAL = 4 };
 enum { SPIND_MOST_DETOURS = 100 };
 
 typedef struct {

@@ -31,6 +31,7 @@ void state_set_processes(State *state, int count);
 
 /* From now on each change is kept, so that a cycle can be gone round once more. */
 void state_keep_changes(State *state);
+/* Marks a state in which any process may move next. */
 void state_end_step(State *state);
 /* Repeats the next kept step; false once there is none. */
 bool state_repeat_step(State *state);

@@ -267,7 +267,6 @@ static void follow_step(Transcript *transcript, const PmlStmt *stmt)
     Replay *replay = &transcript->replay;
     replay->last_pid = transcript->pid;
     replay->cycles[transcript->pid] |= transcript->cycle >= 0;
-    state_end_step(replay->state);
     if (transcript->subject->model->has_c)
         return;
     overflows_note(replay->overflows, (View){replay->state, transcript->pid}, stmt,
@@ -325,6 +324,9 @@ static void read_process_line(Transcript *transcript, char *mark)
         transcript->changes = NULL;
     } else if (stmt && !(pml_is_choice(stmt) && !transcript->failing)) {
         stmt = pml_leading(stmt);
+        if (line.pid != transcript->last_pid ||
+            !pml_line(transcript->subject->listing, line.line)->uninterrupted)
+            state_end_step(transcript->replay.state);
         add_step(transcript, &line, stmt);
         route_write_step(&transcript->route, line.pid, line.line, transcript->depth,
                          !transcript->continues);

@@ -71,6 +71,7 @@ static GString *defines(const Pan *pan, bool fair)
 static bool compile(Pan *pan, GError **error)
 {
     g_autoptr(GString) flags = defines(pan, pan->fair);
+    g_string_append(flags, "-DFREQ=100000 "); /* states between two reports of progress */
     if (!pan->subject->cycles)
         g_string_append(flags, "-DNOCOMP "); /* squeezing out padding takes a fifth of the time */
     /* An optimiser may drop a division by zero, so it is told to trap on each. */
@@ -116,13 +117,16 @@ bool pan_run(Pan *pan, const PanRun *run, GError **error)
     g_autoptr(GString) line = run_flags(pan, pan->fair, run->depth);
     g_string_append_printf(line, " -w%d%s", run->table_bits, run->stop_at_depth ? " -b" : "");
     g_auto(GStrv) argv = g_strsplit(line->str, " ", -1);
+    Gauge *gauge = pan->job->site->gauge;
     Stage stage = {.kind = STAGE_VERIFY,
                    .argv = (const char *const *)argv,
                    .environment = run->patience > 0 ? NULL : HUGE_PAGES,
                    .log = VERIFIER_LOG,
                    .patience = run->patience,
                    .interrupt_first = true,
-                   .runs_user_code = pan->subject->model->has_c};
+                   .runs_user_code = pan->subject->model->has_c,
+                   .tend = gauge ? pan_report_progress : NULL,
+                   .tend_data = gauge ? &gauge->pulse : NULL};
     g_auto(ProcessResult) result = {0};
     bool ended = stage_run(pan->job, &stage, &result, error);
     if (result.output) {

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-extern const char asset_pan_additions_h[], asset_pan_errors_h[], asset_pan_steps_h[];
+extern const char asset_pan_additions_h[], asset_pan_errors_h[], asset_pan_step_flags_h[],
+    asset_pan_steps_h[];
 
 /* Each `text` starts a line of pan's own, where a model cannot put one like it. */
 typedef struct {
@@ -173,8 +174,8 @@ bool pan_patch_steps(Job *job, const char *plan, GError **error)
 {
     g_autofree char *addition =
         g_strdup_printf("#define SPIND_PASSES_ALL 1\n#define SPIND_PASSES_INDICES 1\n"
-                        "#define SPIND_PLAN \"%s\"\n%s",
-                        plan, asset_pan_errors_h);
+                        "#define SPIND_PLAN \"%s\"\n%s%s",
+                        plan, asset_pan_errors_h, asset_pan_step_flags_h);
     return patch_file(job, "pan.c", ERRORS, addition, error) &&
            patch_file(job, "pan.c", STEPS, asset_pan_steps_h, error);
 }

@@ -1,6 +1,7 @@
 /* The other half is assets/pan_steps.h. */
 #include "checkers/promela/simulation/stepping.h"
 
+#include "checkers/promela/assets/pan_step_flags.h"
 #include "checkers/promela/evidence/state.h"
 #include "checkers/promela/evidence/transitions.h"
 #include "checkers/promela/search/pan_patch.h"
@@ -10,16 +11,16 @@
 #define VECTOR_BYTES (1 << 20)
 #define PATIENCE_SECONDS 10
 
-enum { ASIDE = 1, PRIVATE = 2, OPTIONAL = 4 };
-
 static int flags_of(const Numbering *numbering, guint64 line)
 {
     const Subject *subject = numbering->subject;
     const PmlStmt *stmt = subject_statement(subject, line);
     bool aside = stmt && stmt->aside && !pml_line(subject->listing, line)->d_step;
-    return (aside ? ASIDE : 0) |
-           (aside && !subject->has_remote && subject_is_private(subject, line) ? PRIVATE : 0) |
-           (numbering_is_optional(numbering, numbering_of_line(numbering, line)) ? OPTIONAL : 0);
+    return (aside ? SPIND_ASIDE : 0) |
+           (aside && !subject->has_remote && subject_is_private(subject, line) ? SPIND_PRIVATE
+                                                                               : 0) |
+           (numbering_is_optional(numbering, numbering_of_line(numbering, line)) ? SPIND_OPTIONAL
+                                                                                 : 0);
 }
 
 static bool write_plan(Job *job, const Numbering *numbering, const GArray *lines, const Wish *wish,
@@ -36,7 +37,7 @@ static bool write_plan(Job *job, const Numbering *numbering, const GArray *lines
     for (guint i = 0; i < wish->route->len; i++) {
         RouteMove move = g_array_index(wish->route, RouteMove, i);
         g_string_append_printf(plan, "%u %u %d\n", move.pid, move.number,
-                               numbering_is_optional(numbering, move.number) ? OPTIONAL : 0);
+                               numbering_is_optional(numbering, move.number) ? SPIND_OPTIONAL : 0);
     }
     return job_write(job, PLAN_FILE, plan->str, error);
 }
