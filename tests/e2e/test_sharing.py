@@ -96,12 +96,13 @@ def test_opened_tasks_cannot_outgrow_that_quota(start_daemon, short_dir):
     (short_dir / "m.pml").write_text("init { skip }")
     tests = [{"name": f"t{i}", "check": "safety", "expected": True} for i in range(5)]
     task = write_json(short_dir / "a.json", {"model": "m.pml", "tests": tests})
-    assert daemon.run(task).exit_status == 0
+    apart = ("--search", "pan")  # so that each test is a job
+    assert daemon.run(task, *apart).exit_status == 0
     # Both openings come from the cache, while no check of the first can have ended.
     daemon.change("UPDATE jobs SET key = NULL WHERE reply ->> 'verdict' NOTNULL")
     other = write_json(short_dir / "other" / "a.json", {"model": "m.pml", "tests": tests})
     (short_dir / "other" / "m.pml").write_text("init { skip }")
-    output = daemon.run(task, other)
+    output = daemon.run(task, other, *apart)
     assert output["counts"] == {"pass": 5, "fail": 0, "error": 1}
     assert "quota of 4 queued jobs" in output["results"][-1]["detail"]
 
