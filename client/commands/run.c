@@ -177,6 +177,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checking, checking_clear)
 static void look_at_files(Checking *checking)
 {
     collect(&checking->collection, checking->cli, checking->options);
+    /* A save that began meanwhile may have been read in part, and would also count twice. */
+    if (checking->watcher && watcher_read(checking->watcher))
+        collect(&checking->collection, checking->cli, checking->options);
     checking->is_due =
         !checking->watcher || watcher_take(checking->watcher, checking->collection.tasks);
 }
