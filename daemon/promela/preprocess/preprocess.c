@@ -10,7 +10,7 @@ PmlTokens pml_keep_tokens(PmlSource *source, GArray *tokens, guint32 end)
     PmlToken bound = {.text = pml_intern(source, "", 0)->text, .spelt = end, .site = end};
     guint count = tokens->len;
     g_array_prepend_val(tokens, bound);
-    g_array_append_val(tokens, bound);
+    g_array_append_vals(tokens, (PmlToken[]){bound, bound, bound}, 3);
     const PmlToken *kept = (PmlToken *)g_array_free(tokens, false);
     g_ptr_array_add(source->blocks, (void *)kept);
     return (PmlTokens){kept + 1, kept + 1 + count};

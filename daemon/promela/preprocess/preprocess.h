@@ -37,5 +37,6 @@ typedef struct {
 bool pml_preprocess(PmlSource *source, const PmlRequest *request, PmlText *text, GError **error);
 /* The tokens of a text that has no directives or macros. */
 PmlTokens pml_tokens_of(PmlSource *source, PmlFile *file);
-/* Moves an array of PmlToken into the source, between two PML_TOKEN_END. */
+/* Moves an array of PmlToken into the source, between PML_TOKEN_ENDs: one before, and three
+ * after, so that a parser may look two tokens ahead wherever it stands. */
 PmlTokens pml_keep_tokens(PmlSource *source, GArray *tokens, guint32 end);
