@@ -324,7 +324,7 @@ static void serve(Sweep *sweep, int seat)
     while (!sweep->leg_over) {
         if (sweep->next_run == sweep->level_end && !sweep->busy)
             turn_level(sweep);
-        else if (seat > 0 && seat >= sweep->pulse->cores)
+        else if (!sweep->hands[seat] || (seat > 0 && seat >= sweep->pulse->cores))
             break;
         else if (sweep->next_run < sweep->level_end)
             take_piece(sweep, sweep->hands[seat]);

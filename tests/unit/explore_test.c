@@ -20,6 +20,8 @@ typedef struct {
 
     GArray *trail; /* of Hop */
     guint cycle;
+    bool fickle; /* the search starts with one core, and others come and go */
+    Pulse pulse;
 } Maze;
 
 typedef struct {
@@ -69,6 +71,14 @@ static void spell(const Maze *maze, uint32_t node, uint8_t *state)
         state[SIZE - 1 - i] = noise(maze, node, 30 + i) % 5;
 }
 
+/* It takes longer than a thread without a core sleeps. */
+static void change_cores(Pulse *pulse)
+{
+    g_usleep(1000);
+    pulse->cores = pulse->cores == 1 ? 4 : 1;
+    g_usleep(25000);
+}
+
 static Labels expand(Walker *walker, const uint8_t *state, G_GNUC_UNUSED size_t size,
                      SpaceVisit *visit, void *visitor)
 {
@@ -76,6 +86,8 @@ static Labels expand(Walker *walker, const uint8_t *state, G_GNUC_UNUSED size_t 
     uint8_t next[SIZE];
     uint32_t node;
     memcpy(&node, state, sizeof node);
+    if (maze->fickle && node % 8192 == 1 && maze->pulse.states > 10000)
+        change_cores(&walker->maze->pulse);
     spell(maze, node, next);
     g_assert_cmpmem(state, SIZE, next, SIZE);
     Labels labels = {.accepting = accepts(maze, node)};
@@ -129,8 +141,8 @@ static Exploration search(Maze *maze, ExploreLimits limits, bool cycles, bool fa
     maze->space = (Space){maze->initial, SIZE,   SIZE,     cycles,     fair,        open_walker,
                           close_walker,  expand, rehearse, write_step, write_cycle, write_finding};
     limits.memory = limits.memory ? limits.memory : 256 * MIB;
-    Pulse pulse = {.cores = limits.threads};
-    Exploration found = explore(&maze->space, &limits, &pulse);
+    maze->pulse = (Pulse){.cores = maze->fickle ? 1 : limits.threads};
+    Exploration found = explore(&maze->space, &limits, &maze->pulse);
     for (guint i = 0, at = 0; i < maze->trail->len; at = g_array_index(maze->trail, Hop, i++).to)
         g_assert_cmpuint(g_array_index(maze->trail, Hop, i).from, ==, at);
     return found;
@@ -165,6 +177,17 @@ static void counts_every_state_once(void)
             g_assert_cmpuint(found.states, ==, count);
         }
     }
+}
+
+static void cores_may_come_and_go(void)
+{
+    g_autoptr(GArray) trail = g_array_new(false, false, sizeof(Hop));
+    Maze maze = {.seed = 1, .nodes = 100000, .trail = trail, .fickle = true};
+    guint count;
+    g_free(distances(&maze, 0, &count));
+    Exploration found = search(&maze, (ExploreLimits){.threads = 4}, false, false);
+    g_assert_cmpint(found.outcome, ==, EXPLORE_HOLDS);
+    g_assert_cmpuint(found.states, ==, count);
 }
 
 static void finds_a_shortest_way(void)
@@ -281,6 +304,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     ADD(counts_every_state_once);
+    ADD(cores_may_come_and_go);
     ADD(finds_a_shortest_way);
     ADD(finds_just_the_violating_cycles);
     ADD(dives_for_a_deep_violation);
