@@ -3,14 +3,15 @@
 #include "class/work_fill.h"
 #include "grading/handin_files.h"
 #include "grading/rubric_files.h"
+#include "spind/course/own_json.h"
 #include "spind/fault.h"
-#include "spind/json_file.h"
 
 /* Where the public tests run, they tell of a broken file, and a file needs no tests of its own. */
 static bool wants_own_run(const Answer *answer, const Bundle *own)
 {
     GBytes *content = files_get(own->files, json_text(own->spec, "entry"));
-    g_autoptr(cJSON) task = content ? json_file_parse(content, "", NULL) : NULL;
+    g_autoptr(cJSON) task =
+        content ? own_json_parse(content, "", answer->exercise->model, NULL) : NULL;
     return json_flag(answer->exercise->task, "open") || json_first(json_get(task, "tests"));
 }
 

@@ -2,10 +2,10 @@
 
 #include "spind/blob.h"
 #include "spind/course/match.h"
+#include "spind/course/own_json.h"
 #include "spind/fault.h"
 #include "spind/formats.h"
 #include "spind/grading.h"
-#include "spind/json_file.h"
 
 #include <string.h>
 
@@ -164,7 +164,7 @@ static char *follow_task_file(Finder *finder, const char *extension, char **flaw
     const char *file = finder->answer->task_file;
     g_autoptr(GBytes) content = file ? take(finder, file, NULL) : NULL;
     g_autoptr(GError) error = NULL;
-    g_autoptr(cJSON) task = content ? json_file_parse(content, file, &error) : NULL;
+    g_autoptr(cJSON) task = content ? own_json_parse(content, file, true, &error) : NULL;
     const char *name = json_text(task, "model");
     g_autofree char *path = name ? path_resolve(file, name) : NULL;
     g_autoptr(GBytes) model =

@@ -5,6 +5,7 @@
 #include "checkers/promela/promela.h"
 #include "checkers/tla/tla_checker.h"
 #include "checkers/trace/trace_checker.h"
+#include "spind/course/own_json.h"
 #include "spind/fault.h"
 #include "spind/formats.h"
 #include "spind/json_file.h"
@@ -26,8 +27,11 @@ const Checker *checker_for_task(Job *job, GError **error)
     GBytes *content = job_file(job, job->entry, error);
     if (!content)
         return NULL;
+    bool is_students =
+        json_is(job->spec, "grading", "answer") || json_is(job->spec, "grading", "public");
     if (path_has_extension(job->entry, ".json") && !job->task &&
-        !(job->task = json_file_parse(content, job->entry, error)))
+        !(job->task = is_students ? own_json_parse(content, job->entry, false, error)
+                                  : json_file_parse(content, job->entry, error)))
         return NULL;
     for (const Checker *const *checker = CHECKERS; *checker; checker++)
         if ((*checker)->accepts(job))

@@ -5,6 +5,8 @@ import random
 import shutil
 import subprocess
 
+import json
+
 import pytest
 
 from courses import (REFERENCE, TEACHERS_TESTS, answer, exercise, grade, mark_answers, marks_of,
@@ -102,6 +104,38 @@ def test_a_flaw_in_own_tests_costs_only_those(daemon, tmp_path, tests, usable, c
     assert (mark["problem"], mark["score"] - own["score"]) == (None, pytest.approx(4))
     assert own["count"] == usable and cause in own["broken"][0]
     assert cause in daemon.spinctl("marks", "last", "s000").stdout
+
+
+ONE, TWO, THREE = map(json.dumps, TEACHERS_TESTS[:3])
+HEAD = f'"predicates": ["a", "b"], "formula": "{REFERENCE}"'
+SLIPS = {
+    "no comma between": (f"[{ONE}\n{TWO},\n{THREE}]", 3),
+    "no comma within": (f"[{ONE},\n{TWO.replace(',', '', 1)},\n{THREE}]", 2),
+    "no quote": (f"[{ONE},\n" + TWO.replace('quiet"', "quiet") + f",\n{THREE}]", 2),
+    "python": (f"[{ONE},\n{TWO.replace('true', 'True')},\n{THREE}]", 2),
+    "open test": (f"[{ONE},\n{TWO[:-1]},\n{THREE}]", 2),
+    "closed early": (f'[{ONE},\n{TWO}, "loop": [{{"a": 1, "b": 0}}]}},\n{THREE}]', 2),
+    "open list": (f"[{ONE},\n{TWO}", 2),
+    "old formula": (f'[{ONE},\n{TWO[1:]} // "formula": "true",\n]', 0),
+}
+
+
+def test_a_slip_of_json_in_own_tests_costs_only_that_test(daemon, tmp_path):
+    files = [text for tests, _ in SLIPS.values() for text in (
+        f'{{{HEAD},\n"tests": {tests}}}', f'{{\n"tests": {tests}, {HEAD}}}')]
+    marks = mark_answers(daemon, tmp_path, exercise(), *files)
+    assert [(mark["score"], mark["own_tests"]["count"]) for mark in marks] == [
+        (1, usable) for _, usable in SLIPS.values() for _ in range(2)]
+    flaws = [mark["own_tests"]["broken"] for mark in marks]
+    assert all(len(told) == 1 for told in flaws)
+    assert flaws[6][0].startswith(f"x.json:3:{TWO.index('true') + 1}: a comma is missing, or true")
+
+
+def test_a_slip_of_json_beside_the_formula_is_not_guessed_at(daemon, tmp_path):
+    marks = mark_answers(daemon, tmp_path, exercise(), "", f'{{{HEAD} "x", "tests": [{ONE}]}}',
+                         f'{{{HEAD}, "tests": [{ONE} {TWO}], "formula": "a"}}',
+                         f'{{"predicates": ["a"], "tests": [{ONE}], "formula": "a" && "a"}}')
+    assert [mark["problem"] for mark in marks] == ["invalid"] * 4
 
 
 def test_a_traces_points_are_its_weight(daemon, tmp_path):

@@ -62,7 +62,10 @@ bool own_task_read(OwnTask *own, const char *file, const cJSON *json, GError **e
     const cJSON *tests = json_get(json, "tests");
     int index = 0;
     json_each (test, cJSON_IsArray(tests) ? tests : NULL)
-        read_alone(own, file, frame, test, index++);
+        if (cJSON_IsRaw(test))
+            note_flaw(own, test->valuestring, index++);
+        else
+            read_alone(own, file, frame, test, index++);
     /* Such as a name that two tests share. */
     if (!json_first(own->flaws))
         json_append_text(own->flaws, flaw->message);
