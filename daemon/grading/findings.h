@@ -18,6 +18,7 @@ typedef struct {
     bool blames_answer; /* its error lies in the student's own text */
 
     bool required;
+    bool profiled; /* it is measured against the reference, by the reference's definitions */
     double points;
     const char *violation; /* the kind that the reference shows, or NULL */
     GPtrArray *suspicions; /* of strings: those that the reference does not raise too */
@@ -38,6 +39,7 @@ typedef struct {
 typedef struct {
     const char *doubt; /* why it could not be tried, or NULL */
     bool holds;        /* on the reference */
+    bool lenient;      /* it accepts a behaviour that the teacher's rejects */
     int caught, broken;
 } Behaviour;
 

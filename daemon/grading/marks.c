@@ -47,6 +47,11 @@ static void score_own_tests(const Terms *terms, const OwnTests *own, Mark *mark)
     mark->score += terms->test_points * earned;
 }
 
+static const char *preposition_of(const char *relation)
+{
+    return strcmp(relation, "incomparable") == 0 ? "with" : "than";
+}
+
 static void mark_formula(const Terms *terms, const Findings *findings, Mark *mark)
 {
     if (strcmp(findings->relation, "equivalent") == 0) {
@@ -58,9 +63,8 @@ static void mark_formula(const Terms *terms, const Findings *findings, Mark *mar
     g_string_printf(mark->detail,
                     "%s %s the reference; accepts %d of %d true traces and rejects %d of %d false "
                     "ones",
-                    findings->relation,
-                    strcmp(findings->relation, "incomparable") == 0 ? "with" : "than",
-                    accepted.right, accepted.all, rejected.right, rejected.all);
+                    findings->relation, preposition_of(findings->relation), accepted.right,
+                    accepted.all, rejected.right, rejected.all);
     mark->score = terms->points * (terms->partial * MAX(0, accepted.share + rejected.share - 1));
     g_string_printf(mark->arithmetic,
                     "%g points x %g at most for a wrong formula x max(0, %.3g of the true traces + "
@@ -127,7 +131,7 @@ static void note_suspicions(const TestResult *test, Mark *mark)
                         g_strdup_printf("%s: %s", test->name, (char *)test->suspicions->pdata[i]));
 }
 
-/* Returns the share of the credit that the student's own ltl block earns. */
+/* Returns the share of the credit that the student's own property earns. */
 static double judge_property(const Terms *terms, const Findings *findings, Mark *mark)
 {
     const char *relation = findings->relation;
@@ -136,26 +140,28 @@ static double judge_property(const Terms *terms, const Findings *findings, Mark 
         g_string_append(mark->detail, "the property is equivalent to the reference");
         return 1;
     }
-    g_string_append(mark->detail, !relation
-                                      ? "the property observes other things than the reference"
-                                  : strcmp(relation, "incomparable") == 0
-                                      ? "the property is incomparable with the reference"
-                                  : strcmp(relation, "weaker") == 0
-                                      ? "the property is weaker than the reference"
-                                      : "the property is stronger than the reference");
+    g_string_append(mark->detail, "the property");
+    if (relation)
+        g_string_append_printf(mark->detail, " is %s %s the reference", relation,
+                               preposition_of(relation));
+    else if (behaviour.doubt)
+        g_string_append(mark->detail, " is not known to be right");
+    else if (behaviour.lenient)
+        g_string_append(mark->detail, " accepts a behaviour that the reference rejects");
     if (behaviour.doubt) {
         if (!relation)
             hold(mark, behaviour.doubt);
         return 0;
     }
+    bool differs = relation || behaviour.lenient;
     if (!behaviour.holds) {
-        g_string_append(mark->detail, ", and fails on a right model");
+        g_string_append_printf(mark->detail, "%s fails on a right model", differs ? ", and" : "");
         return 0;
     }
     g_string_append_printf(mark->detail,
-                           "; it holds on a right model and fails on %d of %d broken ones",
-                           behaviour.caught, behaviour.broken);
-    if (!relation && behaviour.caught == behaviour.broken)
+                           "%s holds on a right model and fails on %d of %d broken ones",
+                           differs ? "; it" : "", behaviour.caught, behaviour.broken);
+    if (!differs && behaviour.caught == behaviour.broken)
         return 1;
     g_string_printf(mark->arithmetic,
                     "the property earns %g at most for a wrong one x %d/%d broken models caught; ",
@@ -170,7 +176,7 @@ static void mark_model(const Terms *terms, const Findings *findings, Mark *mark)
     bool has_property = terms->kind == EXERCISE_PROPERTY;
     double earned = has_property ? judge_property(terms, findings, mark) : 0, worth = has_property;
     const TestResult *gate = NULL, *unrun = NULL;
-    bool weighted = false, surely_nothing = false;
+    bool weighted = false, surely_nothing = false, unprofiled = false;
     guint first_suspicion = mark->notes->len;
     for (guint i = 0; i < findings->tests->len; i++) {
         const TestResult *test = test_at(findings, i);
@@ -182,9 +188,10 @@ static void mark_model(const Terms *terms, const Findings *findings, Mark *mark)
         gate = !gate && !pass && test->required ? test : gate;
         unrun = !unrun && could_not_run(test) ? test : unrun;
         surely_nothing |= !pass && test->required && !could_not_run(test);
+        unprofiled |= !test->profiled;
         note_suspicions(test, mark);
     }
-    if (terms->own_properties)
+    if (terms->own_properties && unprofiled)
         g_ptr_array_add(mark->notes, g_strdup(OWN_PROPERTIES));
 
     if (count)

@@ -94,8 +94,10 @@ static bool check_keys(const char *file, const cJSON *task, ExerciseKind kind, G
         return fault(error, FAULT_INPUT,
                      "%s: \"open\", \"assume\" and \"test_points\" are for formulas only", file);
     if (kind == EXERCISE_PROPERTY && (!json_text(task, "property") || !json_text(task, "model")))
-        return fault(error, FAULT_INPUT,
-                     "%s: property: must name an ltl block of the task's \"model\"", file);
+        return fault(
+            error, FAULT_INPUT,
+            "%s: property: must name an ltl block or a TLA+ definition in the task's \"model\"",
+            file);
     if (kind != EXERCISE_PROPERTY && json_get(task, "broken"))
         return fault(error, FAULT_INPUT, "%s: broken: is for an exercise with a \"property\"",
                      file);

@@ -60,7 +60,7 @@ def test_a_named_answer_stays_secret_and_may_use_the_helper(daemon, tmp_path):
     added = daemon.json("assignment", "add", "lab", write_files(tmp_path / "rubric", rubric))
     assert added["public"][0]["files"] == ["Count.cfg"]
     assert states(grade(daemon, tmp_path, {}, {
-        "s001/Count.tla": "nonsense", "s002/Count.tla": COUNT})) == [(0, "invalid"), (None, "held")]
+        "s001/Count.tla": "nonsense", "s002/Count.tla": COUNT})) == [(0, "invalid"), (1, None)]
 
 
 def test_a_test_without_a_config_runs_at_hand_in(daemon, tmp_path):

@@ -54,13 +54,21 @@ def test_honest_work_is_translated_and_judged(daemon):
 
 
 def test_the_teachers_words_keep_their_meaning(daemon):
-    for student, cause in [(work(3, after="Bounded == TRUE"), "symbol Bounded"),
-                           (work(3, before="a < b == TRUE"), "'<' conflicts")]:
-        result = grade(daemon, student)
-        assert result["kind"] == "syntax" and cause in result["detail"], result
+    result = grade(daemon, work(3, after="Bounded == TRUE"))
+    assert result["kind"] == "invariant" and "Bounded " in result["detail"], result
+    result = grade(daemon, work(3, before="a < b == TRUE"))
+    assert result["kind"] == "syntax" and "'<' conflicts" in result["detail"], result
     sized = "EXTENDS Work\nBounded == Cardinality(1..x) < 3\nEnds == <>(x = 2)"
     assert grade(daemon, work(3, after="Cardinality(S) == 0"), sized)["kind"] == "syntax"
     assert grade(daemon, work(3), Naturals="a < b == TRUE")["kind"] == "invariant"
+
+
+def test_a_student_may_use_the_teachers_names(daemon):
+    teacher = ("EXTENDS Work\nseen == <<x>>\nf[i \\in 1..3] == i\nBelow(n) == [n |-> x].n < f[n]\n"
+               "Bounded == \\A i \\in {3} : Below(i)\nEnds == [][x' = 2]_seen")
+    own = "seen == pc\nf == 0\ni == 9\nn == 9\nBelow(k) == TRUE"
+    assert grade(daemon, work(after=own), teacher)["actual"] is True
+    assert grade(daemon, work(3, after=own), teacher)["actual"] is False
 
 
 def test_a_property_must_be_the_teachers(daemon):

@@ -1,21 +1,19 @@
 #include "checkers/grading/model_checker.h"
 
+#include "checkers/grading/print.h"
 #include "checkers/grading/promela/binding.h"
 #include "checkers/grading/promela/blocks.h"
 #include "checkers/grading/promela/doubts.h"
 #include "checkers/grading/promela/fingerprint.h"
 #include "checkers/grading/promela/profile.h"
 #include "checkers/grading/promela/property.h"
+#include "checkers/grading/tla/exercise.h"
 #include "checkers/promela/promela.h"
 #include "checkers/promela/together/group.h"
 #include "checkers/task_file.h"
 #include "checkers/tla/tla_checker.h"
 #include "grading/terms.h"
-#include "spind/course/names.h"
 #include "spind/formats.h"
-#include "spind/tla_text.h"
-
-#include <string.h>
 
 static bool is_reference(const Job *job)
 {
@@ -31,28 +29,6 @@ static const Checker *language_of(const Job *job)
 static bool accepts(const Job *job)
 {
     return is_reference(job) || json_is(job->spec, "grading", "model");
-}
-
-/* The student's `Counter.tla` answers `counter.tla`, so its module must take that name too. */
-static void rename_module(Files *files, const char *path)
-{
-    GBytes *content = files_get(files, path);
-    const char *data = content ? g_bytes_get_data(content, NULL) : NULL;
-    if (!data || !format_is(path, LANGUAGE_TLA) ||
-        !g_utf8_validate(data, g_bytes_get_size(content), NULL))
-        return;
-    g_autofree char *text = tla_text_clean(data);
-    g_autofree char *wanted = path_without_extension(names_last_part(path));
-    g_auto(TlaOutline) outline = tla_outline(text);
-    if (!outline.name || strcmp(outline.name, wanted) == 0)
-        return;
-    g_autofree char *folded = names_fold(outline.name), *goal = names_fold(wanted);
-    if (strcmp(folded, goal) != 0)
-        return;
-    const char *name = g_strrstr_len(text, outline.body, outline.name);
-    g_autofree char *renamed =
-        g_strdup_printf("%.*s%s%s", (int)(name - text), text, wanted, name + strlen(outline.name));
-    files_put_text(files, path, renamed);
 }
 
 /* The test as a task file would list it, whatever the rubric left unsaid. */
@@ -147,9 +123,8 @@ static bool open_reference(Job *job, Plan *plan, bool is_promela, GError **error
         return false;
     cJSON *resolved = json_get(plan->info, "resolved");
     if (!is_promela)
-        return !json_get(job->task, "property") ||
-               task_refuse(job->entry, "property", error, "is for Promela models");
-    json_set(resolved, "template_lines", fingerprint_template(job));
+        return tla_exercise_try(job, plan, resolved, error);
+    json_set(resolved, "template_lines", print_template_lines(job));
     if (json_get(job->task, "property") && !property_try(job, resolved, error))
         return false;
     settle_promela(job, plan, profile_tests);
@@ -177,24 +152,25 @@ static bool open_task(Job *job, Plan *plan, GError **error)
     if (!listed)
         return false;
     trust_own_block(job, plan);
-    bool opened = is_reference(job) ? open_reference(job, plan, is_promela, error)
-                                    : !is_promela || open_answer(job, plan, error);
+    bool opened = is_reference(job)
+                      ? open_reference(job, plan, is_promela, error)
+                      : (is_promela ? open_answer : tla_exercise_examine)(job, plan, error);
     /* What a cancelled probe left unknown must not be kept. */
     return opened && (!job_is_cancelled(job) || fault(error, FAULT_CANCELLED, "cancelled"));
 }
 
 static bool check_test(Job *job, Verdict *verdict, GError **error)
 {
-    json_each (path, json_get(job->spec, "own"))
-        if (cJSON_IsString(path))
-            rename_module(job->files, path->valuestring);
-    return language_of(job)->check(job, verdict, error);
+    return (language_of(job) == &TLA_CHECKER ? tla_exercise_check
+                                             : PROMELA_CHECKER.check)(job, verdict, error);
 }
 
 static bool prepare(Job *job, GError **error)
 {
     const Checker *checker = language_of(job);
-    return (checker == &TLA_CHECKER && !job->check) || checker->prepare(job, error);
+    bool tries_property = !job->quick && json_get(job->task, "property");
+    return (checker == &TLA_CHECKER && !job->check && !tries_property) ||
+           checker->prepare(job, error);
 }
 
 static bool export_test(Job *job, const char *test, GError **error)

@@ -57,15 +57,6 @@ char *tla_constant_text(const char *name, const cJSON *value, GError **error)
     return text;
 }
 
-static bool is_defined(const TlaSpec *spec, const char *name)
-{
-    g_autoptr(GPtrArray) family = tla_spec_family(spec);
-    for (guint i = 0; i < family->len; i++)
-        if (tla_module_defines(family->pdata[i], name))
-            return true;
-    return false;
-}
-
 /* In a .cfg, each word is a new model value, even one that the spec gives a meaning. */
 static bool is_literal(const TlaSpec *spec, const GPtrArray *constants, const char *name,
                        const char *value)
@@ -74,7 +65,7 @@ static bool is_literal(const TlaSpec *spec, const GPtrArray *constants, const ch
     for (TlaToken token = tla_token_before(value); tla_token_next(&token);) {
         g_autofree char *word = tla_token_text(&token);
         if (tla_token_is_word(&token) && strcmp(word, name) != 0 &&
-            (g_strv_contains(BUILT_IN, word) || is_defined(spec, word) ||
+            (g_strv_contains(BUILT_IN, word) || tla_spec_defines(spec, word) ||
              g_ptr_array_find_with_equal_func((GPtrArray *)constants, word, g_str_equal, NULL)))
             return false;
     }
@@ -113,7 +104,7 @@ bool tla_constants_set(TlaSpec *spec, const cJSON *defines, GError **error)
     json_each (define, defines) {
         const char *name = define->string, *value = define->valuestring;
         if (!g_ptr_array_find_with_equal_func(constants, name, g_str_equal, NULL) &&
-            !is_defined(spec, name) && !tla_config_find(settings, TLA_CONSTANT, name))
+            !tla_spec_defines(spec, name) && !tla_config_find(settings, TLA_CONSTANT, name))
             return refuse_name(spec, constants, name, error);
         tla_config_each (setting, settings)
             if (setting->role == TLA_CONSTANT && strcmp(setting->name, name) == 0)

@@ -34,7 +34,7 @@ static bool defines_by_hand(const TlaModule *module, const char *name)
     return tla_module_defines(&(TlaModule){.text = kept}, name);
 }
 
-static bool is_generated(const TlaSpec *spec, const char *name)
+bool tla_graded_is_generated(const TlaSpec *spec, const char *name)
 {
     bool generated = strcmp(name, "Termination") == 0;
     for (guint i = 0; generated && i < spec->modules->len; i++)
@@ -66,7 +66,8 @@ bool tla_graded_guard(TlaSpec *spec, GError **error)
     TlaModule *teachers = tla_spec_root(spec);
     for (guint i = 0; i < spec->properties->len; i++) {
         const char *name = spec->properties->pdata[i];
-        if (!tla_module_defines(teachers, name) && !is_generated(spec, name))
+        if (!tla_module_defines(teachers, name) && !tla_graded_is_generated(spec, name) &&
+            g_strcmp0(name, spec->own_property) != 0)
             return fault(error, FAULT_INPUT,
                          "%s: %s must be defined in %s, or a student could define it as TRUE",
                          spec->config_path, name, teachers->path);
@@ -95,18 +96,27 @@ static void review_module(const TlaModule *module, Verdict *verdict)
             "can stop or skew the search");
 }
 
+bool tla_graded_meddles(const char *operator_name)
+{
+    return g_regex_match_simple(MEDDLING, operator_name, 0, 0);
+}
+
 void tla_graded_review(const TlcRun *run, Verdict *verdict)
 {
     const TlaSpec *spec = run->spec;
-    for (guint i = 1; i < spec->modules->len; i++)
+    bool has_teachers = !spec->own_root;
+    for (guint i = has_teachers; i < spec->modules->len; i++)
         review_module(spec->modules->pdata[i], verdict);
     tlc_each (message, run->output) {
-        TlaPlace place = message->code == LAUNCHER_ASSUMED
+        bool assumed = message->code == LAUNCHER_ASSUMED;
+        TlaPlace place = assumed || message->code == LAUNCHER_BARRED
                              ? tla_place_first(run, message->body->str)
                              : (TlaPlace){0};
-        if (place.path && place.path != tla_spec_root(spec)->path)
-            suspect(verdict, place, "the specification assumes a temporal formula other than",
-                    "WF or SF, which can make any liveness property true");
+        if (place.path && (!assumed || place.path != tla_spec_root(spec)->path || !has_teachers))
+            suspect(verdict, place,
+                    assumed ? "the specification assumes a temporal formula other than WF or SF,"
+                            : "the specification is fair to a step that it does not allow,",
+                    "which can make any liveness property true");
     }
     const TlaModule *last = spec->modules->pdata[spec->modules->len - 1];
     if (verdict->outcome == VERDICT_HOLDS && run->output->depth == 0)

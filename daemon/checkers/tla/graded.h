@@ -11,3 +11,8 @@ bool tla_graded_guard(TlaSpec *spec, GError **error);
 
 /* After it: marks the evidence as "suspect", with a note, where the search may have been skewed. */
 void tla_graded_review(const TlcRun *run, Verdict *verdict);
+/* Whether using this operator is one such case. */
+bool tla_graded_meddles(const char *operator_name);
+
+/* Whether the property is one that the PlusCal translator defines. */
+bool tla_graded_is_generated(const TlaSpec *spec, const char *name);

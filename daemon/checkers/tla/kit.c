@@ -12,7 +12,9 @@
 
 extern const char asset_Launcher_java[], asset_Translation_java[], asset_Search_java[],
     asset_Mends_java[], asset_Fingerprints_java[], asset_Watchdog_java[], asset_Packer_java[],
-    asset_WarmUp_tla[], asset_WarmUp_cfg[];
+    asset_Scope_java[], asset_Reach_java[], asset_Signals_java[], asset_Graph_java[],
+    asset_Fairness_java[], asset_Tour_java[], asset_Mutants_java[], asset_WarmUp_tla[],
+    asset_WarmUp_cfg[];
 
 static const char *const SOURCES[][2] = {
     {"Launcher.java", asset_Launcher_java},
@@ -22,6 +24,13 @@ static const char *const SOURCES[][2] = {
     {"Fingerprints.java", asset_Fingerprints_java},
     {"Watchdog.java", asset_Watchdog_java},
     {"Packer.java", asset_Packer_java},
+    {"Scope.java", asset_Scope_java},
+    {"Reach.java", asset_Reach_java},
+    {"Signals.java", asset_Signals_java},
+    {"Graph.java", asset_Graph_java},
+    {"Fairness.java", asset_Fairness_java},
+    {"Tour.java", asset_Tour_java},
+    {"Mutants.java", asset_Mutants_java},
 };
 
 static char *recipe(void)

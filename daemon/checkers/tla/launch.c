@@ -3,6 +3,7 @@
 #include "checkers/tla/faults.h"
 #include "checkers/tla/java.h"
 #include "checkers/tla/pace.h"
+#include "checkers/tla/shadows.h"
 #include "spind/fault.h"
 
 #include <math.h>
@@ -83,7 +84,7 @@ static bool within_limits(const Job *job, const TlcOutput *output, GError **erro
 /* Several do not keep strictly to levels, which --depth counts. */
 static int count_workers(const Job *job, const TlaKit *kit, const TlaSpec *spec)
 {
-    if (spec->only_read || json_int(job->options, "depth", 0) > 0 ||
+    if (spec->only_read || spec->most_steps || json_int(job->options, "depth", 0) > 0 ||
         !tla_faults_allow_workers(kit, spec))
         return 1;
     int threads = MAX(job->site->config->processes / 4, 1);
@@ -114,6 +115,10 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
     g_autofree char *algorithms = list_algorithms(spec);
     if (spec->graded)
         g_strv_builder_add(argv, "-Dspind.graded=true");
+    for (guint i = 0; i < spec->flags->len; i++)
+        g_strv_builder_add(argv, spec->flags->pdata[i]);
+    if (spec->most_steps)
+        java_add(argv, "-Dspind.mostSteps=%" G_GINT64_FORMAT, spec->most_steps);
     if (spec->only_read)
         g_strv_builder_add(argv, "-Dspind.onlyRead=true");
     if (spec->implied && *algorithms)
@@ -128,6 +133,7 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
                        needs_libraries(&kit, spec),
                        count_workers(job, &kit, spec)};
     g_autoptr(Files) files = tla_spec_files(spec);
+    tla_shadows_respell(spec, files);
     if (!java_add_check(argv, job, &check, error) || !files_write(files, job->folder, error))
         return false;
 
@@ -137,6 +143,8 @@ bool tla_launch(Job *job, const TlaSpec *spec, TlcOutput **output, GError **erro
     cJSON *record = cJSON_GetArrayItem(job->stages, earlier_stages);
     if (!record)
         return false;
+    if (spec->shadowed->len)
+        g_string_replace(result.output, SHADOW_SUFFIX, "", 0);
     *output = tlc_output_read(result.output->str);
     if (process_succeeded(&result))
         json_set_number(record, "exit", (*output)->status);

@@ -66,15 +66,17 @@ static void split_messages(TlcOutput *output, const char *text)
 static void read_counts(TlcOutput *output)
 {
     const char *progress = tlc_output_last(output, LAUNCHER_PROGRESS);
-    g_auto(GStrv) totals = tlc_match("(\\d+) distinct states found, (\\d+) states left",
-                                     tlc_output_last(output, TLC_TOTALS));
+    g_auto(GStrv) totals =
+        tlc_match("(\\d+) states generated, (\\d+) distinct states found, (\\d+) states left",
+                  tlc_output_last(output, TLC_TOTALS));
     g_auto(GStrv) levels = tlc_match("search is (\\d+)", tlc_output_last(output, TLC_DEPTH));
     /* After a liveness violation, TLC 2.16 gives the depth only as progress. */
     if (!levels)
         levels = tlc_match("^Progress\\((\\d+)", tlc_output_last(output, TLC_PROGRESS));
-    const char *states = totals ? totals[1] : progress;
+    const char *states = totals ? totals[2] : progress;
     output->states = states ? g_ascii_strtoll(states, NULL, 10) : 0;
-    output->queued = totals ? g_ascii_strtoll(totals[2], NULL, 10) : -1;
+    output->steps = totals ? g_ascii_strtoll(totals[1], NULL, 10) : 0;
+    output->queued = totals ? g_ascii_strtoll(totals[3], NULL, 10) : -1;
     output->depth = levels ? g_ascii_strtoll(levels[1], NULL, 10) - 1 : 0;
 }
 

@@ -23,6 +23,9 @@ typedef enum {
     TLC_STATE = 2217,
     TLC_STUTTERING = 2218,
     TLC_UNASSIGNED_CONSTANT = 2222,
+    TLC_FALSE_INVARIANT = 2230,
+    TLC_FALSE_PROPERTY = 2237,
+    TLC_TAUTOLOGY = 2253,
     TLC_VERSION = 2262,
     TLC_LIVENESS_WITH_SYMMETRY = 2279,
     LAUNCHER_TRANSLATED = 9001,      /* CPU time and time of day, in ms */
@@ -31,6 +34,9 @@ typedef enum {
     LAUNCHER_ASSUMED = 9004,         /* the place of a conjunct of the spec that is no fairness */
     LAUNCHER_OWN_TRANSLATION = 9006, /* a module, the marker's line, and kept, edited or differs */
     LAUNCHER_NEVER_ENABLED = 9007,   /* an action, and its place on the next line */
+    LAUNCHER_TOUR = 9008,            /* see checkers/grading/tla/tour.h */
+    LAUNCHER_BARRED = 9009,          /* the place of a fair action that the spec does not allow */
+    LAUNCHER_DESCRIBED = 9010, /* a name and its level, then a line each for what it depends on */
 } TlcCode;
 
 typedef enum { TLC_INFO, TLC_ERROR, TLC_BUG, TLC_WARNING } TlcSeverity;
@@ -47,6 +53,8 @@ typedef enum {
     LAUNCHER_TOO_DEEP = 22,
     LAUNCHER_UNREADABLE_CONFIG = 23,
     LAUNCHER_ONLY_READ = 24,
+    LAUNCHER_NO_SUCH_MUTANT = 25,
+    LAUNCHER_TOO_LONG = 26,
     TLC_BAD_MODULE = 150,
     TLC_BAD_CONFIG = 151,
 } TlcStatus;
@@ -61,6 +69,7 @@ typedef struct {
     GArray *messages;  /* of TlcMessage */
     GString *plain;    /* the lines between messages */
     gint64 states;     /* distinct; at least this many if unfinished */
+    gint64 steps;      /* generated, with repetitions; 0 if TLC did not say */
     gint64 queued;     /* states left unexplored; -1 if TLC did not say */
     gint64 depth;      /* the steps to the farthest state */
     GHashTable *lines; /* use tlc_output_line */

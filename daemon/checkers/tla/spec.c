@@ -39,6 +39,13 @@ static void module_free(void *data)
     g_free(module);
 }
 
+TlaModule *tla_module_new(const char *path, char *text)
+{
+    TlaModule *module = g_new(TlaModule, 1);
+    *module = (TlaModule){g_strdup(path), text, tla_outline(text)};
+    return module;
+}
+
 /* `name` is what another module calls it. The first one may be in a file of any name. */
 static bool add_module(TlaSpec *spec, const Job *job, const char *path, const char *name,
                        GError **error)
@@ -49,8 +56,7 @@ static bool add_module(TlaSpec *spec, const Job *job, const char *path, const ch
     char *text = read_clean(job, path, error);
     if (!text)
         return false;
-    TlaModule *module = g_new(TlaModule, 1);
-    *module = (TlaModule){g_strdup(path), text, tla_outline(text)};
+    TlaModule *module = tla_module_new(path, text);
     g_ptr_array_add(spec->modules, module);
 
     const TlaOutline *outline = &module->outline;
@@ -142,26 +148,38 @@ static bool check_strings(const char *path, const char *text, GHashTable *seen, 
     return true;
 }
 
-TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config,
-                         const cJSON *defines, bool graded, GError **error)
+TlaSpec *tla_spec_read(const Job *job, const char *model, bool graded, GError **error)
 {
     g_autoptr(TlaSpec) spec = g_new(TlaSpec, 1);
     *spec = (TlaSpec){.modules = g_ptr_array_new_with_free_func(module_free),
-                      .config_path = g_strdup(config ? config : model),
                       .properties = g_ptr_array_new_with_free_func(g_free),
                       .constraints = g_ptr_array_new_with_free_func(g_free),
-                      .implied = !config,
+                      .shadowed = g_ptr_array_new_with_free_func(g_free),
+                      .flags = g_ptr_array_new_with_free_func(g_free),
                       .graded = graded};
+    if (!add_module(spec, job, model, NULL, error))
+        return NULL;
+    for (guint i = 0; i < spec->modules->len; i++)
+        if (!add_imports(spec, job, spec->modules->pdata[i], error))
+            return NULL;
+    return g_steal_pointer(&spec);
+}
+
+TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config,
+                         const cJSON *defines, bool graded, GError **error)
+{
+    g_autoptr(TlaSpec) spec = tla_spec_read(job, model, graded, error);
+    if (!spec)
+        return NULL;
+    spec->config_path = g_strdup(config ? config : model);
+    spec->implied = !config;
     g_autoptr(GHashTable) strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     if (config && !((spec->config = read_clean(job, config, error)) &&
                     check_strings(config, spec->config, strings, error)))
         return NULL;
-    if (!add_module(spec, job, model, NULL, error))
-        return NULL;
     for (guint i = 0; i < spec->modules->len; i++) {
         const TlaModule *module = spec->modules->pdata[i];
-        if (!add_imports(spec, job, module, error) ||
-            !check_strings(module->path, module->text, strings, error))
+        if (!check_strings(module->path, module->text, strings, error))
             return NULL;
     }
     if (!config && !(spec->config = tla_implied_config(spec, defines, error)))
@@ -178,9 +196,16 @@ void tla_spec_free(TlaSpec *spec)
     g_ptr_array_unref(spec->modules);
     g_ptr_array_unref(spec->properties);
     g_ptr_array_unref(spec->constraints);
+    g_ptr_array_unref(spec->shadowed);
+    g_ptr_array_unref(spec->flags);
     g_free(spec->config_path);
     g_free(spec->config);
     g_free(spec);
+}
+
+void tla_spec_tell(TlaSpec *spec, const char *name, const char *value)
+{
+    g_ptr_array_add(spec->flags, g_strdup_printf("-Dspind.%s=%s", name, value));
 }
 
 TlaModule *tla_spec_root(const TlaSpec *spec)
@@ -270,6 +295,15 @@ unsigned tla_module_defines(const TlaModule *module, const char *name)
         named = tla_token_is(&token, name) ? token.line : 0;
     }
     return 0;
+}
+
+bool tla_spec_defines(const TlaSpec *spec, const char *name)
+{
+    g_autoptr(GPtrArray) family = tla_spec_family(spec);
+    for (guint i = 0; i < family->len; i++)
+        if (tla_module_defines(family->pdata[i], name))
+            return true;
+    return false;
 }
 
 Files *tla_spec_files(const TlaSpec *spec)

@@ -6,6 +6,7 @@
 #include "checkers/tla/java.h"
 #include "checkers/tla/judge.h"
 #include "checkers/tla/launch.h"
+#include "checkers/tla/shadows.h"
 #include "spind/fault.h"
 
 #include <stdio.h>
@@ -19,8 +20,7 @@ static bool accepts(const Job *job)
     return task_model_is(job, LANGUAGE_TLA);
 }
 
-/* NULL if there is none. */
-static char *own_config(const Job *job, const char *model)
+char *tla_own_config(const Job *job, const char *model)
 {
     g_autofree char *stem = path_without_extension(model), *path = g_strconcat(stem, ".cfg", NULL);
     return files_get(job->files, path) || json_get(json_get(job->spec, "refused"), path)
@@ -34,7 +34,7 @@ static bool find_config(const Job *job, const char *model, const Test *test, gui
     const char *name = json_text(test->source, "config");
     g_autofree char *where = g_strdup_printf("tests[%u].config", index);
     if (!json_get(test->source, "config")) {
-        *config = own_config(job, model);
+        *config = tla_own_config(job, model);
         return true;
     }
     if (name && !path_has_extension(name, ".cfg"))
@@ -70,7 +70,7 @@ static bool list_configs(const Job *job, const char *model, Plan *plan, GError *
         const char *name = is_own ? "check" : g_hash_table_contains(taken, stem) ? file : stem;
         g_hash_table_add(taken, add_check(job, plan_add_test(plan, name, true), model, path)->name);
     }
-    g_autofree char *config = own_config(job, model);
+    g_autofree char *config = tla_own_config(job, model);
     if (plan->tests->len == 0)
         add_check(job, plan_add_test(plan, "check", true), model, config);
     return true;
@@ -98,7 +98,7 @@ static bool list_tests(Job *job, Plan *plan, GError **error)
     return sweep_tests(job, plan, tla_constant_text, error);
 }
 
-static TlaSpec *gather(const Job *job, const cJSON *check, GError **error)
+TlaSpec *tla_gather(const Job *job, const cJSON *check, GError **error)
 {
     return tla_spec_gather(job, json_text(check, "model"), json_text(check, "config"),
                            json_get(check, "defines"), json_flag(check, "graded"), error);
@@ -112,7 +112,7 @@ static bool open_task(Job *job, Plan *plan, GError **error)
     for (guint i = 0; i < plan->tests->len; i++) {
         const cJSON *check = ((const Test *)plan->tests->pdata[i])->check;
         if (!json_get(check, "config")) {
-            g_autoptr(TlaSpec) spec = gather(job, check, error);
+            g_autoptr(TlaSpec) spec = tla_gather(job, check, error);
             return spec;
         }
     }
@@ -158,13 +158,17 @@ static void add_states_reached(const TlcOutput *output, GError **error)
           output->queued < 0 ? "at least " : "", output->states);
 }
 
-static bool decide(Job *job, Verdict *verdict, GError **error)
+bool tla_decide(Job *job, TlaSpec *spec, Verdict *verdict, TlcOutput **printed, GError **error)
 {
-    g_autoptr(TlaSpec) spec = gather(job, job->check, error);
-    if (!spec || (spec->graded && !tla_graded_guard(spec, error)))
+    if (spec->graded && !tla_graded_guard(spec, error))
         return false;
-    g_autoptr(TlcOutput) output = NULL;
-    bool ran = tla_launch(job, spec, &output, error);
+    bool ran = tla_launch(job, spec, printed, error);
+    while (*printed && tla_shadows_learn(spec, *printed)) {
+        g_clear_pointer(printed, tlc_output_free);
+        g_clear_error(error);
+        ran = tla_launch(job, spec, printed, error);
+    }
+    const TlcOutput *output = *printed;
     if (!output)
         return false;
 
@@ -186,7 +190,9 @@ static bool decide(Job *job, Verdict *verdict, GError **error)
 
 static bool check(Job *job, Verdict *verdict, GError **error)
 {
-    if (decide(job, verdict, error))
+    g_autoptr(TlaSpec) spec = tla_gather(job, job->check, error);
+    g_autoptr(TlcOutput) output = NULL;
+    if (spec && tla_decide(job, spec, verdict, &output, error))
         return true;
     verdict_place_error(verdict, job, (*error)->message);
     return false;
@@ -194,7 +200,7 @@ static bool check(Job *job, Verdict *verdict, GError **error)
 
 static bool read_spec(Job *job, const cJSON *test_check, Verdict *verdict, GError **error)
 {
-    g_autoptr(TlaSpec) spec = gather(job, test_check, error);
+    g_autoptr(TlaSpec) spec = tla_gather(job, test_check, error);
     g_autoptr(TlcOutput) output = NULL;
     if (!spec)
         return false;

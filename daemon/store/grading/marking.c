@@ -17,8 +17,8 @@ static void give_tests(Db *db, gint64 run, const cJSON *exercise)
               "REPLACE INTO task_files SELECT id, spec ->> 'entry', ?3 FROM marks"
               " JOIN tasks ON id = task_id WHERE marks.run_id = ?1 AND exercise = ?2",
               INT(run), INT(json_int(exercise, "position", 0)), INT(blobs_put(db, blob)));
-    /* A student's property is tried on the teacher's models. */
-    if (json_is(exercise, "kind", "property"))
+    /* A student's property is tried on the teacher's models, or the other way round. */
+    if (json_flag(exercise, "lends"))
         db_change(
             db,
             "REPLACE INTO task_files SELECT marks.task_id, '" REFERENCE_FOLDER "' || path, blob_id"
@@ -30,10 +30,12 @@ static void give_tests(Db *db, gint64 run, const cJSON *exercise)
 
 void marking_begin(Db *db, gint64 run)
 {
-    g_autoptr(cJSON) models = db_rows(db,
-                                      "SELECT position, kind, task_id, resolved FROM exercises"
-                                      " WHERE run_id = ?1 AND kind IN ('model', 'property')",
-                                      INT(run));
+    g_autoptr(cJSON) models =
+        db_rows(db,
+                "SELECT position, task_id, resolved, kind = 'property' OR"
+                " layout ->> 'own_properties' AS \"lends:flag\" FROM exercises"
+                " WHERE run_id = ?1 AND kind IN ('model', 'property')",
+                INT(run));
     json_each (exercise, models)
         give_tests(db, run, exercise);
     db_change(db, "UPDATE tasks SET opened = 0 WHERE run_id = ?1 AND opened = -1", INT(run));
@@ -75,8 +77,7 @@ void marking_note_result(Db *db, gint64 run, gint64 task)
     g_autoptr(DbCursor) row =
         db_select(db,
                   "SELECT kind, points, partial, test_points,"
-                  " kind = 'model' AND layout ->> 'own_properties', iif(kind = 'formula', NULL, "
-                  "resolved), info"
+                  " layout ->> 'own_properties', iif(kind = 'formula', NULL, resolved), info"
                   " FROM tasks CROSS JOIN marks ON marks.task_id = id"
                   " CROSS JOIN exercises ON exercises.run_id = ?1 AND position = exercise"
                   " WHERE id = ?2 AND opened = 1 AND NOT EXISTS"

@@ -76,6 +76,9 @@ static void resolve_test(cJSON *test, const cJSON *result)
 {
     if (json_text(result, "kind"))
         json_set_text(test, "violation", json_text(result, "kind"));
+    const cJSON *profile = json_get(json_get(result, "evidence"), "profile");
+    if (profile)
+        json_set_copy(test, "profile", profile);
     if (json_first(json_get(result, "suspicions")))
         json_set_copy(test, "suspicions", json_get(result, "suspicions"));
 }
@@ -104,7 +107,8 @@ static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
     if (limit)
         note_limit(db, run, json_text(row, "name"), review);
 
-    g_autoptr(cJSON) results = results_of_task(db, run, json_int(row, "task_id", 0), false);
+    bool is_model = json_text(json_get(row, "layout"), "model");
+    g_autoptr(cJSON) results = results_of_task(db, run, json_int(row, "task_id", 0), is_model);
     cJSON *tests = json_get(resolved, "tests"), *test = json_first(tests);
     json_each (result, results) {
         review_result(result, review);
@@ -113,7 +117,6 @@ static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
             test = test->next;
         }
     }
-    bool is_model = json_text(json_get(row, "layout"), "model");
     if (is_model && resolved)
         terms_describe_tests(tests, description);
 

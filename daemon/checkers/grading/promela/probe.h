@@ -2,18 +2,10 @@
  * any other makes its job a long one, and has the limits of a test. */
 #pragma once
 
+#include "checkers/grading/behaviour.h"
 #include "checkers/grading/promela/variants.h"
 #include "checkers/promela/formula.h"
 #include "checkers/promela/together/survey.h"
-
-typedef enum {
-    PROBE_UNKNOWN,    /* the question cannot be put to this model */
-    PROBE_UNFINISHED, /* the search met a limit */
-    PROBE_UNCHANGED,  /* the variant is the model itself, so nothing was searched */
-    PROBE_HOLDS,
-    PROBE_VIOLATED,
-    PROBE_DEADLOCK,
-} ProbeResult;
 
 /* A model under one test's definitions. */
 typedef struct {

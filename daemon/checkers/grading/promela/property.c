@@ -7,45 +7,15 @@
 #include "checkers/task_file.h"
 #include "grading/mistakes.h"
 #include "ltl/compare.h"
-#include "spind/course/rubric.h"
-#include "spind/grading.h"
 
 #define MOST_MUTANTS_TRIED 40
 #define MOST_MUTANTS_KEPT 8
 
-static bool list_teachers_broken(Job *job, Probe probe, cJSON *broken, GError **error)
-{
-    g_autoptr(cJSON) only = cJSON_CreateObject();
-    json_set_copy(only, "broken", json_get(job->task, "broken"));
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    rubric_scan_extras(only, names);
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *path = task_named_file(job, "broken", names->pdata[i], error);
-        if (!path)
-            return false;
-        if (probe_run(&(Specimen){.job = job, .path = path}, probe) != PROBE_VIOLATED)
-            return task_refuse(job->entry, "broken", error,
-                               "the reference's property is not found to fail on %s", path);
-        json_set_text(json_append_object(broken), "model", path);
-    }
-    return true;
-}
-
-static void list_mutants(const Specimen *specimen, Probe probe, cJSON *broken)
-{
-    probe.brief = true;
-    for (int i = 0; i < MOST_MUTANTS_TRIED && cJSON_GetArraySize(broken) < MOST_MUTANTS_KEPT; i++) {
-        probe.variant = (Variant){VARIANT_MUTANT, i};
-        ProbeResult result = probe_run(specimen, probe);
-        if (result == PROBE_UNCHANGED)
-            return;
-        if (result != PROBE_VIOLATED)
-            continue;
-        cJSON *mutant = json_append_object(broken);
-        json_set_text(mutant, "model", specimen->path);
-        json_set_number(mutant, "mutant", i);
-    }
-}
+typedef struct {
+    Job *job;
+    Probe probe;
+    bool choosing; /* among mutants, of which a large one can be left out */
+} Trial;
 
 static cJSON *all_paths(const Job *job)
 {
@@ -55,13 +25,24 @@ static cJSON *all_paths(const Job *job)
     return paths;
 }
 
+static ProbeResult try_on(void *data, TrialModel model)
+{
+    const Trial *trial = data;
+    g_autoptr(cJSON) everything = all_paths(trial->job);
+    Probe probe = trial->probe;
+    if (model.mutant >= 0) {
+        probe.variant = (Variant){VARIANT_MUTANT, model.mutant};
+        probe.brief = trial->choosing;
+    }
+    return probe_run(&(Specimen){.job = trial->job, .path = model.path, .own = everything}, probe);
+}
+
 bool property_try(Job *job, cJSON *resolved, GError **error)
 {
     g_autofree char *path = task_model_path(job, error);
     if (!path)
         return false;
-    g_autoptr(cJSON) everything = all_paths(job);
-    Specimen reference = {job, path, NULL, everything, NULL};
+    Specimen reference = {.job = job, .path = path};
     const char *name = json_text(job->task, "property");
     g_autofree char *formula = blocks_formula(&reference, name, json_get(job->task, "bind"));
     if (!formula)
@@ -81,45 +62,12 @@ bool property_try(Job *job, cJSON *resolved, GError **error)
     json_set_text(yardstick, "formula", formula);
     json_set_text(yardstick, "model", path);
     json_set_flag(yardstick, "fair", probe.fair);
-    cJSON *broken = json_set_array(yardstick, "broken");
-    if (!list_teachers_broken(job, probe, broken, error))
+    Candidate teachers = {job, try_on, &(Trial){job, probe, true}};
+    if (!behaviour_list_teachers(teachers, yardstick, error))
         return false;
-    if (!json_first(broken) && result == PROBE_HOLDS)
-        list_mutants(&reference, probe, broken);
+    if (!json_first(json_get(yardstick, "broken")) && result == PROBE_HOLDS)
+        behaviour_list_mutants(teachers, yardstick, 0, MOST_MUTANTS_TRIED, MOST_MUTANTS_KEPT);
     return true;
-}
-
-static ProbeResult try_on(Job *job, const cJSON *model, Probe probe, const cJSON *everything)
-{
-    g_autofree char *path = g_strconcat(REFERENCE_FOLDER, json_text(model, "model"), NULL);
-    if (json_get(model, "mutant"))
-        probe.variant = (Variant){VARIANT_MUTANT, json_int(model, "mutant", 0)};
-    return probe_run(&(Specimen){job, path, NULL, everything, NULL}, probe);
-}
-
-static void judge_behaviour(Job *job, const char *formula, cJSON *behaviour)
-{
-    const cJSON *yardstick = json_get(job->task, "yardstick");
-    g_autoptr(cJSON) everything = all_paths(job);
-    Probe probe = {formula, .fair = json_flag(yardstick, "fair")};
-    ProbeResult result = try_on(job, yardstick, probe, everything);
-    bool known = result > PROBE_UNFINISHED;
-    int caught = 0, broken = 0;
-    json_each (model, result == PROBE_HOLDS ? json_get(yardstick, "broken") : NULL) {
-        ProbeResult on_broken = try_on(job, model, probe, everything);
-        known &= on_broken > PROBE_UNFINISHED;
-        caught += on_broken == PROBE_VIOLATED;
-        broken++;
-    }
-    if (!known || (result == PROBE_HOLDS && !broken)) {
-        json_set_text(behaviour, "doubt",
-                      known ? "there is no broken model to try it on"
-                            : "it cannot be tried on the teacher's models");
-        return;
-    }
-    json_set_flag(behaviour, "holds", result == PROBE_HOLDS);
-    json_set_number(behaviour, "caught", caught);
-    json_set_number(behaviour, "broken", broken);
 }
 
 static void write_witness(const Formula *both, const LtlComparison *comparison, cJSON *info)
@@ -180,7 +128,8 @@ bool property_examine(Job *job, Plan *plan, GError **error)
     again = probe_read(&(Specimen){.job = job, .path = path}, text, &both);
     if (again && !compare(job, &both, plan->info, error))
         return false;
+    Probe probe = {own.text, .fair = json_flag(json_get(job->task, "yardstick"), "fair")};
     if (!json_is(plan->info, "relation", "equivalent"))
-        judge_behaviour(job, own.text, json_set_object(plan->info, "behaviour"));
+        behaviour_judge((Candidate){job, try_on, &(Trial){job, probe, false}}, plan);
     return true;
 }

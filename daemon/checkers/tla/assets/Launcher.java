@@ -12,13 +12,10 @@ import tla2sany.parser.SimpleCharStream;
 import tla2sany.parser.TLAplusParserConstants;
 import tla2sany.parser.TLAplusParserTokenManager;
 import tla2sany.parser.TokenMgrError;
-import tla2sany.semantic.OpApplNode;
-import tla2sany.semantic.OpDefNode;
-import tla2sany.semantic.SemanticNode;
 import tlc2.TLC;
 import tlc2.TLCGlobals;
 import tlc2.output.EC;
-import tlc2.tool.Action;
+import tlc2.tool.ITool;
 import util.SimpleFilenameToStream;
 import util.ToolIO;
 
@@ -30,8 +27,9 @@ import util.ToolIO;
 final class Launcher {
     static final int TRANSLATED = 9001, PROGRESS = 9002, LINES = 9003, ASSUMED = 9004;
     static final int STATUS = 9005, OWN_TRANSLATION = 9006, NEVER_ENABLED = 9007;
+    static final int TOUR = 9008, BARRED = 9009, DESCRIBED = 9010;
     static final int BAD_ALGORITHM = 20, SLOW_TRANSLATION = 21, TOO_DEEP = 22;
-    static final int UNREADABLE_CONFIG = 23, ONLY_READ = 24;
+    static final int UNREADABLE_CONFIG = 23, ONLY_READ = 24, NO_SUCH_MUTANT = 25, TOO_LONG = 26;
 
     static volatile boolean translating = true;
 
@@ -39,10 +37,9 @@ final class Launcher {
         Thread.setDefaultUncaughtExceptionHandler(new Crash());
         new Watchdog().start();
         List<Translation> translations = new ArrayList<>();
-        for (String entry : System.getProperty("spind.translate").split(",")) {
+        for (String entry : list("spind.translate")) {
             String[] parts = entry.split(":");
-            if (parts.length == 2)
-                translations.add(new Translation(parts[0], Integer.parseInt(parts[1])));
+            translations.add(new Translation(parts[0], Integer.parseInt(parts[1])));
         }
         translating = false;
         report(TRANSLATED, cpuMilliseconds() + " " + System.currentTimeMillis());
@@ -60,10 +57,10 @@ final class Launcher {
             exit(1);
         tlc.setResolver(new SimpleFilenameToStream());
         int status = EC.ExitStatus.errorConstantToExitStatus(tlc.process());
-        if (status == 0 && TLCGlobals.mainChecker != null) {
-            reportAssumedLiveness();
-            Search.reportNeverEnabled();
-        }
+        boolean violated = status >= EC.ExitStatus.VIOLATION_DEADLOCK &&
+                           status <= EC.ExitStatus.VIOLATION_ASSERT;
+        if ((status == 0 || violated) && TLCGlobals.mainChecker != null)
+            examine(TLCGlobals.mainChecker.tool, status);
         for (Translation translation : translations)
             translation.reportLines();
         exit(status);
@@ -102,28 +99,22 @@ final class Launcher {
         return 10 * (Long.parseLong(fields[11]) + Long.parseLong(fields[12]));
     }
 
-    /** TLC takes whatever the specification asserts of infinite behaviours for granted. */
-    private static void reportAssumedLiveness() {
-        for (Action conjunct : TLCGlobals.mainChecker.tool.getTemporals())
-            if (!isFairness(conjunct.pred, 0))
-                report(ASSUMED, conjunct.pred.getLocation().toString());
+    /** The names in a property of ours, which commas separate. */
+    static List<String> list(String property) {
+        String names = System.getProperty(property, "");
+        return names.isEmpty() ? List.of() : List.of(names.split(","));
     }
 
-    private static boolean isFairness(SemanticNode node, int depth) {
-        if (!(node instanceof OpApplNode formula) || depth > 100)
-            return false;
-        switch (formula.getOperator().getName().toString()) {
-        case "$WF", "$SF":
-            return true;
-        case "$BoundedForall", "$ConjList", "\\land":
-            for (SemanticNode part : formula.getArgs())
-                if (!isFairness(part, depth + 1))
-                    return false;
-            return true;
-        default:
-            return formula.getOperator() instanceof OpDefNode definition
-                && isFairness(definition.getBody(), depth + 1);
-        }
+    private static void examine(ITool tool, int status) {
+        if (status == 0)
+            Search.reportNeverEnabled();
+        if (!Boolean.getBoolean("spind.graded"))
+            return;
+        Fairness fairness = status == 0 ? new Fairness(tool) : null;
+        // A search that stopped at a violation may be one of an endless spec.
+        Long most = Long.getLong(status == 0 ? "spind.tourIfHolds" : "spind.tourIfViolated");
+        if (most != null)
+            new Tour(tool, fairness, list("spind.teachers")).run(most);
     }
 
     /** Ends the run when TLC has read everything, and announces its search. */

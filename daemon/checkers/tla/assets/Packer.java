@@ -41,8 +41,8 @@ final class Packer {
             for (Class<?> mend : Class.forName("tlc2.tool.liveness.Mends").getClasses())
                 if (attach(jar, mend))
                     facts.append("mended " + mend.getSimpleName() + "\n");
-            attach(jar, Class.forName("spind.Search"));
-            attach(jar, Class.forName("spind.Fingerprints$Hash"));
+            for (String hooks : List.of("Search", "Tour", "Mutants", "Fingerprints$Hash"))
+                attach(jar, Class.forName("spind." + hooks));
             unexport(jar.getPath("tlc2/tool/fp/FPSet.class"));
             copyFolder(Path.of(arguments[2]), jar.getPath("/"));
 

@@ -20,6 +20,9 @@ public final class Search {
     private static final Map<Action, Action> taken = new ConcurrentHashMap<>();
     private static final long NAP_NANOSECONDS = 5_000_000;
     private static volatile int allowed = 1;
+    /** Set only for a search with one worker. */
+    private static final long MOST_STEPS = Long.getLong("spind.mostSteps", 0);
+    private static long steps;
 
     static void allowWorkers(int count) {
         allowed = count;
@@ -51,6 +54,8 @@ public final class Search {
     /** TLC's own -coverage tells this too, but slows a search down. */
     public static TLCState beforeAddElement(Worker self, TLCState from, Action action,
                                             TLCState to) {
+        if (MOST_STEPS > 0 && ++steps > MOST_STEPS)
+            Launcher.exit(Launcher.TOO_LONG);
         if (!taken.containsKey(action))
             taken.put(action, action);
         return to;
