@@ -15,14 +15,21 @@ ltl bounded {{ [] (x <= {step}) }}
 ltl grows {{ <> (x > 0) }}
 """
 ENDLESS = "int a, b;\nactive proctype p() {{ do :: a++ :: b = b + {step} od }}\n"
+# Half a million states, of which only the last breaks `never_full`.
+COUNTERS = """byte cell[6]; short edit = {edit};
+active [6] proctype p() {{ end: do :: d_step {{ cell[_pid] < 8 && edit > 0; cell[_pid]++ }} od }}
+ltl never_full {{ [] (cell[0] + cell[1] + cell[2] + cell[3] + cell[4] + cell[5] < 48) }}
+"""
+COUNTERS_VERDICTS = {"counters/safety": True, "counters/never_full": False}
 
 
 class Session:
     """One user's commands, with a folder that only they use."""
 
-    def __init__(self, daemon, options, folder, seed):
-        self.daemon, self.options, self.home = daemon, options, folder
-        self.chance = random.Random(seed)
+    def __init__(self, daemon, options, folder, choices):
+        self.daemon, self.options, self.home, self.choices = daemon, options, folder, choices
+        folder.mkdir()
+        self.chance = random.Random(folder.name)
         self.results_checked = 0
 
     def spinctl(self, *args):
@@ -86,6 +93,21 @@ def model(session):
         session.expect(session.json("wait", run), known)
 
 
+def write_counters(session, folder):
+    (folder / "counters.pml").write_text(COUNTERS.format(edit=session.chance.randint(1, 30000)))
+    return COUNTERS_VERDICTS
+
+
+def search(session):
+    """However its cores come and go, it visits each state once."""
+    with session.folder() as folder:
+        known = write_counters(session, folder)
+        output = session.json("run", folder, "--search", "parallel")
+        session.expect(output, known)
+        safety = output.by_name()["counters/safety"]
+        assert (safety["search"], safety["states"]) == ("parallel", 9 ** 6), safety
+
+
 def export(session):
     with session.folder() as folder:
         known = write_race(session, folder)
@@ -146,5 +168,5 @@ def prune(session):
     session.succeed("prune", "--older-than", "1m")
 
 
-STUDENTS = [traces] * 8 + [queries] * 3 + [model] * 2 + [export, cancel]
+STUDENTS = [traces] * 8 + [queries] * 3 + [model] * 2 + [export, cancel, search]
 STAFF = STUDENTS + [drop_connections] * 4 + [prune] * 2 + [grade]
