@@ -8,6 +8,8 @@ from typing import Any
 
 from classes import generate_class
 from harness import Argument, Report, duration, fresh_daemon, need_lab, scratch
+from model_grading import TESTS, lock, write
+from simulation import QUEUE
 
 # Ten times the input, with room for caches that the larger one outgrows.
 MOST_GROWTH = 13
@@ -32,9 +34,9 @@ def write_task(path: Path, formula: str, predicates: int, tests: int, moments: i
     path.write_text(json.dumps(task))
 
 
-def reports(folder: Path) -> Commands:
+def reports(run: int) -> Commands:
     for kind in ("text", "html", "junit", "csv"):
-        yield f"report {kind}", ["report", 1 + folder.name.startswith("class"), "--format", kind]
+        yield f"report {kind}", ["report", run, "--format", kind]
 
 
 def life_of_a_run(folder: Path, result: str, direct: bool = True) -> Commands:
@@ -47,7 +49,7 @@ def life_of_a_run(folder: Path, result: str, direct: bool = True) -> Commands:
     yield "show one", ["show", 1, result]
     yield "replay", ["replay", 1, result]
     yield "export one", ["export", 1, folder / ".export", "--test", result]
-    yield from reports(folder)
+    yield from reports(1)
     yield "diff", ["diff", 1, 2]
     yield "rerun", ["rerun", 1]
     yield "submit", ["submit", folder, "--no-cache"]
@@ -91,6 +93,60 @@ def long_counterexample(folder: Path, size: int) -> Commands:
         "active proctype Sender() { int n; do :: wire ! n; n++ od }\n"
         f"active proctype Taker() {{ int n; do :: wire ? n; assert(n < {2400 * size}) od }}\n")
     yield from life_of_a_run(folder, "a/safety", direct=False)
+    yield "simulate from its end", ["simulate", 1, "a/safety"]
+
+
+def long_simulation(folder: Path, size: int) -> Commands:
+    (folder / "a.pml").write_text(QUEUE)
+    for flags in [], ["--output"], ["--json"]:
+        yield " ".join(["simulate", *flags]), ["simulate", folder / "a.pml", "--seed", 1,
+                                               "--steps", 5000 * size, *flags]
+
+
+def wide_model(folder: Path, size: int) -> Commands:
+    """Many proctypes with many options. The first step of the last one fails."""
+    options = "".join(f":: turn == {i} -> own = {i}\n" for i in range(30))
+    (folder / "a.pml").write_text(
+        "byte turn = 99;\n"
+        + "".join(f"active proctype p{i}() {{ byte own; do {options} od }}\n"
+                  for i in range(20 * size))
+        + "init { turn = 3; assert(turn == 4) }\n")
+    yield "lint", ["lint", folder]
+    yield "simulate", ["simulate", folder / "a.pml", "--seed", 1]
+    yield "run", ["run", folder]
+
+
+def many_models(folder: Path, size: int) -> Commands:
+    for number in range(20 * size):
+        (folder / f"m{number}.pml").write_text(lock(number))
+    yield "lint", ["lint", folder]
+    yield "run", ["run", folder]
+
+
+def many_warnings(folder: Path, size: int) -> Commands:
+    numbers = range(1000 * size)
+    (folder / "a.pml").write_text(
+        "".join(f"byte v{i}, unused{i};\n" for i in numbers)
+        + "init {" + "".join(f"v{i} = 300; v{i} == 300;\n" for i in numbers) + "}\n")
+    yield "lint", ["lint", folder]
+    yield "lint --json", ["lint", folder, "--json"]
+
+
+def many_properties(folder: Path, size: int) -> Commands:
+    (folder / "a.pml").write_text(
+        "byte n;\nactive proctype p() { do :: n = (n + 1) % 100 od }\n"
+        + "".join(f"ltl f{i} {{ []<> (n == {i} + {i % 2} * 100) }}\n" for i in range(10 * size)))
+    yield "lint", ["lint", folder]
+    yield "run", ["run", folder]
+
+
+def long_sweep(folder: Path, size: int) -> Commands:
+    (folder / "a.pml").write_text("#define N 1\n#define M 1\ninit { assert(N != M) }\n")
+    sweep = ["-D", "M=1,2", "-D", f"N={','.join(map(str, range(10 * size)))}"]
+    yield "lint", ["lint", folder, *sweep]
+    yield "run", ["run", folder, *sweep]
+    yield "run, cached", ["run", folder, *sweep]
+    yield from reports(1)
 
 
 def large_model(folder: Path, size: int) -> Commands:
@@ -119,12 +175,34 @@ def long_history(folder: Path, size: int) -> Commands:
 def class_of_students(folder: Path, size: int) -> Commands:
     generate_class(need_lab(), folder / "class", 30 * size, seed=2)
     yield "grade", ["grade", need_lab(), folder / "class"]
-    yield from reports(folder)
-    yield "marks", ["marks", 2, "--csv", folder / "marks.csv"]
-    yield "marks --feedback", ["marks", 2, "--feedback", folder / "feedback"]
-    yield "marks of one student", ["marks", 2, "s0001"]
-    yield "override", ["override", 2, "s0001", "3.1 next_not_a", 1, "--reason", "appeal"]
+    yield from reports(1)
+    yield "marks", ["marks", 1, "--csv", folder / "marks.csv"]
+    yield "marks --feedback", ["marks", 1, "--feedback", folder / "feedback"]
+    yield "marks of one student", ["marks", 1, "s0001"]
+    yield "override", ["override", 1, "s0001", "3.1 next_not_a", 1, "--reason", "appeal"]
     yield "regrade", ["grade", need_lab(), folder / "class"]
+
+
+def class_of_models(folder: Path, size: int) -> Commands:
+    write(folder / "rubric/lock.json", json.dumps({"model": "lock.pml", "tests": TESTS}))
+    write(folder / "rubric/lock.pml", lock(1))
+    write(folder / "class/held/lock.pml", lock(1).replace("wants", "flag"))
+    for student in range(20 * size):
+        write(folder / f"class/s{student}/lock.pml", lock(student))
+    yield "grade", ["grade", folder / "rubric", folder / "class"]
+    yield "marks", ["marks", 1]
+    yield "confirm", ["confirm", 1, "held", "lock"]
+    yield "adjust", ["adjust", 1, "s1", 1, "--reason", "bonus"]
+    yield "regrade", ["grade", folder / "rubric", folder / "class"]
+
+
+def many_students(folder: Path, size: int) -> Commands:
+    students = range(70000, 70000 + 500 * size)
+    yield "", ["assignment", "add", "lab", need_lab(), "--due", "2100-01-01"]
+    yield "assignment group", ["assignment", "group", "lab", "all", *students]
+    yield "assignment extend", ["assignment", "extend", "lab", *students, "--due", "2100-02-01"]
+    yield "assignment list", ["assignment", "list"]
+    yield "assignment remove", ["assignment", "remove", "lab"]
 
 
 def many_exercises(folder: Path, size: int) -> Commands:
@@ -134,15 +212,22 @@ def many_exercises(folder: Path, size: int) -> Commands:
     yield "assignment add", ["assignment", "add", "lab", folder]
     for step in ("check", "list"):
         yield f"assignment {step}", ["assignment", step, *["lab"] * (step == "check")]
+    yield "assignment get", ["assignment", "get", "lab", folder.with_name("starter")]
+    yield "handin --dry-run", ["handin", "lab", folder, "--dry-run"]
     yield "handin", ["handin", "lab", folder]
+    yield "handin again", ["handin", "lab", folder]
     yield "assignment grade", ["assignment", "grade", "lab"]
     yield "assignment release", ["assignment", "release", "lab"]
     yield "feedback", ["feedback", "lab"]
+    yield "feedback --html", ["feedback", "lab", "--html", folder.with_name("feedback.html")]
+    yield "assignment unrelease", ["assignment", "unrelease", "lab"]
+    yield "assignment remove", ["assignment", "remove", "lab", "--yes"]
 
 
 SHAPES: list[Shape] = [many_files, many_tests, long_trace, many_predicates, deep_formula,
-                       long_counterexample, large_model, long_history, class_of_students,
-                       many_exercises]
+                       long_counterexample, long_simulation, wide_model, many_models,
+                       many_warnings, many_properties, long_sweep, large_model, long_history,
+                       class_of_students, class_of_models, many_students, many_exercises]
 
 
 def times_of(shape: Shape, size: int) -> dict[str, tuple[float, float]]:
