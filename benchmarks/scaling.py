@@ -98,9 +98,10 @@ def long_counterexample(folder: Path, size: int) -> Commands:
 
 def long_simulation(folder: Path, size: int) -> Commands:
     (folder / "a.pml").write_text(QUEUE)
-    for flags in [], ["--output"], ["--json"]:
-        yield " ".join(["simulate", *flags]), ["simulate", folder / "a.pml", "--seed", 1,
-                                               "--steps", 5000 * size, *flags]
+    command: list[Argument] = ["simulate", folder / "a.pml", "--seed", 1, "--steps", 5000 * size]
+    yield "simulate", command
+    for flag in "--output", "--json":
+        yield f"simulate {flag}", [*command, flag]
 
 
 def wide_model(folder: Path, size: int) -> Commands:

@@ -74,7 +74,7 @@ def huge_run(report: Report, folder: Path) -> None:
         tasks = new_tasks(own / "new")
         daemon.passing_run(next(tasks), passes=1)
         for args in ["submit", str(folder / "load")], ["cancel", "last"]:
-            started, samples = time.perf_counter(), []
+            started, samples = time.perf_counter(), list[float]()
             with as_another_user(daemon, own, *args) as client:
                 while client.poll() is None or len(samples) < 2:
                     samples.append(daemon.passing_run(next(tasks), passes=1))
