@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 bool state_folder_claim(const char *state, const char *socket, GError **error)
@@ -36,4 +37,12 @@ void state_folder_unbind(const char *state)
 {
     g_autofree char *link = g_build_filename(state, STATE_HOST, NULL);
     unlink(link);
+}
+
+gint64 state_folder_room(const char *path)
+{
+    struct statvfs disk;
+    if (statvfs(path, &disk) != 0 || !disk.f_blocks)
+        return G_MAXINT64;
+    return disk.f_files && !disk.f_favail ? 0 : (gint64)(disk.f_bavail * disk.f_frsize);
 }

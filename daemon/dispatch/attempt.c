@@ -6,10 +6,9 @@
 #include "dispatch/state.h"
 
 #include "spind/fault.h"
+#include "state_folder.h"
 #include "store/outcomes.h"
 #include "store/runs.h"
-
-#include <sys/statvfs.h>
 
 #define MOST_ATTEMPTS 3
 #define BULK_JOBS 32 /* with this many still to come, nobody waits for one result */
@@ -178,18 +177,10 @@ static void conclude(Attempt *attempt, Message *reply)
     attempt_save(attempt);
 }
 
-static bool disk_is_full(const Dispatcher *dispatcher)
-{
-    struct statvfs disk;
-    return statvfs(dispatcher->state, &disk) == 0 &&
-           ((gint64)(disk.f_bavail * disk.f_frsize) < NEARLY_FULL_BYTES ||
-            (disk.f_files && !disk.f_favail));
-}
-
 /* A full disk is waited out. Any other fault of ours gets a few attempts, and then stands. */
 static bool deserves_retry(Attempt *attempt, const char *cause)
 {
-    if (!attempt->answer && disk_is_full(attempt->dispatcher)) {
+    if (!attempt->answer && state_folder_room(attempt->dispatcher->state) < NEARLY_FULL_BYTES) {
         dispatcher_pause(attempt->dispatcher, "the disk is full");
         return true;
     }

@@ -1,6 +1,7 @@
 #include "store/arrival.h"
 
 #include "spind/fault.h"
+#include "state_folder.h"
 #include "store/blobs.h"
 #include "store/runs.h"
 
@@ -12,7 +13,8 @@
 #define NAME_MAX_BYTES 4096
 #define LABEL_MAX_CHARACTERS 200
 #define OPTIONS_MAX_BYTES 8192
-#define ROW_BYTES 100 /* charged for a run and for each of its tasks, besides their text */
+#define SPARE_BYTES (12 * MIB) /* for a full log, its copy in the database, and a prune */
+#define ROW_BYTES 100          /* charged for a run and for each of its tasks, besides their text */
 
 void arrival_clear(Arrival *arrival)
 {
@@ -109,14 +111,24 @@ bool arrival_add(Db *db, Arrival *arrival, const Message *message, GError **erro
     return true;
 }
 
+/* Taking back earlier steps needs room too, so they must not fill the disk. A step's bytes are
+ * written twice, first to the log. */
+static bool check_disk(Db *db, gint64 bytes, GError **error)
+{
+    const char *path = sqlite3_db_filename(db_handle(db), "main");
+    return state_folder_room(path) >= 2 * bytes + SPARE_BYTES ||
+           fault(error, FAULT_UNAVAILABLE, "spind's disk is too full for a run of this size");
+}
+
 bool arrival_add_some(Db *db, Arrival *arrival, const GPtrArray *frames, bool *more, GError **error)
 {
     if (!arrival->task && arrival->uploads_read == frames->len)
         return true;
     if (!arrival->task) {
         arrival_clear(arrival);
-        arrival->upload = message_decode(frames->pdata[arrival->uploads_read++], error);
-        if (!arrival->upload)
+        GBytes *frame = frames->pdata[arrival->uploads_read++];
+        if (!check_disk(db, g_bytes_get_size(frame), error) ||
+            !(arrival->upload = message_decode(frame, error)))
             return false;
         arrival->task = json_first(json_get(arrival->upload->head, "tasks"));
         arrival->blobs = g_new0(gint64, arrival->upload->blobs->len + 1);
@@ -180,7 +192,7 @@ bool arrival_repeat_some(Db *db, Arrival *arrival, gint64 original, const cJSON 
     if (!arrival->copied)
         return fault(error, FAULT_INPUT,
                      "nothing to check: run %" G_GINT64_FORMAT " has no FAIL or ERROR", original);
-    return !*more || charge(db, arrival, error);
+    return !*more || (check_disk(db, 0, error) && charge(db, arrival, error));
 }
 
 bool arrival_admit(Db *db, Arrival *arrival, const char *token, GError **error)

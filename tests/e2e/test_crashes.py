@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -220,6 +221,20 @@ def test_a_full_disk_is_waited_out(disk, short_dir, tmp_path, start_daemon, rest
     with closing(sqlite3.connect(tmp_path / "copy.db")) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert db.execute("SELECT count(*) FROM runs").fetchall() == [(1,)]
+
+
+def test_a_run_too_large_for_the_disk_gives_its_room_back(disk, short_dir, tmp_path):
+    daemon = Daemon(short_dir / "d", state=disk.folder / "state")
+    daemon.command = disk.enter + daemon.command
+    chance = random.Random(1)
+    for number in range(2500):
+        write_json(tmp_path / "t" / f"{number}.json", {"noise": chance.randbytes(12000).hex()})
+    try:
+        assert "full" in daemon.start().spinctl("submit", tmp_path / "t").stderr
+        wait_until(lambda: shutil.disk_usage(disk.filler.parent).used < 2 << 20)
+        assert daemon.run(write_batch(tmp_path / "small", 3)).exit_status == 0
+    finally:
+        daemon.stop()
 
 
 def test_export_outlasts_a_kill(daemon, tmp_path):
