@@ -33,26 +33,25 @@ class Case:
     ltl: str = ""
     fair: str = ""  # the compiler's flags for it
     vector: int = 0  # if set, -DNCORE=2 is measured too
+    holds: bool = True
 
     @property
     def name(self) -> str:
         kind = "safety" if not self.ltl else "fair LTL" if self.fair else "LTL"
-        return f"{self.model.stem}, {kind}"
+        model = f"{self.model.stem} {self.define}".strip()
+        return f"{model}, {kind if self.holds else 'violated'}"
 
     def pan(self, flags: str = "") -> str:
         checks = "-DNOCLAIM -DSAFETY" if not self.ltl else self.fair or "-DNOFAIR"
         claim = f"-a -N {self.ltl} {'-f' * bool(self.fair)}" if self.ltl else ""
-        return (f"spin {self.define and '-D' + self.define} -a m.pml && "
+        return ("spin -a m.pml 2>/dev/null && "
                 "sed -i 's/(Trail \\*) emalloc((maxdepth/(Trail *) calloc(1, (maxdepth/' pan.c && "
                 f"gcc -O2 -w {checks} {flags} -o pan pan.c && "
-                f"./pan -n -w{self.table_bits} -m50000000 {claim}")
+                f"./pan -n -w{self.table_bits} -m50000000 {claim} 2>&1")
 
     def task(self) -> dict[str, object]:
-        test: dict[str, object] = {"name": "t", "expected": True}
+        test: dict[str, object] = {"name": "t", "expected": self.holds}
         test |= {"ltl": self.ltl, "fair": bool(self.fair)} if self.ltl else {"check": "safety"}
-        if self.define:
-            name, value = self.define.split("=")
-            test["defines"] = {name: int(value)}
         return {"model": "m.pml", "tests": [test]}
 
 
@@ -61,20 +60,28 @@ CASES = [
     Case(PUBLIC / "beem/all/at.4.pm", 24, vector=128),
     Case(PUBLIC / "beem/all/fischer.6.pm", 24),
     Case(PUBLIC / "beem/all/iprotocol.4.pm", 23),
-    Case(PUBLIC / "case_studies/phils/philo.pml", 22, vector=192),
+    Case(PUBLIC / "beem/all/elevator.3.pm", 25),
+    Case(PUBLIC / "case_studies/phils/philo.pml", 22, "N=9", vector=192),
+    Case(PUBLIC / "case_studies/phils/philo.pml", 24, "N=10", vector=192),
     Case(OWN / "tickets.pml", 23, "N=6"),
     Case(OWN / "narrow.pml", 24),
     Case(OWN / "window.pml", 23, "WINDOW=6", "faithful"),
     Case(OWN / "ring.pml", 23, "N=7", "elects"),
+    Case(OWN / "ring.pml", 24, "N=8", "elects"),
     Case(OWN / "filter.pml", 23, "N=4", "served", fair="-DNFAIR=2"),
     Case(OWN / "table.pml", 20, "N=8", "fed", fair="-DNFAIR=6 -DNOREDUCE"),
     Case(OWN / "tickets.pml", 22, "N=4", "answered", fair="-DNFAIR=3"),
+    Case(OWN / "tickets.pml", 22, "N=5", "answered", fair="-DNFAIR=3"),
 ]
+VIOLATED = [Case(model, 24, holds=False) for model in (
+    OWN / "far.pml", OWN / "leak.pml",
+    *(PUBLIC / f"beem/all/{name}.pm" for name in (
+        "adding.6", "bakery.6", "brp.4", "cambridge.4", "krebs.4", "leader_filters.7", "msmie.4")))]
 
 
-def time_pan(command: str, folder: Path) -> tuple[Finished, int]:
-    finished = run_program(["sh", "-c", command], cwd=folder)
-    if "errors: 0" not in finished.output or "too small" in finished.output:
+def time_pan(case: Case, folder: Path, flags: str = "") -> tuple[Finished, int]:
+    finished = run_program(["sh", "-c", case.pan(flags)], cwd=folder)
+    if f"errors: {int(not case.holds)}" not in finished.output or "too small" in finished.output:
         raise AssertionError(finished.output)
     return finished, int(float(finished.output.rsplit(" states, stored", 1)[0].split()[-1]))
 
@@ -90,7 +97,11 @@ def time_ours(task: Path, cores: int = CORES) -> tuple[float, float]:
 
 
 def write_task(case: Case, folder: Path) -> Path:
-    shutil.copy(case.model, folder / "m.pml")
+    text = case.model.read_bytes()
+    if case.define:
+        name, value = case.define.split("=")
+        text = re.sub(rf"(?m)^(#define {name}\s).*".encode(), rb"\g<1>" + value.encode(), text)
+    (folder / "m.pml").write_bytes(text)
     (folder / "m.json").write_text(json.dumps(case.task()))
     return folder / "m.json"
 
@@ -98,16 +109,16 @@ def write_task(case: Case, folder: Path) -> Path:
 def measure_case(report: Report, case: Case, ratios: dict[str, list[float]]) -> None:
     with scratch() as folder:
         task = write_task(case, folder)
-        pan, states = time_pan(case.pan(), folder)
+        pan, states = time_pan(case, folder)
         seconds, peak_mb = time_ours(task)
         report.speedup(f"{case.name}: {states:,} states in pan", seconds, pan.seconds, 0.9, peak_mb)
-        ratios["pan"].append(pan.seconds / seconds)
-        if states >= LARGE_STATES:
+        ratios["pan" if case.holds else "pan, on violations"].append(pan.seconds / seconds)
+        if case.holds and states >= LARGE_STATES:
             report.figure("  memory", f"{peak_mb / pan.peak_mb:.0%} of {pan.peak_mb:.0f} MB",
                           "at most 33%", peak_mb <= pan.peak_mb / 3)
         if case.vector and CORES > 1:
             flags = f"-DNCORE=2 -DMEMLIM=6000 -DVMAX={case.vector} -DPMAX=16 -DQMAX=16"
-            dual = time_pan(case.pan(flags), folder)[0].seconds
+            dual = time_pan(case, folder, flags)[0].seconds
             single = time_ours(task, 1)[0]
             double = seconds if CORES == 2 else time_ours(task, 2)[0]
             report.speedup("  beside -DNCORE=2", double, dual)
@@ -144,13 +155,14 @@ def measure_capacity(report: Report) -> None:
 def measure(report: Report) -> None:
     need_program("spin")
     pattern = os.environ.get("SEARCH_MODELS", "")
-    ratios: dict[str, list[float]] = {"pan": [], "-DNCORE=2": [], "one thread": []}
-    for case in CASES:
+    targets = {"pan": 5, "-DNCORE=2": 3, "one thread": 1.7, "pan, on violations": 1}
+    ratios: dict[str, list[float]] = {baseline: [] for baseline in targets}
+    for case in CASES + VIOLATED:
         if not case.model.exists():
             print(f"  {case.name}: skipped; set SPINS_MODELS to a copy of utwente-fmt/spins")
         elif re.search(pattern, case.name):
             measure_case(report, case, ratios)
-    for baseline, least in ("pan", 5), ("-DNCORE=2", 3), ("one thread", 1.7):
+    for baseline, least in targets.items():
         if ratios[baseline]:
             mean = statistics.geometric_mean(ratios[baseline])
             report.figure(f"geometric mean of {len(ratios[baseline])}, beside {baseline}",
