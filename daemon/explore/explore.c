@@ -29,6 +29,8 @@ typedef struct {
     Scout *scout;
     Sweep *sweep;
 
+    uint64_t width, earlier_width; /* of the average level in the last leg, and in the one before */
+
     Dive *dive;
     uint64_t dive_until;   /* its effort */
     _Atomic(Path *) catch; /* a dive's */
@@ -44,11 +46,19 @@ static bool dive_a_little(void *data, Scout *scout)
 
 /* How many states the sweep expands for each of the dive's. Once the levels shrink, the sweep will
  * soon have seen everything; if they go on growing, it may never. */
-static uint64_t dive_share(const SweepStatus *status)
+static uint64_t dive_share(const Search *search, uint64_t states)
 {
-    if (status->width < status->greatest_width / 10 * 9)
+    if (search->width < search->earlier_width / 10 * 9)
         return 64;
-    return status->states < EARLY_STATES || status->states > VAST_STATES ? 4 : 10;
+    return states < EARLY_STATES || states > VAST_STATES ? 4 : 10;
+}
+
+static void run_leg(Search *search, const SweepLeg *leg)
+{
+    const SweepStatus *status = sweep_status(search->sweep), before = *status;
+    sweep_run(search->sweep, leg);
+    search->earlier_width = search->width;
+    search->width = (status->states - before.states) / MAX(status->depth - before.depth, 1);
 }
 
 static bool plans_dive(Search *search, uint64_t leg_states)
@@ -60,7 +70,7 @@ static bool plans_dive(Search *search, uint64_t leg_states)
         return false;
     if (!search->dive)
         search->dive = dive_new(&search->allowance, MIN(DIVE_MEMORY, limits->memory / 16), 0, 1);
-    search->dive_until += (leg_states - status->states) / dive_share(status);
+    search->dive_until += (leg_states - status->states) / dive_share(search, status->states);
     return search->dive && dive_effort(search->dive) < search->dive_until;
 }
 
@@ -75,7 +85,7 @@ static Path *sweep_to_end(Search *search)
         SweepLeg leg = {MIN(status->states + status->states / 4 + FIRST_LEG, most_states),
                         most_depth, NULL, search};
         leg.errand = plans_dive(search, leg.states) ? dive_a_little : NULL;
-        sweep_run(search->sweep, &leg);
+        run_leg(search, &leg);
         if (search->catch && leg.errand)
             most_states =
                 status->states +

@@ -282,8 +282,7 @@ static void turn_level(Sweep *sweep)
         return;
     }
     sweep->level_end = sweep->run_count;
-    sweep->unclaimed = status->width = sweep->next_width;
-    status->greatest_width = MAX(status->greatest_width, status->width);
+    sweep->unclaimed = sweep->next_width;
     sweep->next_width = 0;
     atomic_store_explicit(&sweep->pulse->depth, ++status->depth, memory_order_relaxed);
     if (status->states >= sweep->leg->states || status->depth >= sweep->leg->depth) {

@@ -18,7 +18,6 @@ typedef enum {
 typedef struct {
     SweepEnd end;
     uint64_t states, depth;
-    uint64_t width, greatest_width; /* of the level that comes next, and of any */
     Finding finding; /* the weightiest so far, and among those the nearest */
     StateId found;
 } SweepStatus;
