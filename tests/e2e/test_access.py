@@ -25,7 +25,7 @@ FOR_STAFF = {
     "priority": {}, "backup": {}, "prune": {"before": "2000-01-01 00:00:00"}, "grade": {},
     "marks": {}, "override": {}, "publish": {}, "rubric": {}, "handins": {}, "release": {},
     "review": {}, "trial": {}, "confirm": {}, "adjust": {}, "extend": {}, "team": {},
-    "unrelease": {}, "remove": {}, "verify": {}, "stop": {},
+    "courses": {}, "unrelease": {}, "remove": {}, "verify": {}, "stop": {},
 }
 FOR_ANYONE = ["add", "submit", "lint", "simulate", "runs", "results", "status", "doctor",
               "assignments", "assignment", "handin", "last-handin", "feedback", "act", "whoami"]

@@ -90,6 +90,12 @@ bool store_grading(Db *db, Request *request, GError **error)
     return true;
 }
 
+bool list_courses(Db *db, Request *request, G_GNUC_UNUSED GError **error)
+{
+    json_set(request->out->head, "courses", roll_courses(db));
+    return true;
+}
+
 bool read_trial(Db *db, Request *request, GError **error)
 {
     gint64 run = runs_find(db, request->caller, json_get(request->in->head, "run"), error);

@@ -45,7 +45,8 @@ InStore store_cancellation, store_priority;
 Then cancel_jobs, apply_priority, report_status, stop_server;
 
 /* grading.c */
-InStore store_review, store_assignment, store_grading, read_trial, read_marks, store_decision;
+InStore store_review, store_assignment, store_grading, list_courses, read_trial, read_marks,
+    store_decision;
 
 /* assignments.c */
 InStore read_assignments, read_public_part, read_rubric, store_extension, store_group,

@@ -20,6 +20,7 @@ static const RequestType TYPES[] = {
     {"review", FOR_STAFF, STORE_DURABLE, store_review, announce_run},
     {"publish", FOR_STAFF, STORE_DURABLE, store_assignment, announce_run},
     {"grade", FOR_STAFF, STORE_DURABLE, store_grading, announce_run},
+    {"courses", FOR_STAFF, STORE_READ, list_courses, NULL},
     {"trial", FOR_STAFF, STORE_READ, read_trial, NULL},
     {"marks", FOR_STAFF, STORE_READ, read_marks, NULL},
     {"override", FOR_STAFF, STORE_DURABLE, store_decision, NULL},

@@ -21,6 +21,17 @@ gint64 roll_course_of(Db *db, gint64 run)
     return db_int(db, "SELECT course_id FROM gradings WHERE run_id = ?1", INT(run));
 }
 
+cJSON *roll_courses(Db *db)
+{
+    return db_rows(db,
+                   "SELECT courses.name AS course, runs.id AS run, users.name AS user, created_at"
+                   " FROM (SELECT course_id, max(run_id) AS run_id, assignment FROM gradings"
+                   "       WHERE phase != 'refused' GROUP BY course_id)"
+                   " JOIN courses ON courses.id = course_id JOIN runs ON runs.id = run_id"
+                   " JOIN users USING (uid) WHERE assignment IS NULL"
+                   " ORDER BY run DESC LIMIT 1000");
+}
+
 /* `source` is from answer_describe. Without a problem or a task it is simply not checked. */
 static void put_mark(Db *db, gint64 run, int student, int exercise, const cJSON *source,
                      gint64 task)

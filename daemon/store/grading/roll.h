@@ -14,6 +14,8 @@ typedef struct {
 gint64 roll_course(Db *db, const char *name, bool named);
 /* That of a graded run. */
 gint64 roll_course_of(Db *db, gint64 run);
+/* The last grading of each course that is no assignment's, newest first. */
+cJSON *roll_courses(Db *db);
 
 bool roll_store(Db *db, gint64 run, const Roll *roll, GError **error);
 /* Takes the answers out of the queue until the trial has passed. */
