@@ -31,7 +31,8 @@ if(SPIND_FUZZ)
   list(FILTER fuzz_sources EXCLUDE REGEX "/replay\\.c$")
 endif()
 add_executable(fuzz_parsers EXCLUDE_FROM_ALL ${fuzz_sources})
-target_link_libraries(fuzz_parsers PRIVATE unit_helpers $<$<BOOL:${SPIND_FUZZ}>:-fsanitize=fuzzer>)
+target_link_libraries(fuzz_parsers PRIVATE unit_helpers web
+                      $<$<BOOL:${SPIND_FUZZ}>:-fsanitize=fuzzer>)
 add_dependencies(unit_tests fuzz_parsers)
 
 # Each test_NAME.py is one CTest test, labelled with its folder's name. Debian's Python is the one

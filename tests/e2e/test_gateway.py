@@ -79,6 +79,14 @@ def test_names(start):
         assert connection.recv(12) == b"HTTP/1.1 401"
 
 
+def test_a_page_that_another_left_open_does_not_act_for_the_next(start):
+    _, gateway = start()
+    assert gateway.user("zoë").get("session").ok()["sign_on"] == "zoë"
+    page = {"Spind-Page-Of": "zo%C3%AB"}
+    assert [gateway.user(name).request("POST", "/api/runs", {"files": TASK}, page).status
+            for name in ("bob", "zoë")] == [401, 200]
+
+
 def test_each_has_their_own_runs_and_cache_across_restarts(start):
     daemon, gateway = start()
     ann, bob = gateway.user("ann"), gateway.user("bob")

@@ -1,5 +1,6 @@
 """`spinctl web` for one user: signing in, and the API beside the commands that do the same."""
 
+import base64
 import io
 import json
 import os
@@ -13,8 +14,9 @@ import zipfile
 import pytest
 
 from courses import REFERENCE, answer, exercise, zipped
+from lab_server import needs_root
 from programs import ROOT, SPINCTL, spinctl, trace_task, wait_until
-from web_server import files_in
+from web_server import Caller, files_in
 
 BROKEN = "byte n;\nactive proctype p() { n++; assert(n == LIMIT) }\n"
 ENDLESS = "int a, b;\nactive [2] proctype p() { do :: a++ :: b++ :: assert(a + b != -5) od }\n"
@@ -36,6 +38,22 @@ def test_only_the_link_signs_in(web):
     assert "HttpOnly" in reply.headers["Set-Cookie"]
     assert (web.folder / "spind/web.secret").stat().st_mode & 0o077 == 0
     assert web.get("runs").ok() == {"runs": [], "more": False}
+
+
+@needs_root
+def test_a_cookie_is_good_only_from_the_account_that_got_it(web):
+    def connect_as_another():
+        os.seteuid(61300)
+        try:
+            return web.connect()
+        finally:
+            os.seteuid(0)
+
+    other = Caller(connect_as_another, dict(web.headers))
+    assert other.get("runs").status == 401 and web.link.split("=")[1] not in web.headers["Cookie"]
+    cookie = other.request("GET", "/?" + web.link.split("?")[1]).headers["Set-Cookie"]
+    other.headers["Cookie"] = cookie.split(";")[0]
+    assert other.get("runs").status == 200
 
 
 @pytest.mark.parametrize("headers, status", [
@@ -82,6 +100,7 @@ def test_settings_repeats_and_files(web):
     assert list(statuses(page).values()) == ["PASS", "FAIL"]
     assert web.post("runs", files=files, token="once").ok() == {"run": 1}
     assert [it["run"] for it in web.get("runs?label=a+b%2Bc").ok()["runs"]] == [1]
+    assert statuses(web.check(files, defines={"LIMIT": [1, 2]})) == statuses(page)
     assert web.get("runs/1/files").ok() == {"entry": "src/m.pml", "files": files, "not_text": []}
     again = web.finish(web.post("runs/1/rerun", failed=True).ok()["run"])
     assert list(statuses(again).values()) == ["FAIL"]
@@ -118,11 +137,11 @@ def test_lint_and_simulate_store_nothing(web):
     assert web.get("runs").ok()["runs"] == []
 
 
-@pytest.mark.parametrize("body, words", [
+BAD_UPLOADS = [
     ({"files": {"../a.pml": ""}}, "leaves its folder"),
     ({"files": {"/a.pml": ""}}, "leaves its folder"),
-    ({"files": {}, "paths": ["../x"]}, "leaves its folder"),
-    ({"files": {}, "focus": "/a.pml"}, "leaves its folder"),
+    ({"files": {"a.pml": ""}, "paths": ["../x"]}, "leaves its folder"),
+    ({"files": {"a.pml": ""}, "focus": "/a.pml"}, "leaves its folder"),
     ({"files": {"a": "", "a/b.pml": ""}}, "cannot make"),
     ({"files": {"a.pml": {"size": 3}}}, "attached"),
     ({"files": {"a.pml": {"size": 3}}, "attached": ["a.pml"]}, "cut short"),
@@ -131,11 +150,40 @@ def test_lint_and_simulate_store_nothing(web):
     ({"files": {"a.pml": ""}, "timeout": "9"}, "must be a number"),
     ({"files": {"a.pml": ""}, "defines": "N=1"}, "must be a list"),
     ({"files": {"a.pml": "\0"}}, "the request"),
-    ({}, "must be an object"),
-])
-def test_bad_uploads_are_refused_with_the_cause(web, body, words):
-    status, detail = web.post("runs", **body).refusal()
-    assert status == 400 and words in detail
+    ({}, 'give "files", such as {"a.pml"'),
+    ({"files": [{"name": "a.pml"}]}, "must be an object of paths and texts"),
+    ({"model": "init { skip }"}, '"model" means nothing here; this route takes files, paths'),
+    ({"files": {"a.pml": ""}, "no_cache": "yes"}, "must be true or false"),
+    ({"files": {"a.pml": ""}, "label": 7}, "must be a text"),
+    ({"files": {"a.pml": ""}, "depth": 1e30}, "must be a whole number"),
+    ({"files": {"a.pml": ""}, "paths": [1]}, "must be a list of texts"),
+]
+
+
+def test_bad_calls_are_refused_with_the_cause(web):
+    for body, words in BAD_UPLOADS:
+        status, detail = web.request("POST", "/api/runs", json.dumps(body),
+                                     {"Content-Type": "application/json"}).refusal()
+        assert status == 400 and words in detail, body
+    assert "this route takes user, label" in web.get("runs?lable=x").refusal()[1]
+    assert "must be true or false" in web.post("assignments/a/handin", dry_run="1").refusal()[1]
+    assert "must be a text" in web.post("assignments/a/extend", due=20300101).refusal()[1]
+    for method, path, allowed in (("GET", "lint", "POST"), ("DELETE", "runs", "GET, POST")):
+        reply = web.request(method, f"/api/{path}")
+        assert (reply.status, reply.headers["Allow"]) == (405, allowed)
+    assert web.get("runs").ok()["runs"] == []
+
+
+def test_zips_are_packed_and_unpacked(web):
+    files = {"a.pml": "/* ё */".encode(), "parts/b.pdf": b"%PDF\0\xff", "empty.h": b""}
+    packed = base64.b64decode(web.post("pack", files=files, name="lab").ok()["base64"])
+    unpacked = web.post("unpack", files={"x.zip": packed}).ok()["base64"]
+    assert {path: base64.b64decode(it) for path, it in unpacked.items()} == {
+        f"x.zip/lab/{path}": it for path, it in files.items()}
+    for archive, words in ((b"PK\3\4 no zip", "x.zip"), (zipped({"../a.pml": ""}), "leaves"),
+                           (windows_zip({"ё.pml": ""}, "cp866"), "not UTF-8"),
+                           (zipped({f"{i}.h": " " * (20 << 20) for i in (1, 2)}), "32 MiB")):
+        assert words in web.post("unpack", files={"x.zip": archive}).refusal()[1]
 
 
 def test_limits(web):

@@ -28,9 +28,10 @@ OWN_WORK = {"x.json": json.dumps(answer("[] a")), "m.pml": "active proctype p() 
 # A student may call these, though never on another's run.
 FOR_STUDENTS = {
     "GET ", "GET session", "GET status", "POST runs", "POST lint", "POST simulate", "GET runs",
-    "GET results", "GET assignments", "GET assignments/:name", "GET assignments/:name/starter",
-    "GET assignments/:name/handin", "POST assignments/:name/handin",
-    "GET assignments/:name/feedback"}
+    "POST pack", "POST unpack",
+    "GET results", "GET assignments", "GET assignments/:name",
+    "GET assignments/:name/starter", "GET assignments/:name/handin",
+    "POST assignments/:name/handin", "GET assignments/:name/feedback"}
 PROTECTED = ["SELECT * FROM decisions", "SELECT * FROM assignments", "SELECT * FROM enrolments",
              "SELECT * FROM releases", "SELECT * FROM gradings",
              "SELECT runs.* FROM runs JOIN users USING (uid) WHERE name <> 'other'"]
@@ -73,15 +74,16 @@ class Term:
                 path = path.replace(name, str(value))
             assert ":" not in path
             if route["method"] == "POST":
-                plain = {key: it for key, it in body.items() if key != "files"}
-                yield from (("POST", f"/api/{path}", it) for it in (plain, body))
+                yield "POST", f"/api/{path}", {
+                    key: it for key, it in body.items() if key in route["takes"]}
                 continue
             [(task, file)] = self.daemon.sql(
                 "SELECT id, max(path) FROM tasks JOIN task_files ON task_id = id"
                 " WHERE id = (SELECT min(id) FROM tasks WHERE run_id = ?)", run)
-            for query in ({"page": 1}, {"user": OWNER}, {"student": OWNER},
+            for query in ({}, {"page": 1}, {"user": OWNER}, {"student": OWNER},
                           {"task_id": task, "path": file}):
-                yield "GET", f"/api/{path}?{urlencode(query)}", None
+                if set(query) <= set(route["takes"]):
+                    yield "GET", f"/api/{path}?{urlencode(query)}", None
 
     def tour(self, caller, routes=None):
         """The statuses of each route, and the secrets that came out."""
@@ -119,8 +121,7 @@ def refusals(term, caller):
     before = term.protected()
     statuses, found = term.tour(caller)
     assert (found, term.protected()) == (set(), before)
-    # A body in the wrong form may be refused for that first.
-    return set().union(*(seen - {400} or seen for seen in statuses.values()))
+    return set().union(*statuses.values())
 
 
 def test_the_tour_works_on_every_route_and_finds_every_secret_for_those_who_may(term):

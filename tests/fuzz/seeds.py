@@ -91,6 +91,15 @@ def class_listing(layout):
         + '\t#include "door.json"\n' for path in sorted(COURSE.glob("class/*/*")))
 
 
+def requests():
+    """The path of a POST to the web's API, and its body."""
+    run = {"files": {"a.pml": "init { skip }", "b/c.h": {"size": 2}}, "attached": ["b/c.h"],
+           "paths": ["a.pml"], "defines": ["N=2,<<3, 4>>", "M"], "timeout": 5, "depth": 9}
+    yield f"runs\0{json.dumps(run)}\n\0\xff"
+    yield 'runs/last/rerun\0{"failed": true, "defines": {"N": [2]}, "search": "pan"}'
+    yield 'assignments/lab%201/extend\0{"students": ["ann"], "due": null}'
+
+
 def make_seeds(scratch):
     reports, replays = zip(*searches(scratch))
     return {
@@ -112,6 +121,7 @@ def make_seeds(scratch):
         "class": map(class_listing, LAYOUTS),
         "table": [*texts("*.csv"), *SHEETS],
         "result": results(scratch),
+        "request": requests(),
         "setting": [(ROOT / "config" / "spind.json").read_text(), *SETTINGS],
     }
 

@@ -10,6 +10,7 @@ FuzzTarget fuzz_formula, fuzz_task, fuzz_rubric, fuzz_frame;       /* tasks.c */
 FuzzTarget fuzz_promela, fuzz_pan, fuzz_trail, fuzz_tla, fuzz_tlc; /* models.c */
 FuzzTarget fuzz_class, fuzz_table, fuzz_result;                    /* client.c */
 FuzzTarget fuzz_setting;                                           /* settings.c */
+FuzzTarget fuzz_request;                                           /* web.c */
 
 /* An input that stands for several texts has a NUL between them. "" for one that it lacks. */
 const char *fuzz_part(GBytes *input, unsigned index);

@@ -8,7 +8,7 @@
 
 Call call_new(Client *client, cJSON *args)
 {
-    return (Call){client, .named = cJSON_CreateObject(), .args = args};
+    return (Call){client, .named = cJSON_CreateObject(), .args = args, .files = files_new()};
 }
 
 void call_clear(Call *call)
@@ -16,6 +16,7 @@ void call_clear(Call *call)
     client_free(call->client);
     cJSON_Delete(call->named);
     cJSON_Delete(call->args);
+    g_tree_unref(call->files);
     g_bytes_unref(call->reply);
     g_free(call->download);
 }
@@ -72,32 +73,32 @@ Message *call_run_request(const Call *call, const char *type, GError **error)
     return run_view_named_request(type, json_text(call->named, "run"), error);
 }
 
-static bool check_type(const Call *call, const char *key, cJSON_bool (*is_right)(const cJSON *),
-                       const char *what, GError **error)
-{
-    const cJSON *value = json_get(call->args, key);
-    return !value || cJSON_IsNull(value) || is_right(value) ||
-           fault(error, FAULT_INPUT, "\"%s\" must be %s", key, what);
-}
-
-bool call_settings(const Call *call, RunSettings *settings, GError **error)
+void call_settings(const Call *call, RunSettings *settings)
 {
     const cJSON *args = call->args;
     settings->label = g_strdup(json_text(args, "label"));
     settings->test = g_strdup(json_text(args, "test"));
     settings->search = g_strdup(json_text(args, "search"));
     settings->timeout = json_number(args, "timeout", settings->timeout);
-    settings->depth = CLAMP(json_int(args, "depth", settings->depth), G_MININT, G_MAXINT);
+    settings->depth = json_int(args, "depth", settings->depth);
     settings->no_cache = json_flag(args, "no_cache");
     settings->direct = json_flag(args, "direct");
     settings->fair = json_flag(args, "fair");
-    if (json_first(json_get(args, "defines")) &&
-        !(settings->defines = call_texts(call, "defines", error)))
+    if (cJSON_IsArray(json_get(args, "defines")) && json_first(json_get(args, "defines")))
+        settings->defines = call_texts(call, "defines");
+}
+
+bool call_write_settings(const Call *call, cJSON *head, GError **error)
+{
+    const cJSON *defines = json_get(call->args, "defines");
+    g_auto(RunSettings) settings = RUN_SETTINGS_INIT;
+    call_settings(call, &settings);
+    if (!run_settings_write(&settings, head, error))
         return false;
-    return check_type(call, "defines", cJSON_IsArray, "a list of texts", error) &&
-           check_type(call, "timeout", cJSON_IsNumber, "a number", error) &&
-           check_type(call, "depth", cJSON_IsNumber, "a number", error) &&
-           check_type(call, "fair", cJSON_IsBool, "true or false", error);
+    /* That is how tasks, evidence and the daemon have them. */
+    if (cJSON_IsObject(defines))
+        json_set_copy(json_get(head, "options"), "defines", defines);
+    return true;
 }
 
 bool call_number(const Call *call, const char *key, int *number, GError **error)
@@ -110,18 +111,11 @@ bool call_number(const Call *call, const char *key, int *number, GError **error)
     return true;
 }
 
-char **call_texts(const Call *call, const char *key, GError **error)
+char **call_texts(const Call *call, const char *key)
 {
     g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
-    if (!check_type(call, key, cJSON_IsArray, "a list of texts", error))
-        return NULL;
-    json_each (item, json_get(call->args, key)) {
-        if (!cJSON_IsString(item)) {
-            fault(error, FAULT_INPUT, "\"%s\" must be a list of texts", key);
-            return NULL;
-        }
+    json_each (item, json_get(call->args, key))
         g_strv_builder_add(texts, item->valuestring);
-    }
     return g_strv_builder_end(texts);
 }
 
@@ -133,13 +127,21 @@ bool call_check_path(const char *path, GError **error)
 
 char **call_paths(const Call *call, GError **error)
 {
-    g_auto(GStrv) paths = call_texts(call, "paths", error);
-    if (paths && !*paths)
+    g_auto(GStrv) paths = call_texts(call, "paths");
+    if (!*paths)
         return g_strdupv((char *[]){".", NULL});
-    for (char **path = paths; path && *path; path++)
+    for (char **path = paths; *path; path++)
         if (!call_check_path(*path, error))
             return NULL;
     return g_steal_pointer(&paths);
+}
+
+cJSON *call_base64(GBytes *content)
+{
+    size_t size;
+    const guchar *data = g_bytes_get_data(content, &size);
+    g_autofree char *encoded = g_base64_encode(data, size);
+    return cJSON_CreateString(encoded);
 }
 
 void call_add_texts(cJSON *reply, Files *files)

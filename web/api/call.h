@@ -11,6 +11,7 @@ typedef struct {
     bool is_shared; /* with a class */
     cJSON *named;   /* the parts of the path that the route gives names to */
     cJSON *args;    /* the query's texts, or the body's values */
+    Files *files;   /* those that it brought */
 
     GBytes *reply;
     char *download; /* the name to save it under; NULL for JSON */
@@ -39,15 +40,18 @@ cJSON *call_submit(Call *call, Submission *submission, GError **error);
 RunView *call_run(Call *call, const char *part, GError **error);
 /* A request of this type about the path's run. */
 Message *call_run_request(const Call *call, const char *type, GError **error);
-bool call_settings(const Call *call, RunSettings *settings, GError **error);
+void call_settings(const Call *call, RunSettings *settings);
+/* Checks the settings, and adds them to a request's head. */
+bool call_write_settings(const Call *call, cJSON *head, GError **error);
 /* A whole number in the query. */
 bool call_number(const Call *call, const char *key, int *number, GError **error);
 /* The texts of a list, which may be absent. */
-char **call_texts(const Call *call, const char *key, GError **error);
+char **call_texts(const Call *call, const char *key);
 /* Fails unless the path is "." or stays in the current folder. NULL passes. */
 bool call_check_path(const char *path, GError **error);
 /* "paths", or the whole folder. */
 char **call_paths(const Call *call, GError **error);
 
+cJSON *call_base64(GBytes *content);
 /* Adds {path: text}. A file that is not UTF-8 text is named in "not_text" instead. */
 void call_add_texts(cJSON *reply, Files *files);

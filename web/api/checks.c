@@ -1,5 +1,6 @@
 /* The workbench's calls, each on the files that it brings. */
 #include "api/handlers.h"
+#include "api/routes.h"
 #include "simulate/simulation.h"
 #include "spind/formats.h"
 #include "submit/folder.h"
@@ -48,25 +49,22 @@ static bool refuse_empty(const GPtrArray *left_out, GError **error)
 
 bool make_run(Call *call, GError **error)
 {
-    g_auto(RunSettings) settings = RUN_SETTINGS_INIT;
+    if (!g_tree_nnodes(call->files))
+        return fault(error, FAULT_INPUT,
+                     "nothing to check: give \"files\", such as " FILES_EXAMPLE);
     g_autoptr(Submission) submission = submission_new("submit");
     g_autoptr(GPtrArray) left_out = left_out_list_new();
     g_autoptr(GPtrArray) tasks = tasks_of(call, left_out, error);
     return tasks && (tasks->len > 0 || refuse_empty(left_out, error)) &&
-           call_settings(call, &settings, error) &&
-           run_settings_write(&settings, submission_head(submission), error) &&
-           run_tasks_submit(submission, tasks, left_out, settings.test, error) &&
+           call_write_settings(call, submission_head(submission), error) &&
+           run_tasks_submit(submission, tasks, left_out, json_text(call->args, "test"), error) &&
            call_reply(call, call_submit(call, submission, error));
 }
 
-static cJSON *options_of(const Call *call, bool direct, GError **error)
+static cJSON *options_of(const Call *call, GError **error)
 {
-    g_auto(RunSettings) settings = RUN_SETTINGS_INIT;
     g_autoptr(cJSON) head = cJSON_CreateObject();
-    if (!call_settings(call, &settings, error))
-        return NULL;
-    settings.direct = direct;
-    return run_settings_write(&settings, head, error)
+    return call_write_settings(call, head, error)
                ? cJSON_DetachItemFromObjectCaseSensitive(head, "options")
                : NULL;
 }
@@ -74,8 +72,11 @@ static cJSON *options_of(const Call *call, bool direct, GError **error)
 bool lint_files(Call *call, GError **error)
 {
     g_autoptr(GPtrArray) left_out = left_out_list_new();
-    g_autoptr(cJSON) options = options_of(call, true, error), reply = cJSON_CreateObject();
-    g_autoptr(GPtrArray) tasks = options ? tasks_of(call, left_out, error) : NULL;
+    g_autoptr(cJSON) options = options_of(call, error), reply = cJSON_CreateObject();
+    if (!options)
+        return false;
+    json_set_flag(options, "direct", true);
+    g_autoptr(GPtrArray) tasks = tasks_of(call, left_out, error);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     cJSON *diagnostics = json_set_array(reply, "diagnostics");
     json_set_number(reply, "tasks", tasks ? tasks->len : 0);
@@ -93,16 +94,6 @@ bool lint_files(Call *call, GError **error)
     return tasks && call_reply(call, g_steal_pointer(&reply));
 }
 
-/* A counterexample's macros come as its evidence has them. */
-static cJSON *simulation_options(const Call *call, GError **error)
-{
-    if (!cJSON_IsObject(json_get(call->args, "defines")))
-        return options_of(call, false, error);
-    cJSON *options = cJSON_CreateObject();
-    json_set_copy(options, "defines", json_get(call->args, "defines"));
-    return options;
-}
-
 bool simulate_model(Call *call, GError **error)
 {
     const cJSON *args = call->args;
@@ -112,7 +103,7 @@ bool simulate_model(Call *call, GError **error)
     if (!bundle)
         return false;
     g_auto(Simulation) simulation = {call->client, cJSON_Duplicate(bundle->spec, true),
-                                     simulation_options(call, error), g_tree_ref(bundle->files),
+                                     options_of(call, error), g_tree_ref(bundle->files),
                                      .seed = json_int(args, "seed", 1)};
     return simulation.options &&
            simulation_go(&simulation, json_text(args, "route"), json_int(args, "at", -1),

@@ -31,9 +31,9 @@ static bool grade(Call *call, const Rubric *rubric, Class *class, const cJSON *c
     bool has_sheet = json_text(call->args, "sheet");
     g_autoptr(Sheet) sheet = has_sheet ? open_sheet(call, error) : NULL;
     g_auto(RunSettings) settings = RUN_SETTINGS_INIT;
-    if ((has_sheet && !sheet) || !call_check_path(roster, error) ||
-        !call_settings(call, &settings, error))
+    if ((has_sheet && !sheet) || !call_check_path(roster, error))
         return false;
+    call_settings(call, &settings);
     g_autoptr(Submission) submission =
         class_submission(rubric, class, course, roster, &settings, error);
     return submission && call_reply(call, call_submit(call, submission, error));
@@ -47,6 +47,11 @@ bool grade_handins(Call *call, GError **error)
     json_set_flag(course, "latest", json_flag(call->args, "latest"));
     g_autoptr(Class) class = class_of_handins(call->client, name, error);
     return class && grade(call, NULL, class, course, error);
+}
+
+bool list_classes(Call *call, GError **error)
+{
+    return call_forward(call, message_new("courses"), error, NULL);
 }
 
 static Rubric *rubric_of(Call *call, GError **error)
@@ -112,10 +117,9 @@ bool fill_sheet(Call *call, GError **error)
     if (!book)
         return false;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GString) filled = class_files_sheet(sheet, book, notes);
-    g_autofree char *encoded = g_base64_encode((const guchar *)filled->str, filled->len);
+    g_autoptr(GBytes) filled = g_string_free_to_bytes(class_files_sheet(sheet, book, notes));
     cJSON *reply = cJSON_CreateObject(), *lines = json_set_array(reply, "notes");
-    json_set_text(reply, "base64", encoded);
+    json_set(reply, "base64", call_base64(filled));
     for (guint i = 0; i < notes->len; i++)
         json_append_text(lines, notes->pdata[i]);
     return call_reply(call, reply);

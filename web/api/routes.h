@@ -1,7 +1,11 @@
-/* The API under /api/, which docs/web.md describes. Who may do what is the daemon's to decide. */
+/* The API under /api/, which docs/web-api.md describes. Who may do what is the daemon's to decide.
+ */
 #pragma once
 
 #include "api/call.h"
+
+#define UPLOAD_MOST_FILES 10000
+#define FILES_EXAMPLE "{\"a.pml\": \"init { skip }\"}"
 
 typedef enum { GET, POST } Method;
 
@@ -17,11 +21,12 @@ typedef struct {
     Method method;
     const char *path; /* a part such as ":run" stands for any, and names it */
     Handler *handle;
+    const char *takes;    /* the names of its other arguments, with a space between */
     const Upload *upload; /* NULL if it takes no files */
 } Route;
 
 /* Ends with a row of zeros. */
 extern const Route ROUTES[];
 
-/* `path` is still escaped. Fills `named`. */
+/* `path` is still escaped. Fills `named`, unless that is NULL. */
 const Route *routes_find(Method method, const char *path, cJSON *named);

@@ -68,10 +68,8 @@ bool prioritise_run(Call *call, GError **error)
 
 bool repeat_run(Call *call, GError **error)
 {
-    g_auto(RunSettings) settings = RUN_SETTINGS_INIT;
     g_autoptr(Message) request = call_run_request(call, "rerun", error);
-    return request && call_settings(call, &settings, error) &&
-           run_settings_write(&settings, request->head, error) &&
+    return request && call_write_settings(call, request->head, error) &&
            call_forward(call, g_steal_pointer(&request), error, "token", "failed");
 }
 

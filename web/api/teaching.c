@@ -23,15 +23,23 @@ static Submission *begin_trial(const Call *call, const char *type, const char *l
                                GError **error)
 {
     g_auto(RunSettings) settings = RUN_SETTINGS_INIT;
-    return call_settings(call, &settings, error) ? trial_submission(type, &settings, label, error)
-                                                 : NULL;
+    call_settings(call, &settings);
+    return trial_submission(type, &settings, label, error);
+}
+
+/* Without files it keeps its rubric, and only its terms change. */
+static Rubric *rubric_to_publish(Call *call, GError **error)
+{
+    return g_tree_nnodes(call->files)
+               ? rubric_open(".", error)
+               : rubric_fetch_whole(call->client, json_text(call->named, "name"), error);
 }
 
 bool publish_rubric(Call *call, GError **error)
 {
     g_autoptr(Submission) submission =
         begin_trial(call, "publish", "rubric of an assignment", error);
-    g_autoptr(Rubric) rubric = submission ? rubric_open(".", error) : NULL;
+    g_autoptr(Rubric) rubric = submission ? rubric_to_publish(call, error) : NULL;
     if (!rubric)
         return false;
     cJSON *head = submission_head(submission);
@@ -71,12 +79,11 @@ bool list_handins(Call *call, GError **error)
 
 static Message *request_terms(const Call *call, const char *type, GError **error)
 {
-    g_auto(GStrv) students = call_texts(call, "students", error);
-    if (students && !*students)
-        fault(error, FAULT_INPUT, "name at least one student");
-    return students && *students
-               ? terms_request(type, json_text(call->named, "name"), (const char *const *)students)
-               : NULL;
+    g_auto(GStrv) students = call_texts(call, "students");
+    if (*students)
+        return terms_request(type, json_text(call->named, "name"), (const char *const *)students);
+    fault(error, FAULT_INPUT, "name at least one student");
+    return NULL;
 }
 
 bool extend_dates(Call *call, GError **error)

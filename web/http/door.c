@@ -1,5 +1,7 @@
 #include "http/door.h"
 
+#include "http/peer.h"
+
 #include <pwd.h>
 #include <string.h>
 
@@ -58,14 +60,14 @@ static bool is_our_origin(const Door *door, struct MHD_Connection *connection, c
 }
 
 /* In a time that does not tell how much of it was right. */
-static bool is_secret(const Door *door, const char *guess)
+static bool is_secret(const char *secret, const char *guess)
 {
-    size_t length = strlen(door->secret);
+    size_t length = strlen(secret);
     if (!guess || strlen(guess) != length)
         return false;
     unsigned difference = 0;
     for (size_t i = 0; i < length; i++)
-        difference |= guess[i] ^ door->secret[i];
+        difference |= guess[i] ^ secret[i];
     return difference == 0;
 }
 
@@ -79,33 +81,41 @@ static Response not_signed_in(const char *path, const char *advice)
 
 /* The secret leaves the address bar. A strict cookie would not be sent at the end of a redirection
  * that began in a terminal's or a file's link. */
-static Response sign_in(const Door *door)
+static Response sign_in(const Door *door, const char *pass)
 {
     g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
     g_autofree char *cookie =
-        g_strdup_printf("%s=%s; Path=/; HttpOnly; SameSite=Lax", door->cookie, door->secret);
+        g_strdup_printf("%s=%s; Path=/; HttpOnly; SameSite=Lax", door->cookie, pass);
     Response response = response_new(MHD_HTTP_SEE_OTHER, TEXT_TYPE, nothing);
     MHD_add_response_header(response.body, "Set-Cookie", cookie);
     MHD_add_response_header(response.body, "Location", "/");
     return response;
 }
 
-static Response admit_caller(const Door *door, struct MHD_Connection *connection, const char *path)
+static gint64 peer_of(struct MHD_Connection *connection)
 {
-    if (g_str_equal(path, "/") &&
-        is_secret(door, MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "token")))
-        return sign_in(door);
-    if (is_secret(door, MHD_lookup_connection_value(connection, MHD_COOKIE_KIND, door->cookie)))
-        return (Response){0};
-    return not_signed_in(path, "Open the link that `spinctl web` printed.");
+    return peer_uid(
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
 }
 
-static bool is_proxy(const Door *door, struct MHD_Connection *connection)
+/* A browser shows its cookie to every port of this machine, and so to other users' servers. The
+ * cookie is therefore good only from the account that it was given to. */
+static char *pass_for(const Door *door, struct MHD_Connection *connection)
 {
-    int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    struct ucred peer;
-    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
-           peer.uid == door->proxy_uid;
+    g_autofree char *holder = g_strdup_printf("%" G_GINT64_FORMAT, peer_of(connection));
+    return g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)door->secret,
+                                     strlen(door->secret), holder, -1);
+}
+
+static Response admit_caller(const Door *door, struct MHD_Connection *connection, const char *path)
+{
+    g_autofree char *pass = pass_for(door, connection);
+    const char *token = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "token");
+    if (g_str_equal(path, "/") && is_secret(door->secret, token))
+        return sign_in(door, pass);
+    if (is_secret(pass, MHD_lookup_connection_value(connection, MHD_COOKIE_KIND, door->cookie)))
+        return (Response){0};
+    return not_signed_in(path, "Open the link that `spinctl web` printed, and keep its cookie.");
 }
 
 typedef struct {
@@ -128,16 +138,21 @@ static Response admit_named(const Door *door, struct MHD_Connection *connection,
     Tally tally = {door->user_header, 0};
     MHD_get_connection_values(connection, MHD_HEADER_KIND, count_header, &tally);
     *user = request_header(connection, door->user_header);
-    if (tally.count == 1 && *user && **user && g_utf8_validate(*user, -1, NULL))
-        return (Response){0};
-    return not_signed_in(path, "The proxy must name exactly one user, in UTF-8.");
+    if (tally.count != 1 || !*user || !**user || !g_utf8_validate(*user, -1, NULL))
+        return not_signed_in(path, "The proxy must name exactly one user, in UTF-8.");
+    /* A page that one user left open must not hand their work in as the next who signs on. */
+    g_autofree char *owner =
+        g_uri_unescape_string(request_header(connection, "Spind-Page-Of"), NULL);
+    return !owner || g_str_equal(owner, *user)
+               ? (Response){0}
+               : not_signed_in(path, "This page was opened by another user.");
 }
 
 Response door_admit(const Door *door, struct MHD_Connection *connection, const char *path,
                     const char **user)
 {
     *user = NULL;
-    if (!door->secret && !is_proxy(door, connection))
+    if (!door->secret && peer_of(connection) != door->proxy_uid)
         return response_refusal(MHD_HTTP_FORBIDDEN, "denied", "only the proxy may connect");
     if (!is_our_host(door, request_header(connection, "Host")))
         return response_refusal(MHD_HTTP_MISDIRECTED_REQUEST, "denied",

@@ -1,6 +1,6 @@
 #include "http/exchange.h"
 
-#include "api/routes.h"
+#include "api/arguments.h"
 #include "http/assets.h"
 #include "upload/body.h"
 
@@ -121,10 +121,28 @@ static bool prepare_call(Exchange *exchange, const char *user, GError **error)
     if (!exchange->visitor)
         return false;
     if (exchange->route->method == GET)
-        return read_query(exchange, error);
+        return read_query(exchange, error) &&
+               arguments_check(exchange->route, exchange->call.args, error);
     return check_type(exchange, error) &&
            (!upload ||
             ((!upload->for_staff || check_staff(exchange, error)) && open_spool(exchange, error)));
+}
+
+static Response refuse_method(bool gets, bool posts)
+{
+    const char *allowed = gets && posts ? "GET, POST" : gets ? "GET" : "POST";
+    g_autofree char *detail = g_strconcat("this address takes only ", allowed, NULL);
+    Response response = response_refusal(MHD_HTTP_METHOD_NOT_ALLOWED, "input", detail);
+    MHD_add_response_header(response.body, "Allow", allowed);
+    return response;
+}
+
+static Response refuse_route(const char *path)
+{
+    bool gets = routes_find(GET, path, NULL), posts = routes_find(POST, path, NULL);
+    return gets || posts ? refuse_method(gets, posts)
+                         : response_refusal(MHD_HTTP_NOT_FOUND, "input",
+                                            "there is no such route; GET " API " lists them");
 }
 
 /* No response yet if a call is to be made. */
@@ -135,14 +153,13 @@ static Response direct(Exchange *exchange, const char *method, const char *path)
     if (refusal.status)
         return refusal;
     bool reads = g_str_equal(method, "GET") || g_str_equal(method, "HEAD");
-    if (!reads && !g_str_equal(method, "POST"))
-        return response_refusal(MHD_HTTP_METHOD_NOT_ALLOWED, "input", "only GET and POST are used");
-    if (g_str_has_prefix(path, API))
-        exchange->route = routes_find(reads ? GET : POST, path + strlen(API), exchange->call.named);
-    else if (reads)
-        return asset_response(exchange->connection, path);
+    if (!g_str_has_prefix(path, API))
+        return reads ? asset_response(exchange->connection, path) : refuse_method(true, false);
+    path += strlen(API);
+    if (reads || g_str_equal(method, "POST"))
+        exchange->route = routes_find(reads ? GET : POST, path, exchange->call.named);
     if (!exchange->route)
-        return response_refusal(MHD_HTTP_NOT_FOUND, "input", "there is no such route");
+        return refuse_route(path);
     g_autoptr(GError) error = NULL;
     return prepare_call(exchange, user, &error) ? (Response){0} : response_of_error(error);
 }
@@ -174,17 +191,29 @@ enum MHD_Result exchange_receive(Exchange *exchange, const char *data, size_t si
 
 static bool call_in_child(Exchange *exchange, GError **error)
 {
-    turns_begin_child(exchange->visitor);
+    turns_begin(exchange->visitor, TURN_UPLOAD);
     bool done = nursery_call(exchange->service->nursery, exchange->route, &exchange->call,
                              exchange->spool, exchange->has_attachments, error);
-    turns_end_child(exchange->visitor);
+    turns_end(exchange->visitor, TURN_UPLOAD);
+    return done;
+}
+
+static bool call_reading(Exchange *exchange, GError **error)
+{
+    turns_begin(exchange->visitor, TURN_READING);
+    bool done = exchange->route->handle(&exchange->call, error);
+    turns_end(exchange->visitor, TURN_READING);
     return done;
 }
 
 static bool call_here(Exchange *exchange, GError **error)
 {
-    return (exchange->route->method == GET ||
-            body_read_json(&exchange->call, exchange->body->str, exchange->body->len, error)) &&
+    if (exchange->route->method == GET)
+        return json_get(exchange->call.named, "run")
+                   ? call_reading(exchange, error)
+                   : exchange->route->handle(&exchange->call, error);
+    g_autoptr(GBytes) body = g_bytes_new_static(exchange->body->str, exchange->body->len);
+    return body_read(&exchange->call, exchange->route, body, false, error) &&
            exchange->route->handle(&exchange->call, error);
 }
 

@@ -3,25 +3,25 @@
 #include "spind/fault.h"
 
 #define MOST_CALLS 32
-#define MOST_CHILDREN 4
+#define MOST_OF_A_KIND 4
 
 struct Turns {
     GMutex lock;
-    GCond child_ended;
+    GCond turn_ended;
     GHashTable *visitors; /* by name, while they have calls */
 };
 
 struct Visitor {
     Turns *turns;
     char *name;
-    int calls, children;
+    int calls, turns_of[TURN_KINDS];
 };
 
 Turns *turns_new(void)
 {
     Turns *turns = g_new0(Turns, 1);
     g_mutex_init(&turns->lock);
-    g_cond_init(&turns->child_ended);
+    g_cond_init(&turns->turn_ended);
     turns->visitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return turns;
 }
@@ -55,17 +55,17 @@ void turns_leave(Visitor *visitor)
         g_hash_table_remove(visitor->turns->visitors, visitor->name);
 }
 
-void turns_begin_child(Visitor *visitor)
+void turns_begin(Visitor *visitor, TurnKind kind)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&visitor->turns->lock);
-    while (visitor->children == MOST_CHILDREN)
-        g_cond_wait(&visitor->turns->child_ended, &visitor->turns->lock);
-    visitor->children++;
+    while (visitor->turns_of[kind] == MOST_OF_A_KIND)
+        g_cond_wait(&visitor->turns->turn_ended, &visitor->turns->lock);
+    visitor->turns_of[kind]++;
 }
 
-void turns_end_child(Visitor *visitor)
+void turns_end(Visitor *visitor, TurnKind kind)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&visitor->turns->lock);
-    visitor->children--;
-    g_cond_broadcast(&visitor->turns->child_ended);
+    visitor->turns_of[kind]--;
+    g_cond_broadcast(&visitor->turns->turn_ended);
 }

@@ -14,6 +14,9 @@ void turns_free(Turns *turns);
 Visitor *turns_enter(Turns *turns, const char *user, GError **error);
 void turns_leave(Visitor *visitor);
 
-/* Waits until the user may have another child process. */
-void turns_begin_child(Visitor *visitor);
-void turns_end_child(Visitor *visitor);
+/* What may take much memory: a child process, or a whole run in this one. */
+typedef enum { TURN_UPLOAD, TURN_READING, TURN_KINDS } TurnKind;
+
+/* Waits until the user has few enough of that kind under way. */
+void turns_begin(Visitor *visitor, TurnKind kind);
+void turns_end(Visitor *visitor, TurnKind kind);

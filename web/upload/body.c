@@ -1,12 +1,13 @@
 #include "upload/body.h"
 
+#include "api/arguments.h"
 #include "spind/json_file.h"
 
 #include <string.h>
 
 #define LONGEST_PATH 1024
 
-bool body_read_json(Call *call, const char *text, size_t size, GError **error)
+static bool read_json(Call *call, const char *text, size_t size, GError **error)
 {
     g_autoptr(GBytes) content = g_string_free_to_bytes(g_string_new_len(text, size));
     cJSON *args = json_file_parse(content, "the request", error);
@@ -19,8 +20,6 @@ bool body_read_json(Call *call, const char *text, size_t size, GError **error)
 
 static bool take_texts(const cJSON *listing, Files *files, GError **error)
 {
-    if (!cJSON_IsObject(listing))
-        return fault(error, FAULT_INPUT, "\"files\" must be an object of paths");
     if (cJSON_GetArraySize(listing) > UPLOAD_MOST_FILES)
         return fault(error, FAULT_LIMIT, "an upload may have at most %d files", UPLOAD_MOST_FILES);
     json_each (file, listing) {
@@ -39,8 +38,7 @@ static bool take_attachments(const cJSON *args, GBytes *body, size_t at, Files *
     json_each (file, json_get(args, "files"))
         g_hash_table_insert(listed, file->string, file);
     json_each (path, json_get(args, "attached")) {
-        const cJSON *file =
-            cJSON_IsString(path) ? g_hash_table_lookup(listed, path->valuestring) : NULL;
+        const cJSON *file = g_hash_table_lookup(listed, path->valuestring);
         gint64 size = json_int(file, "size", -1);
         if (size < 0 || (size_t)size > g_bytes_get_size(body) - at)
             return fault(error, FAULT_INPUT, "an attached file is not listed, or is cut short");
@@ -64,18 +62,22 @@ static bool write_files(Files *files, GError **error)
                  "%s", failure->message);
 }
 
-bool body_unpack(Call *call, int fd, bool has_attachments, GError **error)
+bool body_read(Call *call, const Route *route, GBytes *body, bool has_attachments, GError **error)
 {
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fd, false, error);
-    if (!mapped)
-        return false;
-    g_autoptr(GBytes) body = g_mapped_file_get_bytes(mapped);
     size_t size;
     const char *text = g_bytes_get_data(body, &size);
     const char *newline = has_attachments && size ? memchr(text, '\n', size) : NULL;
     size_t head_size = newline ? (size_t)(newline + 1 - text) : size;
-    g_autoptr(Files) files = files_new();
-    return body_read_json(call, text, head_size, error) &&
-           take_texts(json_get(call->args, "files"), files, error) &&
-           take_attachments(call->args, body, head_size, files, error) && write_files(files, error);
+    return (!size || read_json(call, text, head_size, error)) &&
+           arguments_check(route, call->args, error) &&
+           take_texts(json_get(call->args, "files"), call->files, error) &&
+           take_attachments(call->args, body, head_size, call->files, error);
+}
+
+bool body_unpack(Call *call, const Route *route, int fd, bool has_attachments, GError **error)
+{
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(fd, false, error);
+    g_autoptr(GBytes) body = mapped ? g_mapped_file_get_bytes(mapped) : NULL;
+    return body && body_read(call, route, body, has_attachments, error) &&
+           write_files(call->files, error);
 }

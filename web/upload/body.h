@@ -1,12 +1,11 @@
 /* A request's body: one JSON object, and after a newline perhaps the bytes of attached files. */
 #pragma once
 
-#include "api/call.h"
+#include "api/routes.h"
 
 #define UPLOAD_TYPE "application/x-spind-upload"
-#define UPLOAD_MOST_FILES 10000
 
-/* Makes it the call's arguments. */
-bool body_read_json(Call *call, const char *text, size_t size, GError **error);
-/* The same for a body in a file, whose "files" it writes into the current folder. */
-bool body_unpack(Call *call, int fd, bool has_attachments, GError **error);
+/* Makes it the call's arguments and files, if the route takes them. */
+bool body_read(Call *call, const Route *route, GBytes *body, bool has_attachments, GError **error);
+/* The same for a body in a file, and writes the call's files into the current folder. */
+bool body_unpack(Call *call, const Route *route, int fd, bool has_attachments, GError **error);

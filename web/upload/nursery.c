@@ -40,12 +40,12 @@ static struct cmsghdr *order_init(Order *order)
 static Message *perform(const cJSON *job, GBytes *filter, const Descriptors *fds, GError **error)
 {
     const Route *route = &ROUTES[json_int(job, "route", 0)];
-    Call call = call_new(client_new(NULL), NULL);
+    Call call = call_new(client_new(NULL), cJSON_CreateObject());
     call.client->fd = fds->daemon;
     call.client->never_reconnect = true;
     call.named = json_get(job, "named");
     if (!confinement_enter(filter, json_text(job, "folder"), route->upload, error) ||
-        !body_unpack(&call, fds->spool, json_flag(job, "attached"), error))
+        !body_unpack(&call, route, fds->spool, json_flag(job, "attached"), error))
         return NULL;
     if (!json_text(call.args, "token"))
         json_set_copy(call.args, "token", json_get(job, "token"));
