@@ -4,11 +4,13 @@ import json
 import os
 import shutil
 import time
+from contextlib import suppress
 
 import pytest
 
 QUIET = ["--headless=new", "--disable-background-networking", "--disable-component-update",
-         "--disable-sync", "--disable-quic", "--no-first-run", "--disable-dev-shm-usage"]
+         "--disable-sync", "--disable-quic", "--no-first-run", "--disable-dev-shm-usage",
+         "--disable-gpu"]
 QUIET_FIREFOX = {
     "network.dns.disabled": True, "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False, "app.update.disabledForTesting": True,
@@ -17,6 +19,9 @@ QUIET_FIREFOX = {
     "datareporting.healthreport.uploadEnabled": False, "dom.push.connection.enabled": False}
 PATIENCE_SECONDS = 60
 NEXT_FRAMES = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+FIND = """return [...document.querySelectorAll(arguments[0])].find((e) =>
+    (e.closest('select') ?? e).checkVisibility() &&
+    (e.innerText ?? e.textContent).replace(/\\s+/g, ' ').includes(arguments[1]))"""
 
 
 class Browser:
@@ -83,9 +88,16 @@ class Browser:
         return [" ".join(text.split()) for text in texts]
 
     def click(self, selector, text=""):
-        next(element for element in self.all(selector)
-             if element.is_displayed() and text in element.text).click()
-        self.settle()
+        """Waits for the element, which a page that draws itself anew may replace meanwhile."""
+        from selenium.common.exceptions import StaleElementReferenceException
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            with suppress(StaleElementReferenceException):
+                if element := self.driver.execute_script(FIND, selector, text):
+                    element.click()
+                    return self.settle()
+            assert time.monotonic() < deadline, (selector, text, self.texts("body"))
+            time.sleep(0.02)
 
     def press(self, *keys):
         """Types at the focus. A word in capitals, such as ENTER, names a key."""

@@ -19,6 +19,7 @@ class Lab:
     def __init__(self, browser, daemon, gateway, nginx, folder):
         self.browser, self.daemon, self.gateway, self.nginx = browser, daemon, gateway, nginx
         self.teacher, self.folder = nginx.user("teacher"), folder
+        self.click = browser.click
         self.cdp("Security.setIgnoreCertificateErrors", ignore=True)
         self.cdp("Browser.setDownloadBehavior", behavior="allow",
                  downloadPath=str(folder / "saved"))
@@ -30,10 +31,6 @@ class Lab:
     def visit(self, user, address, **size):
         self.cdp("Network.setExtraHTTPHeaders", headers={"Authorization": credentials(user)})
         self.browser.visit(f"{self.nginx.origin}/#{address}", **size)
-
-    def click(self, selector, text=""):
-        self.browser.wait_for(selector, text)
-        self.browser.click(selector, text)
 
     def choose(self, field, *paths):
         self.click(f"[data-name={field}] button", "folder" if paths[0].is_dir() else "file")
@@ -112,6 +109,13 @@ def test_the_teachers_path(lab):
     browser.wait_for("h1", "2 students, 5 exercises")
     assert browser.texts(".attention > code") == []
     lab.click("a", "Settle 3 marks")
+    browser.wait_for("h1", f"{HOSTILE}: invent")
+    lab.cdp("Input.dispatchKeyEvent", type="keyDown", key="Enter", text="\r", autoRepeat=True,
+            windowsVirtualKeyCode=13)
+    lab.click("main button", "Skip")
+    browser.wait_for(".facts", "2 of 3 marks")
+    lab.click("button", "Previous")
+    browser.wait_for(".facts", "1 of 3 marks")
     for student in (HOSTILE, "s001"):
         browser.wait_for("h1", f"{student}: invent")
         assert '"formula"' in browser.texts(".listing")[0]
@@ -143,13 +147,13 @@ def test_the_teachers_path(lab):
 def test_the_students_path(lab):
     browser = lab.browser
     publish(lab.teacher, due="2099-03-01T18:00Z")
-    lab.visit("s001", "view=assignments")
-    assert "2099" in browser.texts(".assignment")[0]
+    lab.visit("s001", "")
+    browser.wait_for(".due .assignment", "2099")
     lab.click("a", "lab1")
     browser.wait_for(".brief", "Every request is acknowledged")
-    lab.click("button", "Open in the workbench")
-    lab.click("a, button", "response.json")
-    browser.wait_for(".CodeMirror", "Every request")
+    lab.click("[aria-label='Open response in the workbench']")
+    browser.wait_for(".exercise", "Every request")
+    assert "lock.pml" in browser.texts(".files button")
     browser.evaluate("""(({CodeMirror: editor}) => editor.setValue(
         editor.getValue().replace(/"formula":\\s*""/, '"formula": "[] (req -> X ack)"'))
         )(document.querySelector('.CodeMirror'))""")
@@ -175,15 +179,24 @@ def test_the_students_path(lab):
     assert "hurries_later" not in browser.texts("body")[0]
 
 
-def test_an_untouched_template_does_not_undo_an_answer(lab):
+def test_a_project_that_was_left_behind_does_not_undo_newer_answers(lab):
     publish(lab.teacher)
+    lab.hand_in("s001", {"response.json": work_of("s002")["response.json"]})
     lab.visit("s001", "view=assignment&name=lab1")
     lab.click("button", "Open in the workbench")
-    lab.hand_in("s001", work_of("s001"))
+    lab.browser.wait_for(".CodeMirror")
+    newer = work_of("s001")
+    lab.hand_in("s001", {**newer, "lock.pml": b"/* \xe4 */" + newer["lock.pml"]})
     lab.click("a", "Hand in")
     lab.click("button", "Hand in")
+    lab.browser.wait_for("dialog", "door.json, invent.json, lock.pml, response.json: unchanged")
+    lab.click("dialog button", "Cancel")
+    lab.browser.wait_for("[aria-busy]", gone=True)
+    lab.browser.evaluate("saveFile('lab1', 'door.json', fileText('lab1', 'door.json') + ' ')")
+    lab.click("button", "Hand in")
     lab.click("dialog button.primary")
-    lab.browser.wait_for(".receipt", "door: door.json, kept from the last hand-in")
+    lab.browser.wait_for(".receipt", "lock: lock.pml, kept from the last hand-in")
+    assert "door: door.json invent" in lab.browser.texts(".receipt")[0]
 
 
 @pytest.mark.parametrize("victim", ["daemon", "gateway"])
@@ -225,6 +238,25 @@ def test_a_platforms_zip_and_sheet(lab):
     with open(lab.saved("sheet-filled.csv"), newline="", encoding="utf-8") as filled:
         assert [row["Grade"] for row in csv.DictReader(filled)] == ["100", "50", ""]
     browser.wait_for(".sheet-notes", "Zoë 3")
+    lab.click(".topbar a", "Assignments")
+    lab.click(".past a", "logic")
+    browser.wait_for("h1", "1 exercise")
+
+
+def test_a_rubric_comes_as_a_zip_and_its_date_changes_without_it(lab):
+    (lab.folder / "week 2.zip").write_bytes(zipped({"x.json": json.dumps(exercise())}))
+    lab.visit("teacher", "view=publish")
+    lab.choose("rubric", lab.folder / "week 2.zip")
+    lab.click("button", "Publish")
+    lab.click("a", "Go to the assignment")
+    lab.click("button", "Rubric")
+    lab.click(".popup a", "the date")
+    lab.browser.wait_for("h1", "Change week 2")
+    lab.type("due", "2099-03-08T18:00")
+    lab.click("button", "Publish")
+    lab.click("a", "Go to the assignment")
+    lab.browser.wait_for(".facts", "Mar 8, 2099")
+    assert [it["task"] for it in lab.teacher.get("assignments/week%202").ok()["exercises"]] == ["x"]
 
 
 def test_a_flawed_rubric_is_refused_with_its_flaws(lab):
@@ -265,8 +297,12 @@ def test_every_view_has_an_address_and_fits_a_phone(lab):
                     "manage&name=lab1", f"grading&run={run}", f"settle&run={run}", "queue",
                     f"settle&run={run}&student=s003&task=lock"]}
     for user, addresses in views.items():
+        lab.visit(user, "view=runs", width=360, height=740)
+        assert lab.browser.evaluate(
+            "((nav) => nav.scrollWidth <= nav.clientWidth)(document.querySelector('.topbar nav'))")
         for address in addresses:
-            lab.visit(user, f"view={address}", width=360, height=740)
+            lab.browser.driver.execute_script(
+                f"document.querySelector('h1').remove(); location.hash = 'view={address}'")
             lab.browser.wait_for("h1")
             lab.browser.settle()
             assert not lab.browser.overflows_sideways(), address

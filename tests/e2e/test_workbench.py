@@ -1,6 +1,7 @@
 """The workbench in Chromium, on the real server, daemon and tools."""
 
 import json
+import random
 
 import pytest
 
@@ -234,6 +235,19 @@ def test_traces_are_drawn_and_judged_without_a_run(lab, daemon):
     lab.check("1 failed, 1 passed")
 
 
+def test_an_open_exercise_is_drawn_from_nothing(lab):
+    lab.open_files({"t.json": '{"open": true, "predicates": [], "formula": "", "tests": null}'})
+    lab.wait_for(".drawing")
+    for field, text in ((1, "on"), (0, "<> on")):
+        lab.all("input.code")[field].click()
+        lab.answer(text)
+        lab.until_idle()
+    lab.click("button", "New test")
+    lab.wait_for(".ending", "The formula is violated")
+    lab.click("[aria-label='on at t=1']")
+    lab.wait_for(".ending", "The formula holds")
+
+
 @pytest.mark.parametrize("old, new, marked", [
     ('"p": 1', '"p": 2', '{"p":2,"q":0}'), ("<> q", "<> 😀 q", "😀"), ('q)",', 'q)"', '"'),
 ])
@@ -258,7 +272,7 @@ def test_folders_and_files_are_dropped(lab, tmp_path):
     drop(lab, folder)
     lab.wait_for(".project", "lab 1")
     assert "Old.tla (not saved as UTF-8)" in lab.texts(".toast")[0]
-    assert lab.texts(".files button") == ["m.pml", "parts/n.h"]
+    assert lab.texts(".files > *") == ["m.pml", "parts/", "n.h"]
     assert "m.pdf (not text)" in lab.texts(".toast")[0]
     lab.check("1 failed")
 
@@ -269,6 +283,37 @@ def test_folders_and_files_are_dropped(lab, tmp_path):
     lab.wait_for(".bench h1", "parts/n.h")
     assert lab.text() == "#define N 1\n"
     lab.check("The test passed")
+
+
+def test_a_project_leaves_and_returns_as_a_zip(lab, tmp_path):
+    lab.driver.execute_cdp_cmd("Browser.setDownloadBehavior",
+                               {"behavior": "allow", "downloadPath": str(tmp_path)})
+    files = {"m.pml": COUNTER, "parts/ё.h": "#define N 1\n"}
+    lab.open_files(files, "mine")
+    lab.choose(".project", "Download")
+    wait_until((tmp_path / "mine.zip").exists)
+    lab.retype("count == 2", "true")
+    lab.go("view=projects")
+    lab.wait_for(".cards")
+    drop(lab, tmp_path / "mine.zip")
+    lab.wait_for(".project", "mine (2)")
+    assert lab.evaluate("projectFiles('mine (2)')") == files
+
+
+def test_the_reader_of_task_files_agrees_with_the_browsers(lab):
+    """On seeded damage to a task, wherever the browser's own parser takes the text."""
+    task, chance = lab.evaluate("TRACE_STARTER"), random.Random(1)
+    texts = []
+    for _ in range(2000):
+        at = chance.randrange(len(task))
+        filler = chance.choice(["", *'{}[]",:\\/1 ', "/*", "[" * 5000, '"\\u0041"', "-1e3"])
+        texts.append(task[:at] + filler + task[at + chance.randrange(4):])
+    read, differing = lab.driver.execute_script("""
+        const own = (text) => JSON.stringify(readJson(text)?.value);
+        const native = (text) => { try { return JSON.stringify(JSON.parse(text)); } catch {} };
+        const valid = arguments[0].filter((text) => (own(text), native(text)));
+        return [valid.length, valid.filter((text) => own(text) !== native(text))];""", texts)
+    assert read > 200 and differing == []
 
 
 def test_files_and_projects_are_made_renamed_and_deleted(lab):

@@ -7,6 +7,10 @@ function studentStanding({ handins, released, due }) {
   return due && parseTime(due) < Date.now() ? badge('bad', 'Overdue') : badge('none', 'Open');
 }
 
+function isStillToDo({ handins, released, due }) {
+  return !handins.length && !released && !(due && parseTime(due) < Date.now());
+}
+
 function staffStanding({ released, graded_run: graded }) {
   if (released) return badge('good', 'Released');
   return graded ? badge('part', 'Graded') : badge('none', 'Open');
@@ -31,8 +35,17 @@ function assignmentRow(assignment) {
   );
 }
 
+function courseRow(course) {
+  const { run } = course;
+  const parts = [html('span.name', course.course), html('span.detail', `run ${run}`)];
+  return html('div.past', viewLink('grading', { run }, parts, whoAndWhen(course)));
+}
+
 async function drawAssignments(main, signal) {
-  const { assignments } = await api('assignments', null, signal);
+  const [{ assignments }, { courses }] = await Promise.all([
+    api('assignments', null, signal),
+    session.staff ? api('classes', null, signal) : { courses: [] },
+  ]);
   const actions = session.staff && [
     viewButton('upload', {}, "Grade a platform's zip"),
     viewButton('publish', {}, 'Publish a rubric', true),
@@ -44,6 +57,8 @@ async function drawAssignments(main, signal) {
     main,
     pageHeader(null, 'Assignments', [counted(assignments.length, 'assignment')], actions),
     assignments.length ? rowList(assignments, 100, assignmentRow) : html('p.empty', none),
+    courses.length > 0 &&
+      section('Graded from uploads', "each course's last run", rowList(courses, 20, courseRow)),
   );
 }
 

@@ -6,11 +6,6 @@ function assignmentPath(name, ...rest) {
   return ['assignments', encodeURIComponent(name), ...rest].join('/');
 }
 
-// An error that is the user's to mend.
-function refusal(message) {
-  return Object.assign(new Error(message), { status: 400 });
-}
-
 async function loadAssignment(name, signal) {
   const { assignments } = await api('assignments', null, signal);
   const found = assignments.find((each) => each.name === name);
@@ -66,8 +61,8 @@ function checkbox(label, attributes) {
 }
 
 // A place to drop or choose files, which it keeps as `files`, a list of [path, File].
-// It takes a `single` file, or else several or a folder.
-function fileField(name, label, { hint, single, accept, onchange } = {}) {
+// It takes a `single` file, or else several or a folder, for which with `unpacks` a zip will do.
+function fileField(name, label, { hint, single, unpacks, accept, onchange } = {}) {
   const status = html('span.chosen', { role: 'status' });
   const take = (found) => {
     if (single && found.length > 1) throw refusal(`${label}: choose one file.`);
@@ -81,8 +76,8 @@ function fileField(name, label, { hint, single, accept, onchange } = {}) {
     element.classList.toggle('filled', files.length > 0);
     clear.hidden = !files.length;
   };
-  const change = (found) => {
-    take(found);
+  const change = async (found) => {
+    take(unpacks ? await unpackedIfAlone(found) : found);
     onchange?.();
   };
   const clear = iconButton('close', `Clear: ${label}`, () => change([]));
@@ -109,20 +104,6 @@ function fileField(name, label, { hint, single, accept, onchange } = {}) {
   return element;
 }
 
-// {path: Blob}. They are read now: the browser takes a file that has changed for a lost connection.
-async function readFiles(files, mostMiB) {
-  if (sum(files, ([, file]) => file.size) > mostMiB << 20)
-    throw refusal(`That is more than the ${number(mostMiB)} MiB that an upload may have.`);
-  const read = async ([path, file]) => {
-    try {
-      return [path, new Blob([await file.arrayBuffer()])];
-    } catch (error) {
-      throw refusal(`${path} has changed since you chose it, or cannot be read. Choose it again.`);
-    }
-  };
-  return Object.fromEntries(await Promise.all(files.map(read)));
-}
-
 // `submit` gets the `value` of the button that was pressed. A refusal stays on the form.
 function workForm(content, buttons, submit) {
   const trouble = html('div.trouble');
@@ -143,14 +124,15 @@ function workForm(content, buttons, submit) {
   return form;
 }
 
-function plainTable(headings, rows) {
+// `draw` gives the cells of one item.
+function plainTable(headings, items, draw, size = 100) {
   const cells = (tag, row) =>
     html(
       'tr',
       row.map((cell) => html(tag, cell)),
     );
   const body = html('tbody');
-  const more = paged(body, rows, 100, (row) => cells('td', row));
+  const more = paged(body, items, size, (item) => cells('td', draw(item)));
   const table = html('table.plain', html('thead', cells('th', headings)), body);
   return [html('div.rows.table', { tabindex: 0 }, table), more];
 }

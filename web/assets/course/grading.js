@@ -9,8 +9,9 @@ const uploadedSheets = new Map();
 
 function timeoutField() {
   const input = html('input', { name: 'timeout', type: 'number', min: 1, placeholder: 30 });
+  const hint = 'As `--timeout`: CPU seconds for each search.';
   const seconds = () => (input.value ? Number(input.value) : null);
-  return Object.assign(labelled('CPU seconds for each search', input), { seconds });
+  return Object.assign(labelled('Time limit', input, hint), { seconds });
 }
 
 async function drawUpload(main, signal) {
@@ -22,7 +23,7 @@ async function drawUpload(main, signal) {
     class: fileField('class', "The class's work", {
       hint: 'The zip from Moodle or Canvas, or a folder with one for each student.',
     }),
-    rubric: fileField('rubric', 'Rubric', { hint: RUBRIC_HINT }),
+    rubric: fileField('rubric', 'Rubric', { hint: RUBRIC_HINT, unpacks: true }),
     sheet: fileField('sheet', 'Sheet', { single: true, hint: `Optional: ${SHEET_HINT}` }),
     roster: fileField('roster', 'Roster', { single: true, hint: 'Optional: who should be there.' }),
   };
@@ -41,6 +42,7 @@ async function drawUpload(main, signal) {
       token: newToken(),
       files: await readFiles(Object.keys(uploads).flatMap(below), session.limits.class_mb),
       course: course.value.trim(),
+      label: `marks of ${course.value.trim()}`,
       assignment: published.value || null,
       rubric: 'rubric',
       class: (!uploads.class.folder && only('class')) || 'class',
@@ -57,7 +59,7 @@ async function drawUpload(main, signal) {
   const rarely = () => [
     uploads.roster,
     labelled("The sheet's column", column, COLUMN_HINT),
-    labelled('Code page', codePage, 'For file names that are not UTF-8, such as `CP866`.'),
+    labelled('Code page', codePage, 'As `--code-page`: that of file names, such as `CP866`.'),
     timeout,
   ];
   fill(
@@ -105,10 +107,7 @@ async function downloadSheet(run, container) {
     column: sheet.column || null,
   });
   const name = `${path.replace(/\.\w+$/, '')}-filled.csv`;
-  saveAs(
-    name,
-    Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)),
-  );
+  saveAs(name, fromBase64(base64));
   toast(`Saved ${name}.`);
   fill(container, notes.length > 0 && section(`About ${name}`, null, noteList(notes)));
 }

@@ -3,41 +3,28 @@
 
 const TO_THE_SECOND = { dateStyle: 'medium', timeStyle: 'long' };
 
-function exerciseAnswer({ entry, shown }) {
-  return [shown?.answer ?? shown?.model ?? entry].flat().join(', ');
-}
-
-function exerciseRow(exercise) {
+function exerciseRow(exercise, open) {
   const { task, shown } = exercise;
   const tests = shown?.tests?.length;
+  const [path] = editedPaths(exercise);
+  const label = `Open ${task} in the workbench`;
   return html(
     'div.brief',
     html('strong', task),
     html('span', sentence(shown?.title)),
     html(
       'small',
-      html('code', exerciseAnswer(exercise)),
+      html('code', answerPaths(exercise).join(', ')),
       tests > 0 && ` · ${counted(tests, 'public test')}`,
     ),
+    path && actionButton('Open', () => open(path), { 'aria-label': label }),
   );
 }
 
-// It starts from the last hand-in, so that a new browser does not start from nothing.
-async function openAssignment(name, starter) {
-  let project = projectFor(name);
-  if (!project) {
-    const { files } = await api(assignmentPath(name, 'handin'));
-    project = createProject(name, { ...starter, ...files }, { assignment: name });
-  }
-  goTo('workbench', { project });
-}
-
-// A template that was never touched should not silently undo an answer. Null if the user gives up.
-async function spareEarlierAnswers(name, files, starter) {
-  const { files: earlier } = await api(assignmentPath(name, 'handin'));
-  const undoing = Object.keys(files).filter(
-    (path) => files[path] === starter[path] && path in earlier && earlier[path] !== files[path],
-  );
+// A file that was never touched here should not silently undo an answer. Null if the user gives up.
+async function spareEarlierAnswers(name, project, starter) {
+  const earlier = await api(assignmentPath(name, 'handin'));
+  const [files, undoing] = [projectFiles(project), staleFiles(project, name, starter, earlier)];
   if (!undoing.length) return files;
   const keep = checkbox('Keep what I handed in before', { checked: true });
   const warning = `${undoing.join(', ')}: unchanged in this project, but not in your last hand-in.`;
@@ -83,13 +70,16 @@ function handInForm(name, starter, onreply) {
   const gather = (isTrial) => {
     if (!fromDisk.hidden && !fromDisk.files.length) throw refusal('Choose your files first.');
     if (!fromDisk.hidden) return readFiles(fromDisk.files, session.limits.upload_mb);
-    const files = projectFiles(project.value);
-    return isTrial || afresh.input.checked ? files : spareEarlierAnswers(name, files, starter);
+    if (isTrial || afresh.input.checked) return projectFiles(project.value);
+    return spareEarlierAnswers(name, project.value, starter);
   };
   const submit = async (pressed) => {
     const body = { dry_run: pressed === 'try', afresh: afresh.input.checked };
     const files = await gather(body.dry_run);
-    if (files) await onreply(await sendHandIn(name, { ...body, files }));
+    if (!files) return;
+    const reply = await sendHandIn(name, { ...body, files });
+    if (reply.receipt) noteHandedIn(project.value, files);
+    await onreply(reply);
   };
   return workForm(
     [
@@ -169,15 +159,19 @@ function receiptsSection({ name, handins }) {
     section(
       'Your hand-ins',
       'the last one on time counts',
-      plainTable(['Time', 'Standing', 'Hash'], [...handins].reverse().map(row)),
+      plainTable(['Time', 'Standing', 'Hash'], [...handins].reverse(), row),
     )
   );
 }
 
 async function drawAssignment(main, signal) {
   const name = address().get('name');
-  const assignment = await loadAssignment(name, signal);
-  const { exercises, files: starter } = await api(assignmentPath(name), null, signal);
+  const [assignment, published] = await Promise.all([
+    loadAssignment(name, signal),
+    api(assignmentPath(name), null, signal),
+  ]);
+  const open = (file) => openAssignment(name, published, file);
+  const exercises = rowList(published.exercises, 50, (exercise) => exerciseRow(exercise, open));
   const [outcome, receipts] = [html('div.handed'), html('div', receiptsSection(assignment))];
   const nextSignal = successiveSignals(signal);
   const showOutcome = (run, receipt, reply) => {
@@ -198,15 +192,15 @@ async function drawAssignment(main, signal) {
     main,
     pageHeader(backToAssignments(), name, assignmentFacts(assignment), [
       downloadLink('a.button', assignmentPath(name, 'starter'), icon('download'), 'Files'),
-      actionButton('Open in the workbench', () => openAssignment(name, starter), {
+      actionButton('Open in the workbench', () => open(), {
         class: !isMarked && !assignment.handins.length && 'primary',
       }),
       isMarked && viewButton('feedback', { name }, 'Your marks', true),
     ]),
     html(
       'div.halves',
-      section('Exercises', number(exercises.length), rowList(exercises, 50, exerciseRow)),
-      section('Hand in', null, handInForm(name, starter, onreply)),
+      section('Exercises', number(published.exercises.length), exercises),
+      section('Hand in', null, handInForm(name, startingFiles(published), onreply)),
     ),
     outcome,
     receipts,

@@ -11,6 +11,7 @@ async function gradeHandIns(name) {
   if (!(await ask(`Grade ${name}`, [roster, timeout, latest], 'Grade'))) return;
   const { run } = await api(assignmentPath(name, 'grade'), {
     token: newToken(),
+    label: `marks of ${name}`,
     files: await readFiles(roster.files, session.limits.class_mb),
     roster: roster.files[0]?.[0],
     latest: latest.input.checked,
@@ -19,9 +20,12 @@ async function gradeHandIns(name) {
   goTo('grading', { run });
 }
 
-async function releaseMarks(name) {
+async function releaseMarks(name, waiting) {
   const release = (sure) => api(assignmentPath(name, 'release'), { sure });
-  const effect = html('p', 'Each student will see their marks and feedback as they now stand.');
+  const effect = [
+    html('p', 'Each student will see their marks and feedback as they now stand.'),
+    waiting > 0 && html('p', `Not settled, and so left open: ${counted(waiting, 'mark')}.`),
+  ];
   if (!(await ask(`Release the marks of ${name}?`, effect, 'Release'))) return;
   let reply = await release(false);
   if (reply.open_until) {
@@ -96,7 +100,7 @@ function stepCards(assignment, rows, book) {
       run &&
         actionButton(
           released ? 'Release again' : 'Release',
-          () => releaseMarks(name),
+          () => releaseMarks(name, waiting),
           primaryIf(!released && !needsGrading && !waiting),
         ),
       released && actionButton('Hide again', () => changeAssignment(name, 'unrelease')),
@@ -106,8 +110,8 @@ function stepCards(assignment, rows, book) {
 
 // `action` sets the term `key` to what `read` gives.
 function termForm(name, { action, key, label, input, read, verb }) {
-  const students = html('input', { name: 'students', required: true, autocapitalize: 'off' });
-  input.required = true;
+  const students = html('input', { name: 'students', list: 'students', autocapitalize: 'off' });
+  students.required = input.required = true;
   const submit = () => {
     const names = students.value.split(',').map((each) => each.trim());
     return changeAssignment(name, action, { students: names.filter(isPresent), [key]: read() });
@@ -140,7 +144,7 @@ function termsSection({ name, enrolments }) {
   return section(
     'Extensions and groups',
     'a group shares its hand-ins and its latest date',
-    enrolments.length > 0 && plainTable(['Student', 'Own date', 'Group'], enrolments.map(row)),
+    enrolments.length > 0 && plainTable(['Student', 'Own date', 'Group'], enrolments, row),
     html(
       'div.halves',
       termForm(name, {
@@ -163,20 +167,30 @@ function termsSection({ name, enrolments }) {
   );
 }
 
-function handInsSection(rows) {
+function handInsSection(rows, graded) {
   const row = ({ student, time, late, run, last_run: last }) => [
-    student,
+    graded > run ? viewLink('grading', { run: graded, student }, student) : student,
     localTime(time),
     late ? badge('warn', 'late') : badge('good', 'on time'),
     [viewLink('run', { run }, `run ${run}`), last !== run && ' and a late one'],
   ];
-  const byName = (a, b) => a.student.localeCompare(b.student, 'en', { numeric: true });
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  rows.sort((a, b) => compare(a.student, b.student));
+  const table = html('div');
+  const show = (matches) => {
+    const found = rows.filter(({ student }) => !matches || matches(searchable(student)));
+    const headings = ['Student', 'Time', 'Standing', 'Public results'];
+    const nobody = rows.length ? 'Nobody matches.' : 'Nobody has handed in yet.';
+    fill(table, found.length ? plainTable(headings, found, row, 20) : html('p.hint', nobody));
+  };
+  show(null);
+  const names = rows.map(({ student }) => html('option', { value: student }));
   return section(
     'Hand-ins',
     number(rows.length),
-    rows.length
-      ? plainTable(['Student', 'Time', 'Standing', 'Public results'], rows.sort(byName).map(row))
-      : html('p.hint', 'Nobody has handed in yet.'),
+    rows.length > 20 && html('div.toolbar', searchBox('Search students', show)),
+    table,
+    html('datalist', { id: 'students' }, names),
   );
 }
 
@@ -196,14 +210,14 @@ async function drawManage(main, signal) {
         ['Rubric', icon('down')],
         [
           actionButton('Look for gaps in its tests', () => reviewRubric(name)),
-          viewLink('publish', { name }, 'Replace it, or its date…'),
+          viewLink('publish', { name }, 'Change it, the date or the penalty…'),
           html('hr'),
           actionButton('Remove the assignment…', () => removeAssignment(assignment)),
         ],
       ),
     ]),
     stepCards(assignment, rows, book),
-    handInsSection(rows),
+    handInsSection(rows, assignment.graded_run),
     termsSection(assignment),
   );
 }

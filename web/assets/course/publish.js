@@ -1,6 +1,6 @@
 // Staff publish a rubric, and see how it fared in its trial.
 
-const RUBRIC_HINT = 'A task file for each exercise, with its reference answer and tests.';
+const RUBRIC_HINT = 'A folder or zip with a task file for each exercise: its answer and tests.';
 
 // Without a `name` in the address it makes a new assignment.
 function drawPublish(main) {
@@ -9,12 +9,13 @@ function drawPublish(main) {
   const due = dateInput('due');
   const penalty = html('input', { name: 'penalty', type: 'number', min: 0, max: 100, step: 'any' });
   const rubric = fileField('rubric', 'Rubric', {
-    hint: RUBRIC_HINT,
+    hint: known ? 'If empty, it stays as it is.' : RUBRIC_HINT,
+    unpacks: true,
     onchange: () => (name.value ||= rubric.folder ?? ''),
   });
   const submit = async () => {
     const chosen = name.value.trim();
-    if (!rubric.files.length) throw refusal("Choose the rubric's files first.");
+    if (!known && !rubric.files.length) throw refusal("Choose the rubric's files first.");
     const { assignments } = await api('assignments');
     const replaces = !known && assignments.some((each) => each.name === chosen);
     const warning = html('p', 'It is published already. Its hand-ins stay.');
@@ -30,7 +31,7 @@ function drawPublish(main) {
   const unchanged = known && 'If empty, it stays as it is.';
   fill(
     main,
-    pageHeader(backToAssignments(), known ? `Replace the rubric of ${known}` : 'Publish a rubric', [
+    pageHeader(backToAssignments(), known ? `Change ${known}` : 'Publish a rubric', [
       'It is published only if each reference passes its tests.',
     ]),
     workForm(

@@ -65,14 +65,15 @@ function queueContent(status, refresh) {
       described.length
         ? plainTable(
             ['Run', 'User', 'Label', 'State', 'Priority', 'Actions'],
-            described.map((run) => queuedRun(run, refresh)),
+            described,
+            (run) => queuedRun(run, refresh),
           )
         : html('p.hint', 'Nothing is waiting.'),
     ),
     section(
       'Workers',
       null,
-      plainTable(['Name', 'State', 'Job', 'Search'], workers.map(workerRow)),
+      plainTable(['Name', 'State', 'Job', 'Search'], workers, workerRow),
     ),
   ];
 }

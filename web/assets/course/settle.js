@@ -3,11 +3,17 @@
 
 const MOST_LISTED_LINES = 2000;
 
+// What waited when the teacher went on to the view that is now drawn. A large class is then read
+// once, and not again for each mark.
+const passedOn = { run: null, waiting: null };
+
+function isUnsettled(mark) {
+  return mark.confirm || !isPresent(mark.score);
+}
+
 function unsettledMarks({ students }) {
   return students.flatMap(({ student, exercises }) =>
-    exercises
-      .filter((mark) => mark.confirm || !isPresent(mark.score))
-      .map(({ task }) => ({ student, task })),
+    exercises.filter(isUnsettled).map(({ task }) => ({ student, task })),
   );
 }
 
@@ -82,6 +88,9 @@ function decisionForm(mark, decide) {
     submit,
   );
   form.classList.add('decision');
+  // A key that is held would confirm the next marks unseen.
+  const ignoreHeld = (event) => event.key === 'Enter' && event.repeat && event.preventDefault();
+  form.addEventListener('keydown', ignoreHeld);
   return form;
 }
 
@@ -94,26 +103,36 @@ function drawAllSettled(main, book) {
 
 async function drawSettle(main, signal) {
   const run = encodeURIComponent(address().get('run'));
-  const book = await api(`runs/${run}/marks`, null, signal);
-  const waiting = unsettledMarks(book);
+  const known = passedOn.run === run && passedOn.waiting;
+  passedOn.run = null;
+  const book = known ? null : await api(`runs/${run}/marks`, null, signal);
+  const waiting = known || unsettledMarks(book);
   const named = { student: address().get('student'), task: address().get('task') };
   const wanted = named.student && named.task ? named : waiting[0];
   if (!wanted) return drawAllSettled(main, book);
   const dossier = await api(`runs/${run}/dossier?${queryString(wanted)}`, null, signal);
   const [[student], [exercise]] = [dossier.students, dossier.exercises];
   const [mark] = student.exercises;
+  // A colleague was quicker.
+  if (known && !isUnsettled(mark)) return location.replace(viewAddress('settle', { run }));
   const place = waiting.findIndex(
     (each) => each.student === wanted.student && each.task === wanted.task,
   );
   const neighbour = (step) =>
     place >= 0 && waiting.length > 1 && waiting.at((place + step) % waiting.length);
+  const goOn = (next, rest) => {
+    Object.assign(passedOn, { run, waiting: rest });
+    goTo('settle', { run, ...next });
+  };
   const decide = async (request, score, reason) => {
     await api(`runs/${run}/${request}`, { ...wanted, score, reason });
     if (signal.aborted) return;
     if (place < 0) goTo('grading', { run, ...wanted });
-    else if (neighbour(1) || named.student) goTo('settle', { run, ...neighbour(1) });
+    else if (neighbour(1)) goOn(neighbour(1), waiting.toSpliced(place, 1));
+    else if (named.student) goTo('settle', { run });
     else await redrawView();
   };
+  const standing = isPresent(mark.score) ? scoreText(mark) : mark.problem;
   const form = decisionForm(mark, decide);
   document.title = `${studentName(student)}: ${mark.task}`;
   fill(
@@ -123,15 +142,14 @@ async function drawSettle(main, signal) {
       `${studentName(student)}: ${mark.task}`,
       [
         place >= 0 && `${number(place + 1)} of ${counted(waiting.length, 'mark')} to settle`,
-        mark.problem,
         student.late && 'late',
       ],
       neighbour(1) && [
-        viewButton('settle', { run, ...neighbour(-1) }, '‹ Previous'),
-        viewButton('settle', { run, ...neighbour(1) }, 'Skip ›'),
+        button('‹ Previous', () => goOn(neighbour(-1), waiting)),
+        button('Skip ›', () => goOn(neighbour(1), waiting)),
       ],
     ),
-    html('p.why', badge(markTone(mark), scoreText(mark)), html('span', sentence(mark.detail))),
+    html('p.why', badge(markTone(mark), standing), html('span', sentence(mark.detail))),
     form,
     html(
       'div.halves',

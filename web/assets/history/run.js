@@ -7,7 +7,7 @@ async function repeatRun(run, failed) {
 
 async function reopenRun({ run, label }) {
   const { files, not_text: lost } = await api(`runs/${run}/files`);
-  if (lost?.length) toast(`Left out, as they are not UTF-8 text: ${lost.join(', ')}`, 'warn');
+  noteNotText(lost);
   const now = Date.now();
   const notes = { run, checked: now, edited: now };
   const project = createProject(label ? `${label}, run ${run}` : `Run ${run}`, files, notes);

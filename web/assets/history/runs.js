@@ -20,7 +20,7 @@ const AGE_FILTERS = [
 function runBadge({ state, counts: { pass, fail, error } }) {
   if (state !== 'done') return badge(state === 'cancelled' ? 'none' : 'part', state);
   if (error) return badge('warn', 'ERROR');
-  return fail ? badge('bad', 'FAIL') : badge(pass ? 'good' : 'none', pass ? 'PASS' : 'empty');
+  return fail ? badge('bad', 'FAIL') : badge(pass ? 'good' : 'none', pass ? 'PASS' : 'done');
 }
 
 function countsText({ counts: { pass, fail, error }, pending }) {

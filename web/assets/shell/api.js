@@ -3,7 +3,6 @@
 
 const RETRY_MS = { first: 200, longest: 2000 };
 const LOST = 'The server does not answer. Trying again; your text is kept.';
-const SIGNED_OUT = 'You are signed out. Sign in again in another tab, and this page will go on.';
 
 // The calls that are waiting for the server, each with the reason.
 const stalledCalls = new Map();
@@ -12,6 +11,16 @@ function noteStall(call, reason) {
   if (reason) stalledCalls.set(call, reason);
   else if (!stalledCalls.delete(call)) return;
   announce(window, 'connection', [...stalledCalls.values()].at(-1));
+}
+
+function signedOutText() {
+  const how = session.sign_on ? `Sign in as ${session.sign_on}` : 'Sign in again';
+  return `You are signed out. ${how} in another tab, and this page will go on.`;
+}
+
+// An error that is the user's to mend.
+function refusal(message) {
+  return Object.assign(new Error(message), { status: 400 });
 }
 
 function newToken() {
@@ -51,7 +60,7 @@ async function attempt(path, request) {
     return { stall: LOST };
   }
   const { status, ok, type, headers } = response;
-  if (status === 401 || type === 'opaqueredirect') return { stall: SIGNED_OUT };
+  if (status === 401 || type === 'opaqueredirect') return { stall: signedOutText() };
   const reply = headers.get('Content-Type')?.includes('json') ? JSON.parse(text) : null;
   if (status >= 502 && status <= 504) return { stall: LOST };
   if (ok && reply) return { reply };
@@ -63,6 +72,8 @@ async function attempt(path, request) {
 // A GET, or with a `body` a POST. A refusal is thrown, with its `status`, `kind` and `message`.
 async function api(path, body, signal) {
   const request = { ...(body && postRequest(body)), signal };
+  if (session.sign_on)
+    request.headers = { ...request.headers, 'Spind-Page-Of': encodeURIComponent(session.sign_on) };
   try {
     for (let wait = RETRY_MS.first; ; wait = Math.min(2 * wait, RETRY_MS.longest)) {
       const { reply, stall } = await attempt(path, request);

@@ -1,12 +1,13 @@
 // Files between the user's computer and the page. Those that arrive are a list of [path, File].
 
+const ARCHIVE = /([^/]+?)\.(?:zip|tgz|tar(?:\.\w+)?)$/i;
+
 function isHidden(path) {
   return path.split('/').some((name) => name.startsWith('.') || name === '__MACOSX');
 }
 
 function tooManyFiles() {
-  const message = `That is more than ${counted(session.limits.files, 'file')}.`;
-  return Object.assign(new Error(message), { status: 413 });
+  return refusal(`That is more than ${counted(session.limits.files, 'file')}.`);
 }
 
 async function readEntry(entry, found) {
@@ -79,6 +80,39 @@ function withoutFolder(files) {
   return files.length > 0 && files.every(([path]) => path.startsWith(`${folder}/`))
     ? { folder, files: files.map(([path, file]) => [path.slice(folder.length + 1), file]) }
     : { folder: null, files };
+}
+
+// {path: Blob}. They are read now: the browser takes a file that has changed for a lost connection.
+async function readFiles(files, mostMiB) {
+  if (sum(files, ([, file]) => file.size) > mostMiB << 20)
+    throw refusal(`That is more than the ${number(mostMiB)} MiB that an upload may have.`);
+  const read = async ([path, file]) => {
+    try {
+      return [path, new Blob([await file.arrayBuffer()])];
+    } catch (error) {
+      throw refusal(`${path} has changed since you chose it, or cannot be read. Choose it again.`);
+    }
+  };
+  return Object.fromEntries(await Promise.all(files.map(read)));
+}
+
+function fromBase64(text) {
+  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
+}
+
+// An archive that comes alone stands for the folder that it holds, or else for one of its name.
+async function unpackedIfAlone(files) {
+  const [, stem] = (files.length === 1 && ARCHIVE.exec(files[0][0])) || [];
+  if (!stem) return files;
+  const { base64 } = await api('unpack', {
+    files: await readFiles([[files[0][1].name, files[0][1]]], session.limits.upload_mb),
+  });
+  const inside = withoutFolder(
+    Object.entries(base64).map(([path, text]) => [path, new File([fromBase64(text)], path)]),
+  ).files;
+  return withoutFolder(inside).folder
+    ? inside
+    : inside.map(([path, file]) => [`${stem}/${path}`, file]);
 }
 
 function saveAs(name, content) {

@@ -1,6 +1,6 @@
 // The frame round every page, and which view an address shows: `#view=NAME`, and then its own keys.
 
-// `user`, `staff`, `shared`, `version` and `limits`, from before the first view is drawn.
+// The reply to `GET session`, from before the first view is drawn.
 const session = {};
 const views = new Map();
 const showing = { identity: null, leave: new AbortController() };

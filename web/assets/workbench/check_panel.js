@@ -29,7 +29,7 @@ function settingsMenu(bench) {
   const timeout = html('input', {
     type: 'number',
     min: 1,
-    placeholder: 'As the server sets it',
+    placeholder: 'The server’s own',
     value: settings.timeout,
     oninput: ({ target }) => save({ timeout: target.valueAsNumber || undefined }),
   });
@@ -40,10 +40,10 @@ function settingsMenu(bench) {
       labelled(
         'Parameters',
         defines,
-        'A macro or constant on each line. A list checks each value.',
+        'As `-D`: a macro or constant on each line. A list checks each value.',
       ),
-      labelled('Time limit, in CPU seconds', timeout),
-      tick('fair', ' Weak fairness (Promela)'),
+      labelled('Time limit', timeout, 'As `--timeout`, in CPU seconds.'),
+      tick('fair', sentence(' Weak fairness, as `--fair`')),
       tick('no_cache', ' Check again what is unchanged'),
     ),
     { class: 'quiet', 'aria-label': 'Settings', title: 'Settings' },

@@ -51,7 +51,8 @@ function leadingFile(paths) {
 }
 
 async function addFiles(bench, arrived) {
-  const files = await importFiles(arrived);
+  const unpacked = await unpackedIfAlone(arrived);
+  const files = await importFiles(unpacked === arrived ? arrived : withoutFolder(unpacked).files);
   const paths = Object.keys(files);
   const differs = (path) => bench.has(path) && fileText(bench.project, path) !== files[path];
   const replaced = paths.filter(differs);
@@ -92,6 +93,7 @@ function projectMenu({ project }) {
     [
       viewLink('projects', {}, 'All projects and examples'),
       viewLink('runs', { label: project }, "This project's runs"),
+      actionButton('Download as a zip', () => downloadProject(project)),
       html('hr'),
       button('Rename…', rename),
       button('Delete…', remove),
@@ -126,15 +128,19 @@ function fileList(bench) {
     { class: 'quiet', 'aria-label': 'Add files', title: 'Add files' },
   );
   const row = (path) => {
-    const [, folder, name] = /^(.*\/)?(.*)$/s.exec(path);
-    const label = html('span', html('span.context', folder), name);
+    const folder = folderOf(path);
+    const label = html('span', html('span.context', folder), path.slice(folder.length));
     const open = () => bench.go({ file: path, panel: null, test: null });
     return button(label, open, { class: kindOf(path).name, title: path });
   };
+  const rows = (paths) =>
+    [...groupBy(paths, folderOf)]
+      .sort(([a], [b]) => Boolean(a) - Boolean(b))
+      .map(([folder, own]) => [folder && html('p', { title: folder }, folder), own.map(row)]);
   let listed = null;
   const show = () => {
     const paths = projectPaths(bench.project);
-    if (listed !== String(paths)) fill(list, paths.map(row));
+    if (listed !== String(paths)) fill(list, rows(paths));
     listed = String(paths);
     for (const each of list.children) each.ariaCurrent = each.title === bench.path ? 'true' : null;
     const current = list.querySelector('[aria-current]');

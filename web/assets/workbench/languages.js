@@ -148,6 +148,11 @@ function kindOf(path) {
   return FILE_KINDS.find(({ ending }) => ending.test(path ?? ''));
 }
 
+// With its slash; empty at the top.
+function folderOf(path) {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
+
 function stemOf(path) {
   return path.replace(/^.*\/|\.[^./]*$/g, '');
 }

@@ -40,7 +40,7 @@ function store(key, text) {
 function storageWarning(signal) {
   const message =
     "This browser's storage is full, so a reload would lose your latest changes. Delete a " +
-    'project, or download your files.';
+    'project, or download this one.';
   const banner = failureBanner({ message });
   const update = () => (banner.hidden = unstored.size === 0);
   addEventListener('storageroom', update, { signal });
@@ -48,8 +48,9 @@ function storageWarning(signal) {
   return banner;
 }
 
-// `assignment`; the times when it was last `opened` and `edited`; the `address` that it was left
-// at; the `settings` of its checks; and the last `run` with the time when it was `checked`.
+// The times when it was last `opened` and `edited`; the `address` that it was left at; the
+// `settings` of its checks; and the last `run` with the time when it was `checked`. If it answers
+// an `assignment`: the `briefs` by path, and the paths that were `touched` since it was handed in.
 function projectNotes(project) {
   return JSON.parse(stored(storageKey(project)));
 }
@@ -88,7 +89,11 @@ function projectFiles(project) {
 // Null deletes it.
 function saveFile(project, path, text) {
   store(storageKey(project, path), text);
-  noteProject(project, { edited: Date.now() });
+  const { assignment, touched = [] } = projectNotes(project);
+  noteProject(project, {
+    edited: Date.now(),
+    touched: assignment && [...new Set([...touched, path])],
+  });
 }
 
 // Returns the name that it got: no project is ever overwritten.
@@ -111,6 +116,15 @@ function renameProject(project, name) {
   return createProject(name, files, { ...notes, address: null });
 }
 
+async function downloadProject(project) {
+  const { base64 } = await api('pack', { files: projectFiles(project), name: project });
+  saveAs(`${project}.zip`, fromBase64(base64));
+}
+
+function noteNotText(paths) {
+  if (paths.length) toast(`Left out, as they are not UTF-8 text: ${paths.join(', ')}`, 'warn');
+}
+
 function readText(file) {
   const reader = new FileReader();
   reader.readAsText(file);
@@ -120,7 +134,7 @@ function readText(file) {
 function unfitness(file, text) {
   if (file.size > LARGEST_FILE) return `larger than ${LARGEST_FILE >> 20} MiB`;
   if (text === null) return 'not readable';
-  if (/\.zip$/i.test(file.name)) return 'an archive; unpack it first';
+  if (ARCHIVE.test(file.name)) return 'an archive; add it by itself';
   // Strings that differ only in the letters that were lost would become equal.
   if (kindOf(file.name).mode === 'tla' && /"[^"\n]*\ufffd/.test(text)) return 'not saved as UTF-8';
   return text.includes('\0') && 'not text';

@@ -77,7 +77,7 @@ function exampleCard([title, words, list]) {
 }
 
 async function openOwnFiles(arrived) {
-  const { folder, files } = withoutFolder(arrived);
+  const { folder, files } = withoutFolder(await unpackedIfAlone(arrived));
   const texts = await importFiles(files);
   const first = leadingFile(Object.keys(texts));
   if (first) openProject(folder ?? stemOf(first), texts, first);
@@ -100,6 +100,17 @@ function projectRow(project) {
   );
 }
 
+// Comes in when the server has answered, which the rest of the page does not wait for.
+function dueSection(signal) {
+  const holder = html('div.due');
+  const show = ({ assignments }) => {
+    const due = assignments.filter(isStillToDo);
+    fill(holder, due.length > 0 && section('To hand in', null, rowList(due, 3, assignmentRow)));
+  };
+  if (!session.staff) api('assignments', null, signal).then(show, showFailure);
+  return holder;
+}
+
 function drawProjects(main, signal) {
   const projects = projectNames();
   const starter = ([title, path, words]) =>
@@ -113,7 +124,7 @@ function drawProjects(main, signal) {
   const own = html(
     'div.card.own',
     html('strong', 'Your own files'),
-    html('span', 'Drop them on this page, or choose'),
+    html('span', 'Drop a folder, a zip or files, or choose'),
     html(
       'div.actions',
       button('Files…', () => chooseFiles(openOwnFiles)),
@@ -127,6 +138,7 @@ function drawProjects(main, signal) {
       'Every check tries all the runs of your model, and shows you one that goes wrong.',
     ]),
     storageWarning(signal),
+    dueSection(signal),
     projects.length > 0 &&
       section('Your projects', 'kept in this browser', rowList(projects, 6, projectRow)),
     section('Start something new', null, html('div.cards', STARTERS.map(starter), own)),

@@ -155,33 +155,35 @@ function tracePanel(bench) {
   const code = { class: 'code', spellcheck: 'false', autocapitalize: 'off' };
   const formula = html('input', {
     ...code,
+    placeholder: '[] (p -> <> q)',
     oninput: () => change([[['formula'], JSON.stringify(formula.value)]]),
   });
   const predicates = html('input', {
     ...code,
+    placeholder: 'p, q',
     onchange: () => {
       const names = [...new Set(predicates.value.match(/[^\s,]+/g))];
       if (names.length) change(predicatesChange(current().task, names));
     },
   });
   const add = button([icon('plus'), 'New test'], () => {
-    change(newTestChange(current().task, Boolean(jsonPart(root(), ['tests']))));
+    change(newTestChange(current().task, Boolean(jsonPart(root(), ['tests'])?.parts)));
     choose(current().task.tests.length - 1);
   });
   const canvas = traceCanvas((name, moment) =>
     change(toggleChange(current().task, current().index, moment, name)),
   );
   const controls = traceControls(current, change, canvas.reveal);
-  const [reading, tests] = [html('p.hint'), html('div.tests')];
+  const [reading, note, tests] = [html('p.hint'), html('p.hint'), html('div.tests')];
   const verdictLine = html('p.ending', { role: 'status' });
   const hint = html('p.hint', 'Click on a blue wave to switch its value at that moment.');
-  const sheet = html('div.card', controls.rows, canvas.element, verdictLine, hint);
+  const sheet = html('div.card', controls.rows, note, canvas.element, hint, verdictLine);
   const head = html(
     'div.actions',
     labelled('Formula', formula),
     labelled('Predicates', predicates),
   );
-  const none = html('p.hint', 'Add a test to draw a trace, and see what the formula says of it.');
+  const none = html('p.hint', 'Name the predicates and add a test, to draw a trace.');
   const form = html('div.drawing', head, reading, tests, none, sheet);
   const broken = html(
     'div.invitation',
@@ -201,10 +203,12 @@ function tracePanel(bench) {
   };
   const draw = () => {
     if (!element.isConnected) return;
-    const { task, test, index } = current();
+    const { task, index } = current();
+    const test = task?.predicates.length > 0 && task.tests[index];
     [form.hidden, broken.hidden, sheet.hidden] = [!task, Boolean(task), !test];
     none.hidden = Boolean(test);
     if (!task) return;
+    add.disabled = !task.predicates.length;
     const isJudged = state.judged === bench.path;
     const byName = new Map((isJudged ? state.verdicts : []).map((each) => [each.test, each]));
     const verdictOf = ({ name }) => byName.get(name);
@@ -213,6 +217,7 @@ function tracePanel(bench) {
     fill(reading, isJudged && state.reading && ['Read as ', formulaText(state.reading)]);
     drawTests(task, index, verdictOf);
     if (!test) return;
+    fill(note, typeof test.note === 'string' && sentence(test.note));
     controls.show(test, task.tests.length === 1);
     canvas.draw(drawnTrace(task, test, verdictOf(test)?.evidence?.trace));
     if (!element.ariaBusy) fill(verdictLine, traceVerdict(test, verdictOf(test), state.flaw));

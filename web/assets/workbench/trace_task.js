@@ -16,14 +16,12 @@ function drawableTask(root) {
   const fits = (test) => isStateList(test?.prefix) && isStateList(test.loop ?? []);
   const named = Array.isArray(task?.predicates) && task.predicates.every((name) => name?.trim);
   const tests = task?.tests ?? [];
-  return named && task.predicates.length > 0 && Array.isArray(tests) && tests.every(fits)
-    ? { ...task, tests }
-    : null;
+  return named && Array.isArray(tests) && tests.every(fits) ? { ...task, tests } : null;
 }
 
 // Its `states`, and the moment at which its `loop` starts, or null.
-function lassoOf({ prefix, loop = [] }) {
-  return { states: [...prefix, ...loop], loop: loop.length ? prefix.length : null };
+function lassoOf({ prefix, loop }) {
+  return { states: [...prefix, ...(loop ?? [])], loop: loop?.length ? prefix.length : null };
 }
 
 function blankState(predicates) {

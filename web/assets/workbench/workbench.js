@@ -81,7 +81,7 @@ function panelTabs(bench, panels) {
 
 function editorHeader(bench, check) {
   const { project } = bench;
-  const { assignment } = projectNotes(project);
+  const { assignment, briefs = {} } = projectNotes(project);
   const name = html('h1');
   const own = html('div.actions', name, fileMenu(bench));
   const all = button('Check all', () => check(), { title: 'Every task of the project' });
@@ -91,9 +91,12 @@ function editorHeader(bench, check) {
   });
   const href = viewAddress('assignment', { name: assignment, project });
   const handIn = assignment && html('a.button', { href }, 'Hand in');
+  const brief = html('p.exercise');
+  const bar = html('header', own, html('div.actions', settingsMenu(bench), handIn, all, one));
   return {
-    element: html('header', own, html('div.actions', settingsMenu(bench), handIn, all, one)),
+    element: [bar, brief],
     show() {
+      fill(brief, sentence(new Map(Object.entries(briefs)).get(bench.path)));
       const isTask = (path) => ['promela', 'tla', 'json'].includes(kindOf(path).name);
       name.textContent = bench.path ?? '';
       own.hidden = one.disabled = !bench.path;
