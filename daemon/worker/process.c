@@ -162,7 +162,8 @@ static void stop(Child *child, ProcessEnd reason)
     bool gently = child->process->interrupt_first && child->kill_at == 0 &&
                   (reason == PROCESS_OUT_OF_CPU || reason == PROCESS_OUT_OF_WALL);
     child->kill_at = seconds_on(CLOCK_MONOTONIC) + LAST_WORDS_SECONDS;
-    kill(child->pid, gently ? SIGINT : SIGKILL);
+    /* The whole group at once, since we may not live to clear up after its leader. */
+    kill(gently ? child->pid : -child->pid, gently ? SIGINT : SIGKILL);
 }
 
 /* Reads what is there. False once no more is wanted or can come. */
