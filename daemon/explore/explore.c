@@ -109,12 +109,12 @@ static void hunt(void *data)
 {
     Search *search = data;
     Pulse *pulse = search->pulse;
-    int seat = search->hunters++, threads = search->limits->threads;
+    int rank = search->hunters++, threads = search->limits->threads;
     Scout *scout = scout_new(search->scout->space, &search->dictionary);
     Dive *dive =
-        dive_new(&search->allowance, search->limits->memory / 8 * 7 / threads, seat, threads);
+        dive_new(&search->allowance, search->limits->memory / 8 * 7 / threads, rank, threads);
     while (scout && dive && !pulse->stop && !search->catch) {
-        if (seat > 0 && seat >= pulse->cores) {
+        if (rank > 0 && rank >= pulse->cores) {
             g_usleep(REST_US);
             continue;
         }

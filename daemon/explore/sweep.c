@@ -309,24 +309,24 @@ static void await_news(Sweep *sweep)
     sweep->sleepers--;
 }
 
-static bool recruit(Sweep *sweep, int seat)
+static bool recruit(Sweep *sweep, int rank)
 {
     pthread_mutex_unlock(&sweep->lock);
     Scout *scout = scout_new(sweep->space, sweep->dictionary);
-    sweep->hands[seat] = scout ? hand_new(sweep, scout) : NULL;
+    sweep->hands[rank] = scout ? hand_new(sweep, scout) : NULL;
     pthread_mutex_lock(&sweep->lock);
     return scout;
 }
 
-static void serve(Sweep *sweep, int seat)
+static void serve(Sweep *sweep, int rank)
 {
     while (!sweep->leg_over) {
         if (sweep->next_run == sweep->level_end && !sweep->busy)
             turn_level(sweep);
-        else if (!sweep->hands[seat] || (seat > 0 && seat >= sweep->pulse->cores))
+        else if (!sweep->hands[rank] || (rank > 0 && rank >= sweep->pulse->cores))
             break;
         else if (sweep->next_run < sweep->level_end)
-            take_piece(sweep, sweep->hands[seat]);
+            take_piece(sweep, sweep->hands[rank]);
         else
             await_news(sweep);
     }
@@ -352,18 +352,18 @@ static void join_leg(void *data)
 {
     Sweep *sweep = data;
     pthread_mutex_lock(&sweep->lock);
-    int seat = sweep->joined++;
-    if (seat == 0) {
+    int rank = sweep->joined++;
+    if (rank == 0) {
         pthread_mutex_unlock(&sweep->lock);
         run_errand(sweep);
         pthread_mutex_lock(&sweep->lock);
     }
     while (!sweep->leg_over) {
-        if (seat > 0 && seat >= sweep->pulse->cores)
+        if (rank > 0 && rank >= sweep->pulse->cores)
             sit_out(sweep);
-        else if (!sweep->hands[seat] && !recruit(sweep, seat))
+        else if (!sweep->hands[rank] && !recruit(sweep, rank))
             break;
-        serve(sweep, seat);
+        serve(sweep, rank);
         /* A thread that loses its core may be the only one awake. */
         sweep->news++;
         pthread_cond_broadcast(&sweep->idle);

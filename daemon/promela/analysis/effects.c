@@ -90,7 +90,8 @@ bool pml_may_overlap(const PmlExpr *reference, void *data)
             other->variable->type.record);
 }
 
-bool pml_is_shared(const PmlExpr *expr, G_GNUC_UNUSED void *unused)
+/* Whether this node by itself depends on more than its process's own variables. */
+static bool is_shared(const PmlExpr *expr, G_GNUC_UNUSED void *unused)
 {
     switch (expr->kind) {
     case PML_VARIABLE:
@@ -107,7 +108,7 @@ bool pml_is_shared(const PmlExpr *expr, G_GNUC_UNUSED void *unused)
 static bool starts_from_shared(const PmlProcess *process)
 {
     pml_each (variable, process->variables)
-        if (!variable->late && pml_find_among(&variable->initial, pml_is_shared, NULL))
+        if (!variable->late && pml_find_among(&variable->initial, is_shared, NULL))
             return true;
     return false;
 }
@@ -117,7 +118,7 @@ bool pml_hides_shared(const PmlExpr *expr)
     bool unseen = expr->kind == PML_RUN || pml_is_op(expr, "eval") ||
                   (pml_is_reference(expr) && pml_root(expr)->owner);
     if (unseen)
-        return pml_find_among(&expr->operands, pml_is_shared, NULL) ||
+        return pml_find_among(&expr->operands, is_shared, NULL) ||
                (expr->kind == PML_RUN && starts_from_shared(expr->process));
     pml_each (operand, expr->operands)
         if (pml_hides_shared(operand))
@@ -164,7 +165,7 @@ static bool is_public(const PmlExpr *expr, void *data)
 {
     const PmlSharing *sharing = data;
     if (expr->kind != PML_VARIABLE)
-        return pml_is_shared(expr, NULL);
+        return is_shared(expr, NULL);
     return expr->variable->written &&
            g_hash_table_lookup(sharing->users, expr->variable) == sharing->users;
 }

@@ -21,8 +21,6 @@ const PmlExpr *pml_find_reference(const PmlExpr *expr, PmlExprTest *test, void *
 const PmlExpr *pml_find_in_indices(const PmlExpr *reference, PmlExprTest *test, void *data);
 /* A PmlExprTest for references: whether it can be a part of `other`, or the reverse. */
 bool pml_may_overlap(const PmlExpr *reference, void *other);
-/* A PmlExprTest: whether this node by itself depends on more than its process's own variables. */
-bool pml_is_shared(const PmlExpr *expr, void *unused);
 /* Whether it reads something shared in a place where SPIN does not look, when it decides what may
  * be merged or reduced: the index of a local, the argument of a `run`, or an `eval`. */
 bool pml_hides_shared(const PmlExpr *expr);

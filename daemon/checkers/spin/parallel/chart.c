@@ -233,9 +233,3 @@ void chart_init(Chart *chart, const Binding *binding, const char *moves, const c
             find_claim_cycles(chart, type);
     }
 }
-
-void chart_clear(Chart *chart)
-{
-    g_free(chart->places);
-    g_free(chart->options);
-}

@@ -58,7 +58,6 @@ typedef struct {
 
 /* `moves` is the text of pan.m. `private_lines` has a LineKind for each line of the model. */
 void chart_init(Chart *chart, const Binding *binding, const char *moves, const char *private_lines);
-void chart_clear(Chart *chart);
 unsigned chart_state_count(const Chart *chart, unsigned type);
 
 static inline Place *chart_place(const Chart *chart, unsigned type, unsigned state)
