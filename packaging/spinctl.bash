@@ -6,6 +6,7 @@ _spinctl_words() {
   case $previous in
   --status) echo PASS FAIL ERROR ;;
   --format) echo text html junit csv ;;
+  --search) echo auto pan parallel ;;
   --user | --proxy-user) compgen -u ;;
   --socket) ;;
   *)

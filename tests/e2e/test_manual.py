@@ -49,6 +49,7 @@ def test_every_command_and_option_is_in_the_page_and_the_completion():
 @pytest.mark.parametrize("words, offered", [
     (["--socket", "x", "rer"], {"rerun"}), (["show", ""], {"last"}), (["run", ""], set()),
     (["results", "--status", "F"], {"FAIL"}), (["report", "1", "--format", "=", "h"], {"html"}),
+    (["run", "--search", "pa"], {"pan", "parallel"}),
 ])
 def test_completion_of_values(words, offered):
     assert complete(*words) == offered
