@@ -1,6 +1,12 @@
 /* Promela and TLA+, and what their tools print. */
 #include "targets.h"
 
+#include "checkers/grading/promela/atoms.h"
+#include "checkers/grading/promela/census.h"
+#include "checkers/grading/promela/fingerprint.h"
+#include "checkers/grading/promela/signals.h"
+#include "checkers/grading/promela/variants.h"
+#include "checkers/grading/tla/fingerprint.h"
 #include "checkers/promela/decide.h"
 #include "checkers/promela/evidence/replay.h"
 #include "checkers/promela/wording.h"
@@ -52,6 +58,29 @@ static void print_and_read_again(Job *job, PmlModel *model, Goal goal)
         g_error("%s\n%s", error->message, listing->text->str);
 }
 
+/* What a grading makes of the tree, short of a search. */
+static void examine_as_answer(Job job, PmlModel *model, guint choice)
+{
+    g_autoptr(cJSON) spec = cJSON_Parse("{\"own\": [\"m.pml\"], \"model\": \"m.pml\"}");
+    job.spec = job.task = spec;
+    cJSON_Delete(fingerprint_answer(&job));
+    g_assert_cmpint(census_of(model).processes, >=, 0);
+    pml_each (block, model->blocks) {
+        g_auto(Verdict) verdict = {0};
+        g_auto(Formula) formula = {0};
+        g_autoptr(GError) error = NULL;
+        if (!formula_read(&job, model, block, &formula, &verdict, &error))
+            continue;
+        g_array_unref(signals_of(&formula));
+        atoms_possible(&formula);
+    }
+    g_autoptr(GPtrArray) report = pml_report_new();
+    pml_source_begin(model->source, NULL, report);
+    Variant variant = {1 + choice % VARIANT_MUTANT, (int)(choice / VARIANT_MUTANT % 8)};
+    if (!model->has_c && variant_apply(model, variant, json_get(spec, "own")))
+        print_and_read_again(&job, model, GOAL_SAFETY);
+}
+
 /* The model, a file that it may include, and a test's formula. */
 void fuzz_promela(GBytes *input)
 {
@@ -74,6 +103,7 @@ void fuzz_promela(GBytes *input)
         read_property(&job, model, "ltl", block->name);
     print_and_read_again(&job, model, GOAL_SAFETY);
     print_and_read_again(&job, model, GOAL_PROGRESS);
+    examine_as_answer(job, model, g_bytes_get_size(input));
 }
 
 void fuzz_pan(GBytes *input)
@@ -142,6 +172,8 @@ void fuzz_tla(GBytes *input)
         fuzz_files(input, (const char *[]){"M.tla", "M.cfg", "Naturals.tla", NULL});
     fuzz_gather(files, "M.tla");
     judge(files, "");
+    g_autoptr(cJSON) spec = cJSON_Parse("{\"own\": [\"M.tla\"]}");
+    cJSON_Delete(tla_fingerprint(&(Job){.files = files, .spec = spec}));
 }
 
 void fuzz_tlc(GBytes *input)

@@ -73,7 +73,7 @@ def test_limits_and_sandbox_hold_on_a_node(start_daemon, tmp_path):
     (models / "huge.pml").write_text(
         "byte a, b, c, d; int pad[200];\ninit { do :: a = (a + 1) % 250 :: b = (b + 1) % 250"
         " :: c = (c + 1) % 250 :: d = (d + 1) % 250 od }\n")
-    results = start_daemon({"memory_mb": 428}).run(models)["results"]
+    results = start_daemon({"memory_mb": 428}).run(models, "--search", "pan")["results"]
     assert [result["status"] for result in results] == ["ERROR", "ERROR"]
     assert results[0]["kind"] == "limit" and "300 MB" in results[0]["detail"]
     assert "secret.h" in results[1]["detail"]
