@@ -40,12 +40,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
 static bool parse(Cli *cli, Options *options, bool waits, GError **error)
 {
-    enum { ONLY_FOR_RUN = 2 };
+    enum { ONLY_FOR_RUN = 3 };
     const GOptionEntry entries[] = {
         {"watch", 0, 0, G_OPTION_ARG_NONE, &options->watch,
          "Run again whenever a file of a task is saved", NULL},
         {"report", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->reports,
          "Also write a report: .html, .xml (JUnit), .csv, .json or .txt", "FILE"},
+        {"replay", 0, 0, G_OPTION_ARG_FILENAME, &options->replay,
+         "Check nothing; replay a test folder from `export`", "DIR"},
         {"test", 0, 0, G_OPTION_ARG_STRING, &options->settings.test,
          "Only tests whose TASK/TEST matches", "GLOB"},
         {"recursive", 'r', 0, G_OPTION_ARG_NONE, &options->recursive, "Include subfolders", NULL},
@@ -56,8 +58,6 @@ static bool parse(Cli *cli, Options *options, bool waits, GError **error)
         RUN_SETTINGS_OPTIONS(&options->settings),
         {"tasks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->folders, "The same as a PATH",
          "PATH"},
-        {"replay", 0, 0, G_OPTION_ARG_FILENAME, &options->replay,
-         "Check nothing; replay a test folder from `export`", "DIR"},
         G_OPTION_ENTRY_NULL,
     };
     return cli_parse(cli, entries + (waits ? 0 : ONLY_FOR_RUN), 0, CLI_ANY_NUMBER, error);
