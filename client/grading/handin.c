@@ -6,13 +6,16 @@
 #include "spind/course/own_json.h"
 #include "spind/fault.h"
 
-/* Where the public tests run, they tell of a broken file, and a file needs no tests of its own. */
+/* Where the public tests run, they tell of a broken file, and a file needs no tests of its own.
+ * A template's tests are the public ones. */
 static bool wants_own_run(const Answer *answer, const Bundle *own)
 {
     GBytes *content = files_get(own->files, json_text(own->spec, "entry"));
     g_autoptr(cJSON) task =
         content ? own_json_parse(content, "", answer->exercise->model, NULL) : NULL;
-    return json_flag(answer->exercise->task, "open") || json_first(json_get(task, "tests"));
+    const cJSON *tests = json_get(task, "tests"), *public = answer->exercise->task;
+    return json_flag(public, "open") ||
+           (json_first(tests) && !cJSON_Compare(tests, json_get(public, "tests"), true));
 }
 
 static void submit_checks(Submission *submission, const Answer *answer, Work *work)
