@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 
 import pytest
@@ -165,6 +166,7 @@ def test_the_students_path(lab):
     browser.wait_for(".receipt h2", "Handed in")
     browser.wait_for(".receipt", "response: response.json")
     browser.wait_for("summary", "response (public) / answered")
+    assert "response / answered" not in browser.texts("summary .name")
     [receipt] = lab.teacher.get("assignments/lab1/handins").ok()["rows"]
     browser.reload()
     browser.wait_for(".receipt", receipt["hash"])
@@ -287,15 +289,15 @@ def test_the_queue(lab):
 
 def test_every_view_has_an_address_and_fits_a_phone(lab):
     trial = publish(lab.teacher, due="2001-03-01", late_penalty=1)
-    handins = [lab.hand_in(student, work_of(student)) for student in ("s001", "s003")]
+    handins = [lab.hand_in(student, work_of(student)) for student in ("s001", "s002")]
     run = lab.grade()
     lab.teacher.post("assignments/lab1/release").ok()
     views = {
-        "s003": ["assignments", f"assignment&name=lab1&run={handins[1]['run']}",
+        "s002": ["assignments", f"assignment&name=lab1&run={handins[1]['run']}",
                  "feedback&name=lab1"],
         "teacher": ["assignments", "publish", f"trial&name=lab1&run={trial}&published=1", "upload",
                     "manage&name=lab1", f"grading&run={run}", f"settle&run={run}", "queue",
-                    f"settle&run={run}&student=s003&task=lock"]}
+                    f"settle&run={run}&student=s002&task=lock"]}
     for user, addresses in views.items():
         lab.visit(user, "view=runs", width=360, height=740)
         assert lab.browser.evaluate(
@@ -306,6 +308,10 @@ def test_every_view_has_an_address_and_fits_a_phone(lab):
             lab.browser.wait_for("h1")
             lab.browser.settle()
             assert not lab.browser.overflows_sideways(), address
+            text = lab.browser.evaluate("(expandForPaper(), document.body.innerText)")
+            assert not re.search(r"undefined|NaN|\[object|cannot be shown", text), address
+    lab.visit("s003", "view=publish")
+    assert lab.browser.texts("h1") == ["This page is for staff"]
 
 
 def test_nginx_lets_nobody_name_themselves(lab):

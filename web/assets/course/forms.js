@@ -13,6 +13,10 @@ async function loadAssignment(name, signal) {
   return found;
 }
 
+function addStaffView(view) {
+  addView({ under: 'assignments', forStaff: true, ...view });
+}
+
 function backToAssignments() {
   return viewLink('assignments', {}, '‹ Assignments');
 }

@@ -183,5 +183,5 @@ async function drawGrading(main, signal) {
   showGrading(main, data, signal);
 }
 
-addView({ name: 'upload', under: 'assignments', draw: drawUpload });
-addView({ name: 'grading', under: 'assignments', keys: ['run'], draw: drawGrading });
+addStaffView({ name: 'upload', draw: drawUpload });
+addStaffView({ name: 'grading', keys: ['run'], draw: drawGrading });

@@ -222,4 +222,4 @@ async function drawManage(main, signal) {
   );
 }
 
-addView({ name: 'manage', under: 'assignments', keys: ['name'], draw: drawManage });
+addStaffView({ name: 'manage', keys: ['name'], draw: drawManage });

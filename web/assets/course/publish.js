@@ -116,5 +116,5 @@ async function drawTrial(main, signal) {
   );
 }
 
-addView({ name: 'publish', under: 'assignments', keys: ['name'], draw: drawPublish });
-addView({ name: 'trial', under: 'assignments', keys: ['run'], draw: drawTrial });
+addStaffView({ name: 'publish', keys: ['name'], draw: drawPublish });
+addStaffView({ name: 'trial', keys: ['run'], draw: drawTrial });

@@ -104,4 +104,4 @@ async function drawQueue(main, signal) {
   keepFresh().catch(showFailure);
 }
 
-addView({ name: 'queue', label: 'Queue', order: 4, offered: () => session.staff, draw: drawQueue });
+addView({ name: 'queue', label: 'Queue', order: 4, forStaff: true, draw: drawQueue });

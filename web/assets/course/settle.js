@@ -161,9 +161,4 @@ async function drawSettle(main, signal) {
   form.elements.score.focus({ preventScroll: true });
 }
 
-addView({
-  name: 'settle',
-  under: 'assignments',
-  keys: ['run', 'student', 'task'],
-  draw: drawSettle,
-});
+addStaffView({ name: 'settle', keys: ['run', 'student', 'task'], draw: drawSettle });

@@ -7,10 +7,10 @@ const showing = { identity: null, leave: new AbortController() };
 
 // `draw(main, signal)` fills `main`, and may be async. The signal aborts when the view is left.
 // It is drawn afresh when one of its `keys` changes in the address; the other keys are its own.
-// With a `label` it has a place in the navigation, by `order`, if `offered()`. `under` names the
-// view whose place is marked instead.
+// With a `label` it has a place in the navigation, by `order`. `under` names the view whose place
+// is marked instead. One that is `forStaff` is offered to nobody else.
 function addView(view) {
-  views.set(view.name, { keys: [], offered: () => true, ...view });
+  views.set(view.name, { keys: [], ...view });
 }
 
 function viewAddress(view, keys = {}) {
@@ -26,9 +26,13 @@ function goTo(view, keys) {
   location.hash = viewAddress(view, keys);
 }
 
+function isOffered(view) {
+  return session.staff || !view.forStaff;
+}
+
 function navigationViews() {
   return [...views.values()]
-    .filter((view) => view.label && view.offered())
+    .filter((view) => view.label && isOffered(view))
     .sort((a, b) => a.order - b.order);
 }
 
@@ -42,8 +46,8 @@ function markNavigation(current) {
   );
 }
 
-function drawNowhere(main) {
-  fill(main, pageHeader(null, 'There is no such page', [html('a', { href: '#' }, 'Start over')]));
+function deadEnd(title) {
+  return pageHeader(null, title, [html('a', { href: '#' }, 'Start over')]);
 }
 
 function addressedView() {
@@ -65,9 +69,12 @@ async function redrawView() {
   markNavigation(view);
   scrollTo(0, 0);
   try {
-    await (view?.draw ?? drawNowhere)(main, signal);
+    if (view && isOffered(view)) await view.draw(main, signal);
+    else fill(main, deadEnd(view ? 'This page is for staff' : 'There is no such page'));
   } catch (error) {
-    showFailure(error, main);
+    const reason = html('div');
+    fill(main, deadEnd('This page cannot be shown'), reason);
+    showFailure(error, reason);
   }
   if (!isFirst && !signal.aborted && document.activeElement === document.body)
     main.focus({ preventScroll: true });

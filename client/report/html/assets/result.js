@@ -5,7 +5,9 @@ const STATUS_TONES = { PASS: 'good', FAIL: 'bad', ERROR: 'warn' };
 function verdictText({ status, expected, actual, kind }) {
   if (status === 'ERROR') return `no verdict (${kind})`;
   if (expected === undefined) return kind;
-  return `expected ${expected}, actual ${actual}${kind ? ` (${kind})` : ''}`;
+  // A mark's tests leave out what follows from their status.
+  const found = actual ?? (status === 'PASS') === expected;
+  return `expected ${expected}, actual ${found}${kind ? ` (${kind})` : ''}`;
 }
 
 function searchSize({ states, depth, search }) {
