@@ -91,6 +91,17 @@ def test_channels_with_one_user_at_each_end_are_reduced(daemon, tmp_path):
     assert outcome(result) == "holds" and result["states"] < 2000
 
 
+@pytest.mark.parametrize("own, other", [(0, 0), (0, 1), (1, 0), (1, 1)])
+def test_a_channel_parameter_may_be_of_either_kind(daemon, tmp_path, own, other):
+    model = f"""chan c = [{own}] of {{ byte }}; chan spare = [{other}] of {{ byte }}; byte g;
+        proctype sender(chan to) {{ byte i; do :: g = 1 - g; to!i; i = (i + 1) % 3 od }}
+        proctype receiver(chan from) {{ byte x; do :: from?x; g = x od }}
+        init {{ atomic {{ run sender(c); run receiver(c) }} }}"""
+    for test, wanted in (SAFETY, "holds"), ({"formula": "[] (g != 2)"}, "ltl"):
+        result = check(daemon, tmp_path, model, test, *PARALLEL)
+        assert (outcome(result), result["search"]) == (wanted, "parallel")
+
+
 @pytest.mark.parametrize("rival, wanted", [
     ("skip", "holds"), ("c!2", "assertion"), ("c?_", "assertion"),
     ("if :: len(c) == 1 && g == 0 -> assert(false) :: else fi", "assertion")])

@@ -17,7 +17,9 @@ CURES = {"pan.c": [("now._cnt[1] <= 1)", "now._cnt[1] == 1)"),
                    ("if (((trpt-1)->tau&1) && !(trpt->tau&4))",
                     "if (((trpt-1)->tau&5) == 5 && !(trpt->tau&4))"),
                    ("t))\n\t\t{\tCONTINUE0;", "t))\n\t\t{\tgoto held_back;"),
-                   ("} /* all options */", "} held_back:;")],
+                   ("} /* all options */", "} held_back:;"),
+                   ("{\tpid += BASE;\t/* 6.2.7 */",
+                    "{ (trpt+1)->o_priority = ((P0 *)pptr(0))->_priority; pid += BASE;")],
          "pan.t": [('strcmp(T0->tp, "(1)") == 0', "0")]}
 CUT_SHORT = re.compile("too small|out of memory|Interrupted|not completed")
 VIOLATION = re.compile("assertion violated|end state|cycle|accept stutter")

@@ -1,12 +1,16 @@
 """Random models in which reduction has much to do: most steps are local, and most channels have one
 sender and one receiver. Now and then a process breaks that rule, looks on, or is impatient."""
 
+import re
+
 
 class Talkers:
-    def __init__(self, rng):
-        self.rng, self.pick = rng, rng.choice
+    def __init__(self, rng, passes_channels=False):
+        """With `passes_channels`, `init` starts the processes and gives them the channels."""
+        self.rng, self.pick, self.passes_channels = rng, rng.choice, passes_channels
         self.count = rng.randint(2, 3)
         self.labels = []
+        self.in_ring = rng.random() < 0.5  # a token goes round, so that few models deadlock
 
     def rarely(self, usual, *others):
         return self.pick(others) if self.rng.random() < 0.12 else usual
@@ -19,7 +23,7 @@ class Talkers:
 
     def simple(self, me):
         channel = f"c{self.rng.randrange(self.count)}"
-        usual = self.pick([self.transfer(me)] * 4 + [
+        usual = self.pick([self.transfer(me)] * 4 * (not self.in_ring) + [
             "x = 1 - x", "y = x", "g = x", "h = (h + 1) % 3", "x = g"])
         return self.rarely(usual, f"h = len({channel})", f"len({channel}) == 0", "g == x",
                            "timeout", "x != y")
@@ -37,7 +41,7 @@ class Talkers:
         statements = [self.statement(me, depth) for _ in range(self.rng.randint(1, 3 - depth))]
         if len(statements) > 1 and self.rng.random() < 0.25:
             label = f"{self.pick(['at', 'progress', 'end'])}{len(self.labels)}"
-            self.labels.append(f"p{me}[{me}]@{label}")
+            self.labels.append(f"p{me}[{me + self.passes_channels}]@{label}")
             statements[-1] = f"{label}: {statements[-1]}"
         return ";\n".join(statements)
 
@@ -46,13 +50,27 @@ class Talkers:
         body = self.sequence(me, 0)
         loop = f"do\n:: {self.simple(me)};\n{body}\n:: {self.simple(me)}\nod"
         rest = self.pick([body, loop, loop])
-        return f"active proctype p{me}() {{\nbit x, y;\n{start}{rest}\n}}\n"
+        if self.in_ring:
+            turn = [f"c{me}?{self.pick('xxyg')}", f"c{(me + 1) % self.count}!{self.pick('xy1')}"]
+            first, second = turn if me else reversed(turn)
+            start, rest = "", f"do\n:: {self.simple(me)};\n{first};\n{body};\n{second}\nod"
+        code = f"{{\nbit x, y;\n{start}{rest}\n}}\n"
+        if not self.passes_channels:
+            return f"active proctype p{me}() {code}"
+        return re.sub(r"\bc(\d)", r"d\1", f"proctype p{me}(chan {self.channels()}) {code}")
+
+    def channels(self):
+        return ", ".join(f"c{i}" for i in range(self.count))
 
     def subject(self):
         """A model's text, and conditions on its globals and labels."""
-        channels = "".join(f"chan c{i} = [{self.pick([0, 1, 1, 2, 2])}] of {{ bit }};\n"
+        # SPIN writes other code where all channels are of one kind.
+        sizes = self.pick([[0], [1, 2], [0, 1, 1, 2, 2], [0, 1, 1, 2, 2]])
+        channels = "".join(f"chan c{i} = [{self.pick(sizes)}] of {{ bit }};\n"
                            for i in range(self.count))
         processes = "".join(self.process(me) for me in range(self.count))
+        runs = "; ".join(f"run p{me}({self.channels()})" for me in range(self.count))
+        processes += f"init {{ atomic {{ {runs} }} }}\n" * self.passes_channels
         conditions = ["g", "!g", "h == 0", "h != 2", "g == h", *self.labels[:2]]
         conditions += ["len(c0) < 1"] * (self.rng.random() < 0.1)
         return f"bit g;\nbyte h;\n{channels}{processes}", conditions

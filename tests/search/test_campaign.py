@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 import side_by_side
+import whole_way
 from campaign import compare
 from programs import ROOT
 from side_by_side import Pair
@@ -35,6 +36,12 @@ def test_verdicts_equal_those_of_an_unreduced_pan(tmp_path):
     found, tally = disagreements(range(1000, 1024), tmp_path)
     assert not found
     assert tally["formulas"] > 200 and tally["reduced"] and 0 < tally["violated"] < tally["runs"]
+
+
+def test_verdicts_through_the_daemon_equal_those_of_pan():
+    tally = Counter()
+    assert not whole_way.disagreements(range(40), tally)
+    assert tally["parallel: True"] > 20 and tally["parallel: False"] > 20
 
 
 @pytest.fixture

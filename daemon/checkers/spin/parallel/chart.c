@@ -75,7 +75,10 @@ static Case read_case(const Chart *chart, const char *code, const GString *lines
     bool plain = sends != receives && own + COUNT(census, LINE_SHARED) + 1 == census.all &&
                  !COUNT(census, LINE_UNKNOWN);
     bool private = quiet && !channels && own && own == census.all;
-    bool transfer = quiet && plain && COUNT(census, LINE_PRIVATE_TRANSFER) && own + 1 == census.all;
+    /* Where all channels are rendezvous, a send does not ask for room, so it cannot be peeked at.
+     */
+    bool transfer = quiet && plain && COUNT(census, LINE_PRIVATE_TRANSFER) &&
+                    own + 1 == census.all && (receives || strstr(code, "q_full("));
     return (Case){
         (sends ? OPTION_SENDS : 0) | (receives ? OPTION_RECEIVES : 0) |
             (writes ? OPTION_WRITES : 0) | (times_out ? OPTION_READS_TIMEOUT : 0) |

@@ -167,7 +167,8 @@ static bool channels_are_ready(Walker *walker, int slot, const Place *place)
         if (!(option->traits & OPTION_TRANSFER))
             continue;
         *walker->model.ready_channel = 0;
-        step(walker, option, option + 1, slot, BOUND_PEEK);
+        if (step(walker, option, option + 1, slot, BOUND_PEEK) && !walker->dead_end)
+            faults_obstruct(walker, "a look at a channel took the step");
         walker->dead_end = false;
         int named = *walker->model.ready_channel;
         unsigned channel = (unsigned)ABS(named) > machine->global_queues ? 0 : ABS(named);
