@@ -31,6 +31,13 @@ CASES = {
                           " assert(!a[0]) }", "assertion"),
     "index_in_a_guard": (MOVER + "active proctype p() { byte a[2] = {1, 0}; byte x;"
                          " a[g] -> x = a[g]; assert(x) }", "assertion"),
+    # What pan takes for padding
+    "last_bit_beside_a_priority": (
+        "byte g; active proctype p() priority 2 { bit v; if :: v = 0 :: v = 1 fi; g = 1;"
+        " g = 2 + v; do :: skip od }", {"formula": "<> [] (g == 2)"}, "ltl"),
+    "last_of_two_wide_unsigneds": (
+        "byte g; active proctype p() { unsigned u : 20, v : 20; if :: v = 0 :: v = 1 fi; g = 1;"
+        " g = 2 + u + v; do :: skip od }", {"formula": "<> [] (g == 2)"}, "ltl"),
     # What pan undoes wrongly
     "receive_into_its_own_index": (INBOX + "byte s[3]; active proctype p() { byte w; c?w, s[w];"
                                    " assert(!s[1] || !s[2]) }", "holds"),
@@ -224,7 +231,7 @@ def test_verdict(daemon, tmp_path, name):
 
 @pytest.mark.parametrize("name", ["index_of_a_field", "goto_starts_a_for_afresh", "third_label",
                                   "structure_in_a_loop", "end_of_a_loop_excuses_no_more",
-                                  "progress_on_one_option"])
+                                  "progress_on_one_option", "last_bit_beside_a_priority"])
 def test_stock_spin_agrees_on_the_export(daemon, tmp_path, name):
     model, test, wanted = parts(name)
     daemon.spinctl("export", daemon.run(write_task(tmp_path, model, test))["run"], tmp_path / "out")

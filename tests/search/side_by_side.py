@@ -14,6 +14,7 @@ MODULE_FLAGS = ["-shared", "-fPIC", "-Wl,-Bsymbolic", "-DNOREDUCE", "-DNOCOMP", 
                 "-DNOFAIR", "-DVECTORSZ=65536", "-I.", f"-I{ASSETS}"]
 # Faults of pan's search loop, which spind's own pan is cured of too.
 CURES = {"pan.c": [("now._cnt[1] <= 1)", "now._cnt[1] == 1)"),
+                   ("\nshort Air", "\nshort Air[_NP_ + 1], SpinsAir"),
                    ("if (((trpt-1)->tau&1) && !(trpt->tau&4))",
                     "if (((trpt-1)->tau&5) == 5 && !(trpt->tau&4))"),
                    ("t))\n\t\t{\tCONTINUE0;", "t))\n\t\t{\tgoto held_back;"),

@@ -37,6 +37,7 @@ static const Patch ALWAYS[] = {
     CHECK_CHANNEL("\nq_zero(int from)", "from"),
     {"Uerror(\"qrecv bad queue#\");", "Uerror(\"ref to unknown chan\");"},
     {"\n\ttrail = (Trail *) emalloc(" STACK_SIZE, "\n\ttrail = (Trail *) calloc(1, " STACK_SIZE},
+    {"\n" PAN_PATCH_PADDING, "\n" PAN_PATCH_NO_PADDING},
     /* The 32-bit hash makes ten times the collisions on states that hold small counters. */
     {"\n\t{\thasher = d_sfh;", "\n\t{\thasher = d_hash;"},
     /* With the fairness counter at 0, the search for a cycle would take a state on its own stack

@@ -14,8 +14,15 @@
     "if (Btypes[n] - I_PROC + 0U <= P_PROC - I_PROC) { mapstate[n][j] = T->st; return; }"
 #define PAN_PATCH_LABELS_SCRIPT "s/^{.progstate/{ " PAN_PATCH_OWN_LABELS " progstate/"
 
-/* For every search: a stack that costs only what is used, a better hash, an end to each fair
- * search, labels that stay where they are, and a trail for a division by zero or a dead channel. */
+/* pan compares states without the padding at the end of a process. SPIN counts that too high beside
+ * priorities or wide `unsigned`s, and then the last variables are not compared. */
+#define PAN_PATCH_PADDING "short Air"
+#define PAN_PATCH_NO_PADDING "short Air[_NP_ + 1], SpinsAir"
+#define PAN_PATCH_PADDING_SCRIPT "s/^" PAN_PATCH_PADDING "/" PAN_PATCH_NO_PADDING "/"
+
+/* For every search: a stack that costs only what is used, a better hash, whole states, an end to
+ * each fair search, labels that stay where they are, and a trail for a division by zero or a dead
+ * channel. */
 bool pan_patch_always(Job *job, GError **error);
 /* Keeps `p[1]@label` from reading a process that is no p, and has the two lines above printed. */
 bool pan_patch_remote_references(Job *job, GError **error);

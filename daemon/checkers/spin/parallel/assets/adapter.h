@@ -232,7 +232,7 @@ void spind_bind(Binding *binding)
     binding->queue_type_offset = Offsetof(Q0, _t);
     binding->process_sizes = spind_process_sizes;
     binding->queue_sizes = spind_queue_sizes;
-    binding->paddings = Air;
+    binding->paddings = SpinsAir; /* as pan_patch.h renames it */
     binding->step = spind_step;
     binding->reached = spind_reached[0];
     binding->most_states = sizeof(SpindLongest);
