@@ -3,6 +3,7 @@
 #include "gradebook/gradebook.h"
 #include "grading/student_text.h"
 
+#define MOST_PAIRS 20
 #define GROUPS_SHOWN 3
 #define STUDENTS_SHOWN 6
 #define WIDEST_NAME 32
@@ -135,13 +136,19 @@ static void print_attention(Page *page, const cJSON *book)
     }
 }
 
-static void print_similar(Page *page, const cJSON *book)
+static void print_similar(Page *page, const cJSON *book, bool all)
 {
     if (json_first(json_get(book, "similar"))) {
         page_end_line(page);
         page_line(page, BOLD, "Similar models, which change no mark");
     }
+    int shown = 0;
     json_each (pair, json_get(book, "similar")) {
+        if (shown++ == MOST_PAIRS && !all) {
+            page_line(page, DIM, "  and %d more, which --groups lists",
+                      cJSON_GetArraySize(json_get(book, "similar")) - MOST_PAIRS);
+            break;
+        }
         const cJSON *first = json_first(json_get(pair, "students"));
         page_line(page, PLAIN, "  %s: %s and %s share %.0f%%", json_text(pair, "task"),
                   first->valuestring, first->next->valuestring,
@@ -155,7 +162,7 @@ void class_text(Page *page, const cJSON *book, bool all_groups)
     page_end_line(page);
     print_exercises(page, book, all_groups);
     print_attention(page, book);
-    print_similar(page, book);
+    print_similar(page, book, all_groups);
     class_text_changes(page, book);
     int students = 0, undecided = 0;
     json_each (student, json_get(book, "students")) {

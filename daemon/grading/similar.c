@@ -1,16 +1,22 @@
+/* Comparing all pairs would take quadratic time. Instead, in each round every student draws a few
+ * of their features by MinHash, and those who draw the same ones meet. Two who reach the least
+ * share meet in about one round of six, whatever the size of the class. */
 #include "grading/similar.h"
 
 #include <math.h>
+#include <string.h>
 
 #define LEAST_SHARE 0.7
 #define LEAST_FEATURES 12 /* that two have in common: fewer can be chance */
-#define NEIGHBOURS 8      /* among those who have a feature, each meets only the next few */
-#define CANDIDATES 5      /* of each student, which are then compared in full */
+#define ROUNDS 64
+#define SAMPLE 3
+#define NEIGHBOURS 8 /* among those with the same sample, each meets only the next few */
+#define CANDIDATES 5 /* of each student, which are then compared in full */
 
 typedef struct {
     const cJSON *print;
     GHashTable *features; /* the uncommon ones */
-    GHashTable *votes;    /* later student + 1 -> the features that they were seen to share */
+    GHashTable *votes;    /* later student + 1 -> the rounds in which they met */
 } Student;
 
 typedef struct {
@@ -23,39 +29,67 @@ static void *key_of(const cJSON *hash)
     return GUINT_TO_POINTER((guint32)hash->valuedouble);
 }
 
-static GHashTable *index_features(const Student *students, int count)
+static void count_up(GHashTable *counts, void *key)
 {
-    GHashTable *holders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
-    for (int i = 0; i < count; i++)
-        for (const cJSON *hash = json_first(students[i].print); hash && hash->next;
-             hash = hash->next->next) {
-            GArray *list = g_hash_table_lookup(holders, key_of(hash));
-            if (!list)
-                g_hash_table_insert(holders, key_of(hash),
-                                    list = g_array_new(false, false, sizeof(int)));
-            if (!list->len || g_array_index(list, int, list->len - 1) != i)
-                g_array_append_val(list, i);
-        }
-    return holders;
+    int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, key));
+    g_hash_table_insert(counts, key, GINT_TO_POINTER(count + 1));
 }
 
-static void deal_out(Student *students, int count, GHashTable *holders)
+static void keep_uncommon(Student *students, int count)
 {
-    GHashTableIter each;
-    void *feature, *value;
-    for (g_hash_table_iter_init(&each, holders); g_hash_table_iter_next(&each, &feature, &value);) {
-        const GArray *list = value;
-        if (list->len > 2 && 2 * (int)list->len > count)
-            continue;
-        for (guint i = 0; i < list->len; i++) {
-            Student *student = &students[g_array_index(list, int, i)];
-            g_hash_table_add(student->features, feature);
-            for (guint j = i + 1; j < MIN(list->len, i + 1 + NEIGHBOURS); j++) {
-                void *other = GINT_TO_POINTER(g_array_index(list, int, j) + 1);
-                int votes = GPOINTER_TO_INT(g_hash_table_lookup(student->votes, other));
-                g_hash_table_insert(student->votes, other, GINT_TO_POINTER(votes + 1));
-            }
+    g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
+    for (int i = 0; i < count; i++)
+        for (const cJSON *hash = json_first(students[i].print); hash && hash->next;
+             hash = hash->next->next)
+            if (g_hash_table_add(students[i].features, key_of(hash)))
+                count_up(holders, key_of(hash));
+    for (int i = 0; i < count; i++) {
+        GHashTableIter each;
+        void *feature;
+        g_hash_table_iter_init(&each, students[i].features);
+        while (g_hash_table_iter_next(&each, &feature, NULL)) {
+            int held = GPOINTER_TO_INT(g_hash_table_lookup(holders, feature));
+            if (held > 2 && 2 * held > count)
+                g_hash_table_iter_remove(&each);
         }
+    }
+}
+
+static guint64 scramble(guint64 value)
+{
+    value = (value ^ value >> 31) * 0x9E3779B97F4A7C15U;
+    return (value ^ value >> 29) * 0xD6E8FEB86659FD93U;
+}
+
+/* The student's first feature under each of a round's random orders. */
+static void *draw_sample(const Student *student, guint64 turn)
+{
+    guint64 least[SAMPLE], sample = 0;
+    memset(least, 0xFF, sizeof least);
+    GHashTableIter each;
+    void *feature;
+    g_hash_table_iter_init(&each, student->features);
+    while (g_hash_table_iter_next(&each, &feature, NULL))
+        for (int i = 0; i < SAMPLE; i++)
+            least[i] =
+                MIN(least[i], scramble((turn * SAMPLE + i) << 32 | GPOINTER_TO_UINT(feature)));
+    for (int i = 0; i < SAMPLE; i++)
+        sample = scramble(sample ^ least[i]);
+    return GSIZE_TO_POINTER(sample);
+}
+
+static void hold_round(Student *students, int count, int turn)
+{
+    g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL); /* sample -> student + 1 */
+    g_autofree int *earlier = g_new(int, count + 1);             /* with the same one, or -1 */
+    for (int i = 0; i < count; i++) {
+        if (g_hash_table_size(students[i].features) < LEAST_FEATURES)
+            continue;
+        void *sample = draw_sample(&students[i], turn);
+        earlier[i] = GPOINTER_TO_INT(g_hash_table_lookup(latest, sample)) - 1;
+        g_hash_table_insert(latest, sample, GINT_TO_POINTER(i + 1));
+        for (int j = earlier[i], met = 0; j >= 0 && met < NEIGHBOURS; j = earlier[j], met++)
+            count_up(students[j].votes, GINT_TO_POINTER(i + 1));
     }
 }
 
@@ -130,8 +164,9 @@ cJSON *similar_pairs(const cJSON *prints)
     json_each (print, prints)
         students[count++] =
             (Student){print, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
-    g_autoptr(GHashTable) holders = index_features(students, count);
-    deal_out(students, count, holders);
+    keep_uncommon(students, count);
+    for (int turn = 0; turn < ROUNDS; turn++)
+        hold_round(students, count, turn);
 
     g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(Pair));
     for (int i = 0; i < count; i++)

@@ -6,6 +6,7 @@ import pytest
 
 from courses import COURSE, REFERENCE, TEACHERS_TESTS, answer, exercise, write_files
 from lab_server import User, needs_root
+from model_answers import CROSSING, CROSSING_TESTS, CROSSINGS
 
 RUBRIC = {"x.json": exercise(points=10), "y.json": exercise(points=10)}
 
@@ -63,6 +64,26 @@ def test_a_group_shares_its_handins_and_its_marks(daemon, publish, work):
     assert totals(daemon) == {"61001": 20, "61002": 20, "61003": 20, "61004": 10}
     daemon.spinctl("assignment", "release", "lab")
     assert User(daemon, 61003).json("feedback", "lab")["students"][0]["score"] == 20
+
+
+@needs_root
+def test_a_group_is_not_similar_to_itself(daemon, publish, short_dir):
+    task = {"model": "m.pml", "tests": CROSSING_TESTS[1:2]}
+    publish(rubric={"m.json": task, "m.pml": CROSSING})
+    daemon.spinctl("assignment", "group", "lab", "red", 61001, 61002, 61003)
+    work = write_files(short_dir / "work", {"m.pml": CROSSINGS["right_amber"]})
+    for uid in 61002, 61004:
+        User(daemon, uid).json("handin", "lab", work)
+    book = daemon.json("assignment", "grade", "lab")
+    assert [pair["students"] for pair in book["similar"]] == [["61001", "61004"]]
+
+
+def test_a_handin_tells_of_a_slip_in_own_tests(daemon, publish, work):
+    publish()
+    (work / "x.json").write_text(json.dumps(exercise()).replace('"quiet",', '"quiet"'))
+    got = daemon.json("handin", "lab", work)
+    assert got.by_name()["x"]["status"] == "ERROR"
+    assert got.by_name()["x (public)/quiet"]["status"] == "PASS"
 
 
 def test_a_dry_run_gives_results_and_no_receipt(daemon, publish, work):

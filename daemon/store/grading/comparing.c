@@ -13,7 +13,10 @@
 /* Spares most answers the parsing of their findings. */
 #define IS_WRONG " AND instr(info, '\"normal\":')"
 
-#define HAS_PRINT " AND json_type(info, '$.fingerprint') = 'array' ORDER BY s.position"
+/* One member of a group speaks for its hand-in. */
+#define HAS_PRINT                                                                                  \
+    " AND json_type(info, '$.fingerprint') = 'array'"                                              \
+    " GROUP BY ifnull(-(s.details ->> '$.handin.run'), s.position) ORDER BY min(s.position)"
 
 static cJSON *list_exercises(Db *db, gint64 run, bool formulas)
 {
@@ -96,9 +99,11 @@ static void add_side(const cJSON *student, const cJSON *lines, cJSON *pair)
 
 static void store_pairs(Db *db, gint64 run, const cJSON *exercise, const cJSON *found)
 {
-    g_autoptr(cJSON) rows =
-        db_rows(db, "SELECT s.student, task_id, spec ->> '$.own[0]' AS file" FROM_ANSWERS HAS_PRINT,
-                INT(run), INT(json_int(exercise, "position", 0)));
+    g_autoptr(cJSON) rows = db_rows(
+        db,
+        "SELECT s.student, task_id, spec ->> '$.own[0]' AS file, min(s.position)" FROM_ANSWERS
+            HAS_PRINT,
+        INT(run), INT(json_int(exercise, "position", 0)));
     g_autoptr(GPtrArray) students = g_ptr_array_new();
     json_each (row, rows)
         g_ptr_array_add(students, row);
@@ -178,6 +183,17 @@ static cJSON *findings_of(Db *db, gint64 run, const cJSON *exercise)
                     INT(run), TEXT(name));
 }
 
+/* There is no such task where fewer than two answers could be read. */
+static void note_no_pairs(Db *db, gint64 run, const cJSON *exercise)
+{
+    g_autofree char *name = task_name(exercise);
+    db_change(db,
+              "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2 || ' did not"
+              " finish, so no similar models are listed') WHERE run_id = ?1"
+              " AND EXISTS (SELECT 1 FROM tasks WHERE run_id = ?1 AND name = ?2)",
+              INT(run), TEXT(name));
+}
+
 void comparing_conclude(Db *db, gint64 run)
 {
     g_autoptr(cJSON) exercises = list_exercises(db, run, true);
@@ -189,6 +205,8 @@ void comparing_conclude(Db *db, gint64 run)
     json_each (exercise, models) {
         g_autoptr(cJSON) found = findings_of(db, run, exercise);
         store_pairs(db, run, exercise, json_get(found, "pairs"));
+        if (!json_get(found, "pairs"))
+            note_no_pairs(db, run, exercise);
     }
 }
 
