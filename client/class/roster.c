@@ -132,8 +132,9 @@ static GPtrArray *read_people(const Roster *roster, GPtrArray *notes)
             continue;
         const Person *person = add_row(roster, row, people);
         g_autofree char *words = people_words(id_of(person));
+        bool nameless = !*words || (roster->moodle_key >= 0 && !person->key && !*person->name);
         const char *flaw = !g_hash_table_add(seen, whole_row(row)) ? "repeats an earlier line"
-                           : !*words                               ? "names nobody"
+                           : nameless                              ? "names nobody"
                                                                    : NULL;
         if (flaw) {
             g_ptr_array_add(notes, g_strdup_printf("roster line %u %s", row->line, flaw));

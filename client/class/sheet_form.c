@@ -113,7 +113,8 @@ static bool read_moodle(Sheet *sheet, GError **error)
     if (!header)
         return fault(error, FAULT_INPUT,
                      "this is neither Moodle's grading worksheet (its rows start with "
-                     "\"Participant N\") nor Canvas's gradebook (it has a column \"Title (N)\")");
+                     "\"Participant N\") nor Canvas's gradebook (it has a column \"Title (N)\", "
+                     "after the student's name and ID)");
     if (!find_mark(sheet, header))
         return fault(error, FAULT_INPUT,
                      "no column holds one maximum grade next to the grade; the assignment must be "

@@ -103,3 +103,8 @@ def test_a_name_in_a_windows_code_page_gets_no_score_until_that_is_named(daemon,
     assert [student["score"] for student in book["students"]] == [1, 1]
     done = daemon.spinctl("grade", rubric, tmp_path / "class", "--code-page", "Z")
     assert "not known" in done.stderr
+
+
+def test_a_row_of_totals_is_no_student(fill):
+    assert fill(TEAMS_ZIP, TEAMS, TEAMS + "Total,,,,,400,\n") == ["0", "0", "100", "100"]
+    assert len(fill.book["students"]) == 2 and "roster line 6 names nobody" in fill.book["notes"]
