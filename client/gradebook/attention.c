@@ -9,7 +9,7 @@ static const struct {
 } CHECKS[] = {
     {"invalid", "is it only a slip?"},
     {"ambiguous", "which is meant?"},
-    {"undecided", "would a higher --timeout decide it?"},
+    {"undecided", "can you lift the cause and grade again? A search may need a higher --timeout"},
     {"held", "does the answer do what was asked?"},
 };
 

@@ -18,6 +18,17 @@ static bool wants_own_run(const Answer *answer, const Bundle *own)
            (json_first(tests) && !cJSON_Compare(tests, json_get(public, "tests"), true));
 }
 
+/* A property is read even without tests, unless it takes a model that students do not get. */
+static bool has_public_checks(const Exercise *exercise)
+{
+    if (!exercise->model)
+        return !exercise->manual && !json_flag(exercise->task, "open");
+    return json_first(json_get(exercise->task, "tests")) ||
+           (json_get(exercise->task, "property") &&
+            g_ptr_array_find_with_equal_func(exercise->answers, exercise->model, g_str_equal,
+                                             NULL));
+}
+
 static void submit_checks(Submission *submission, const Answer *answer, Work *work)
 {
     const Exercise *exercise = answer->exercise;
@@ -25,10 +36,8 @@ static void submit_checks(Submission *submission, const Answer *answer, Work *wo
         answer->task_file ? bundle_gather(answer->task_file, work_read, work) : NULL;
     if (own && wants_own_run(answer, own))
         submission_add(submission, exercise->name, own->spec, own->files);
-    bool has_public = exercise->model ? json_first(json_get(exercise->task, "tests")) != NULL
-                                      : !exercise->manual && !json_flag(exercise->task, "open");
     g_autofree char *name = g_strconcat(exercise->name, " (public)", NULL);
-    if (answer->bundle && has_public)
+    if (answer->bundle && has_public_checks(exercise))
         submission_add(submission, name, answer->bundle->spec, answer->bundle->files);
 }
 

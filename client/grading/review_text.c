@@ -65,6 +65,9 @@ void review_text_public(Page *page, const cJSON *public)
                   json_text_or_empty(task, "title"));
         print_list(page, "predicates", json_get(task, "predicates"), NULL);
         print_list(page, "the names of what they write", json_get(task, "answer"), NULL);
+        if (json_text(task, "property"))
+            page_line(page, PLAIN, "  the name of their property: %s", json_text(task, "property"));
+        print_list(page, "the macros that they define", json_get(task, "bind"), NULL);
         print_list(page, "tests", json_get(task, "tests"), "name");
         print_list(page, "your files", json_get(exercise, "files"), NULL);
         print_list(page, "templates", json_get(exercise, "templates"), NULL);

@@ -96,9 +96,10 @@ static void print_flawed_text(Page *page, const cJSON *mark)
 static void print_override(Page *page, const cJSON *override)
 {
     g_autofree char *computed = gradebook_score_text(json_get(override, "computed"));
-    page_line(page, YELLOW, "  set by %s at %s UTC, in place of %s: %s",
-              json_text(override, "author"), json_text(override, "time"), computed,
-              json_text(override, "reason"));
+    bool replaces = cJSON_IsNumber(json_get(override, "computed"));
+    page_line(page, YELLOW, "  set by %s at %s UTC%s%s: %s", json_text(override, "author"),
+              json_text(override, "time"), replaces ? ", in place of " : "",
+              replaces ? computed : "", json_text(override, "reason"));
 }
 
 static void add_detail(Page *page, const cJSON *mark)

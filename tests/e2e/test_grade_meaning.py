@@ -83,6 +83,7 @@ def test_students_bind_the_rubrics_names(daemon, tmp_path):
          "hollow": own + "#define crowded false\n"})
     assert {name: mark["problem"] for name, mark in marks.items()} == {
         "right": None, "unbound": "held", "hollow": "held"}
+    assert "`#define crowded (...)`" in marks["unbound"]["detail"]
 
 
 LIFT = """byte floor; bool request, open;
@@ -127,6 +128,12 @@ def test_the_teacher_can_bring_the_broken_models(daemon, tmp_path):
     assert marks["blind"]["score"] == 0
 
 
+def test_the_teacher_hears_of_a_property_that_nothing_breaks(daemon, tmp_path):
+    rubric = write_files(tmp_path, {"m.json": {"model": "m.pml", "property": "served"},
+                                    "m.pml": with_block("[] (floor < 3)")})
+    assert 'name a model under "broken"' in daemon.spinctl("assignment", "check", rubric).stdout
+
+
 def test_a_property_exercise_keeps_its_reference_to_itself(daemon, tmp_path):
     write_files(tmp_path, {
         "rubric/m.json": {"model": "m.pml", "property": "served", "broken": ["stuck.pml"]},
@@ -136,7 +143,20 @@ def test_a_property_exercise_keeps_its_reference_to_itself(daemon, tmp_path):
     daemon.spinctl("assignment", "get", "lifts", tmp_path / "public")
     told = "".join(path.read_text() for path in (tmp_path / "public").rglob("*") if path.is_file())
     assert "served" in told and "floor" not in told and "stuck" not in told
+    blank = write_files(tmp_path / "blank", {"m.pml": LIFT})
+    assert 'called "served"' in daemon.spinctl("handin", "lifts", blank, "--dry-run").stdout
     assert daemon.spinctl("handin", "lifts", tmp_path / "mine").returncode == 0
+    [mark] = marks_of(daemon.json("assignment", "grade", "lifts")).values()
+    assert mark["score"] == 1
+
+
+def test_a_property_may_be_all_that_a_student_writes(daemon, tmp_path):
+    block = f"ltl served {{ {SERVED} }}\n"
+    write_files(tmp_path, {
+        "rubric/m.json": {"model": "m.pml", "answer": "p.pml", "property": "served"},
+        "rubric/m.pml": LIFT + '#include "p.pml"\n', "rubric/p.pml": block, "mine/p.pml": block})
+    daemon.spinctl("assignment", "add", "lifts", tmp_path / "rubric")
+    assert daemon.json("handin", "lifts", tmp_path / "mine")["counts"]["error"] == 0
     [mark] = marks_of(daemon.json("assignment", "grade", "lifts")).values()
     assert mark["score"] == 1
 

@@ -48,6 +48,17 @@ def test_a_doubt_names_the_part_that_stands_still(daemon, tmp_path):
     assert "for f = 3, `f \\in calls` never changes" in by_student(book)["top"]["detail"]
 
 
+def test_feedback_shows_the_property_of_a_hidden_test(daemon, tmp_path):
+    rubric = checked_by(answers.TRANSFER_CHECK, answers.TRANSFER_CONFIG, answers.TRANSFER)
+    rubric["x.json"]["tests"][0]["hidden"] = True
+    daemon.spinctl("assignment", "add", "lab", write_files(tmp_path / "rubric", rubric))
+    daemon.spinctl("handin", "lab", write_files(
+        tmp_path / "mine", {"Work.tla": module("Work", answers.link(answers.PUT))}))
+    daemon.spinctl("assignment", "release", "lab", "--yes")
+    told = daemon.spinctl("feedback", "lab").stdout
+    assert "property: Arrives == <>[](got = sent)\n" in told and "IsPrefix" not in told
+
+
 def test_a_module_with_its_own_properties_is_checked_with_the_teachers(daemon, tmp_path):
     def own(name, check=answers.LOCK_CHECK):
         return f"{answers.LOCKS[name]}\n{check}"
@@ -119,10 +130,13 @@ def test_a_property_exercise_keeps_its_reference_to_itself(daemon, tmp_path):
     daemon.spinctl("assignment", "get", "lab", tmp_path / "public")
     told = "".join(path.read_text() for path in (tmp_path / "public").rglob("*") if path.is_file())
     assert "Mine" in told and "pc[" not in told
+    slip = write_files(tmp_path / "slip",
+                       {"Work.tla": module("Work", answers.LOCK + "\nMine == x")})
+    assert "Unknown operator" in daemon.spinctl("handin", "lab", slip, "--dry-run").stdout
     borrowed = f"{answers.LOCK}\nT == INSTANCE Spind_teachers_Work\nMine == T!Mine"
     for body, score in [(borrowed, None), (f"{answers.LOCK}\nMine == [] {APART}", 1)]:
         work = write_files(tmp_path / "mine", {"Work.tla": module("Work", body)})
-        assert daemon.spinctl("handin", "lab", work).returncode == 0
+        assert daemon.json("handin", "lab", work)["counts"]["error"] == (score is None)
         [mark] = marks_of(daemon.json("assignment", "grade", "lab")).values()
         assert mark["score"] == score
 

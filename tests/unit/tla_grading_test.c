@@ -2,6 +2,7 @@
 #include "checkers/grading/behaviour.h"
 #include "checkers/grading/hollow.h"
 #include "checkers/grading/tla/fingerprint.h"
+#include "checkers/grading/tla/quote.h"
 #include "checkers/grading/tla/tour.h"
 #include "checkers/grading/tla/witness.h"
 #include "checkers/tla/shadows.h"
@@ -42,15 +43,21 @@ static void test_doubts(void)
     }
 }
 
+/* Leaves the two files in `files`. */
+static TlaSpec *spec_of(Files *files, const char *config, const char *module)
+{
+    files_put_text(files, "C.cfg", config);
+    files_put_text(files, "C.tla", module);
+    return tla_spec_gather(&(Job){.files = files}, "C.tla", "C.cfg", NULL, true, NULL);
+}
+
 static void test_shadows(void)
 {
     g_autoptr(Files) files = files_new();
-    files_put_text(files, "C.cfg", "INVARIANT s");
-    files_put_text(files, "C.tla",
-                   "---- MODULE C ----\ns == [s |-> 1..s, t |-> r.s] /\\ [A]_s /\\ WF_s(A) "
-                   "/\\ f[s :> 1] /\\ M!s /\\ \"s\" \\in S\\s\n====");
     g_autoptr(TlaSpec) spec =
-        tla_spec_gather(&(Job){.files = files}, "C.tla", "C.cfg", NULL, true, NULL);
+        spec_of(files, "INVARIANT s",
+                "---- MODULE C ----\ns == [s |-> 1..s, t |-> r.s] /\\ [A]_s /\\ WF_s(A) "
+                "/\\ f[s :> 1] /\\ M!s /\\ \"s\" \\in S\\s\n====");
     g_autoptr(TlcOutput) output = tlc_output_read(
         "line 2, col 1 to line 2, col 1 of module C\n\nMultiply-defined symbol 's': this\n\n"
         "line 9, col 1 to line 9, col 1 of module Work\n\nMultiply-defined symbol 'r': this\n");
@@ -62,6 +69,26 @@ static void test_shadows(void)
         g_bytes_get_data(files_get(files, "C.tla"), NULL), ==,
         "---- MODULE C ----\ns_Spind == [s |-> 1..s_Spind, t |-> r.s] /\\ [A]_s_Spind "
         "/\\ WF_s_Spind(A) /\\ f[s_Spind :> 1] /\\ M!s /\\ \"s\" \\in S\\s_Spind\n====");
+}
+
+static void test_quotes(void)
+{
+    static const char *const CASES[][3] = {
+        {"invariant", "Invariant B is violated", "B == /\\ x > 0 /\\ y"},
+        {"ltl", "temporal properties were violated", "L == <>x; M == []y"},
+        {"deadlock", "B", NULL},
+    };
+    g_autoptr(Files) files = files_new();
+    g_autoptr(TlaSpec) spec =
+        spec_of(files, "PROPERTY L INVARIANTS A B PROPERTIES M",
+                "---- MODULE C ----\nA == x\nB ==\n  /\\ x > 0 \\* secret\n  /\\ y\n"
+                "L == <>x\nM == []y\n====");
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_auto(Verdict) verdict = {0};
+        verdict_violated(&verdict, CASES[i][0], "%s", CASES[i][1]);
+        quote_violated(spec, &verdict);
+        g_assert_cmpstr(json_text(verdict.evidence, "formula"), ==, CASES[i][2]);
+    }
 }
 
 static cJSON *fingerprint_of(const char *body)
@@ -142,6 +169,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/tla/grading/doubts", test_doubts);
     g_test_add_func("/tla/grading/shadows", test_shadows);
+    g_test_add_func("/tla/grading/quotes", test_quotes);
     g_test_add_func("/tla/grading/copies", test_copies);
     g_test_add_func("/tla/grading/witness", test_witness);
     g_test_add_func("/tla/grading/behaviour", test_behaviour);

@@ -135,12 +135,10 @@ static bool open_reference(Job *job, Plan *plan, bool is_promela, GError **error
 static bool open_answer(Job *job, Plan *plan, GError **error)
 {
     binding_apply(job, plan);
-    if (!json_get(job->task, "template_lines")) {
-        settle_promela(job, plan, NULL);
-        return true;
-    }
-    json_set(plan->info, "fingerprint", fingerprint_answer(job));
-    settle_promela(job, plan, doubts_about);
+    bool measured = json_get(job->task, "template_lines");
+    if (measured)
+        json_set(plan->info, "fingerprint", fingerprint_answer(job));
+    settle_promela(job, plan, measured ? doubts_about : NULL);
     return !json_get(job->task, "property") || property_examine(job, plan, error);
 }
 

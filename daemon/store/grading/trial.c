@@ -83,16 +83,14 @@ static void resolve_test(cJSON *test, const cJSON *result)
         json_set_copy(test, "suspicions", json_get(result, "suspicions"));
 }
 
-static void note_limit(Db *db, gint64 run, const char *exercise, cJSON *review)
+static void add_note(Db *db, gint64 run, const char *exercise, cJSON *review, const char *note)
 {
-    static const char NOTE[] = "a search of what the reference can do met a limit, so a model that "
-                               "passes for the wrong reason may be missed; raise --timeout";
-    json_append_text(json_get(review, "notes"), NOTE);
+    json_append_text(json_get(review, "notes"), note);
     db_change(
         db,
         "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2 || ': ' || ?3)"
         " WHERE run_id = ?1",
-        INT(run), TEXT(exercise), TEXT(NOTE));
+        INT(run), TEXT(exercise), TEXT(note));
 }
 
 static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
@@ -105,7 +103,14 @@ static bool conclude_exercise(Db *db, gint64 run, cJSON *row)
     json_set_array(review, "notes");
     g_autoptr(cJSON) limit = cJSON_DetachItemFromObjectCaseSensitive(description, "error");
     if (limit)
-        note_limit(db, run, json_text(row, "name"), review);
+        add_note(db, run, json_text(row, "name"), review,
+                 "a search of what the reference can do met a limit, so a model that passes for "
+                 "the wrong reason may be missed; raise --timeout");
+    const cJSON *yardstick = json_get(resolved, "yardstick");
+    if (yardstick && !json_first(json_get(yardstick, "broken")))
+        add_note(db, run, json_text(row, "name"), review,
+                 "no small change to the reference breaks its property, so answers that are judged "
+                 "by behaviour are held; name a model under \"broken\"");
 
     bool is_model = json_text(json_get(row, "layout"), "model");
     g_autoptr(cJSON) results = results_of_task(db, run, json_int(row, "task_id", 0), is_model);

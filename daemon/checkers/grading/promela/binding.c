@@ -56,15 +56,39 @@ static bool is_bound(const Job *job, const char *name)
     return false;
 }
 
-static void bind_test(Job *job, const Test *test)
+/* The test's own error would ask for a variable of that name. */
+static void refuse_unbound(const Specimen *specimen, Test *test)
+{
+    g_autoptr(PmlModel) model = probe_read(specimen, NULL, NULL);
+    json_each (bound, model ? json_get(specimen->job->task, "bind") : NULL) {
+        const char *name = cJSON_IsString(bound) ? bound->valuestring : "";
+        g_autofree char *literal = g_regex_escape_string(name, -1);
+        g_autofree char *word = g_strdup_printf("\\b%s\\b", literal);
+        if (!*name || g_hash_table_contains(model->source->definitions, name) ||
+            is_global(model, name) ||
+            !g_regex_match_simple(word, json_text(test->check, "formula"), 0, 0))
+            continue;
+        g_autoptr(GError) flaw = NULL;
+        fault(&flaw, FAULT_INPUT,
+              "the model must say what `%s` means in its own variables, with `#define %s (...)`",
+              name, name);
+        verdict_error(&test->verdict, flaw);
+        g_clear_pointer(&test->check, cJSON_Delete);
+        return;
+    }
+}
+
+static void bind_test(Job *job, Test *test)
 {
     Specimen specimen = {job, json_text(test->check, "model"), json_get(test->check, "defines"),
                          NULL, NULL};
     g_autoptr(PmlModel) model = NULL;
     g_auto(Formula) formula = {0};
     model = probe_read(&specimen, json_text(test->check, "formula"), &formula);
-    if (!model)
+    if (!model) {
+        refuse_unbound(&specimen, test);
         return;
+    }
     g_autoptr(cJSON) macros = binding_macros(model);
     const cJSON *references = json_get(json_get(test->source, "profile"), "macros");
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -80,7 +104,7 @@ static void bind_test(Job *job, const Test *test)
 void binding_apply(Job *job, const Plan *plan)
 {
     for (guint i = 0; i < plan->tests->len; i++) {
-        const Test *test = plan->tests->pdata[i];
+        Test *test = plan->tests->pdata[i];
         if (json_text(test->check, "formula"))
             bind_test(job, test);
     }

@@ -9,5 +9,5 @@ cJSON *binding_macros(const PmlModel *model);
 
 /* Expands each test's formula if all of its macros are harmless, so that they raise no suspicion.
  * One is harmless if it is the reference's own, if it only gives a variable another name, or if the
- * task lists it under "bind". */
+ * task lists it under "bind". A test that needs such a macro and lacks it becomes an ERROR. */
 void binding_apply(Job *job, const Plan *plan);

@@ -168,7 +168,10 @@ void doubts_about(Job *job, Plan *plan, Survey *survey)
     Inquiry inquiry = {.prober = prober_new(job, survey)};
     cJSON *doubts = json_set_object(plan->info, "doubts");
     for (guint i = 0; i < plan->tests->len; i++) {
-        turn_to(&inquiry, plan->tests->pdata[i]);
+        const Test *test = plan->tests->pdata[i];
+        if (!test->check)
+            continue;
+        turn_to(&inquiry, test);
         g_autofree char *doubt = doubt_about_test(&inquiry);
         if (doubt)
             json_set_text(doubts, inquiry.test->name, doubt);

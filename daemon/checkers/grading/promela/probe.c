@@ -101,7 +101,7 @@ ProbeResult probe_run(const Specimen *specimen, Probe probe)
     return result;
 }
 
-ProbeResult probe_find(const Specimen *specimen, const char *formula, bool brief)
+static ProbeResult find_run(const Specimen *specimen, const char *formula, bool brief)
 {
     g_autofree char *negation = g_strdup_printf("!(%s)", formula);
     return probe_run(specimen, (Probe){.formula = negation, .brief = brief});
@@ -155,6 +155,6 @@ ProbeResult prober_find(Prober *prober, const char *formula)
     if (!g_hash_table_contains(prober->found, key))
         g_hash_table_insert(
             prober->found, g_strdup(key),
-            GINT_TO_POINTER(probe_find(&prober->specimen, formula, prober->unfinished > 0)));
+            GINT_TO_POINTER(find_run(&prober->specimen, formula, prober->unfinished > 0)));
     return tally(prober, GPOINTER_TO_INT(g_hash_table_lookup(prober->found, key)));
 }

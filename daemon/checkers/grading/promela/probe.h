@@ -25,15 +25,13 @@ typedef struct {
 } Probe;
 
 ProbeResult probe_run(const Specimen *specimen, Probe probe);
-/* Whether some run satisfies the formula: PROBE_VIOLATED for yes, PROBE_HOLDS for no. */
-ProbeResult probe_find(const Specimen *specimen, const char *formula, bool brief);
 
 /* The probes of one task. Each formula is looked for once, and after one search has used up a whole
  * limit the others are brief. */
 typedef struct {
     Specimen specimen;
     Survey *survey;
-    GHashTable *found; /* defines and formula -> the ProbeResult of probe_find */
+    GHashTable *found; /* defines and formula -> the ProbeResult of prober_find */
     int unfinished;    /* how often that has been the answer */
 } Prober;
 
@@ -41,6 +39,7 @@ Prober prober_new(Job *job, Survey *survey);
 void prober_clear(Prober *prober);
 void prober_turn_to(Prober *prober, const Test *test);
 ProbeResult prober_run(Prober *prober, Probe probe);
+/* Whether some run satisfies the formula: PROBE_VIOLATED for yes, PROBE_HOLDS for no. */
 ProbeResult prober_find(Prober *prober, const char *formula);
 
 /* The model, with `text` (may be NULL) as its formula. NULL if either cannot be read. */

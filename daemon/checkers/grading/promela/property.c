@@ -120,6 +120,8 @@ bool property_examine(Job *job, Plan *plan, GError **error)
     json_set_text(plan->info, "formula", g_strstrip(own.text));
     if (own.reading)
         json_set_text(plan->info, "reading", own.reading);
+    if (!json_get(job->task, "yardstick")) /* at hand-in */
+        return true;
 
     g_autofree char *text = g_strdup_printf("(X (%s)) U (X (%s))", own.text,
                                             json_text(json_get(job->task, "yardstick"), "formula"));

@@ -46,14 +46,12 @@ bool tla_exercise_try(Job *job, Plan *plan, cJSON *resolved, GError **error)
     return !json_get(job->task, "property") || tla_property_try(job, plan, resolved, error);
 }
 
-/* At hand-in the task file is the public part, which has nothing to measure against. */
 bool tla_exercise_examine(Job *job, Plan *plan, GError **error)
 {
     tla_tests_prepare(job, plan, false);
-    if (!json_get(job->task, "template_lines"))
-        return true;
     rename_own_modules(job);
-    json_set(plan->info, "fingerprint", tla_fingerprint(job));
+    if (json_get(job->task, "template_lines"))
+        json_set(plan->info, "fingerprint", tla_fingerprint(job));
     return !json_get(job->task, "property") || tla_property_examine(job, plan, error);
 }
 

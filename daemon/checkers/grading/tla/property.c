@@ -2,13 +2,15 @@
 
 #include "checkers/grading/own_files.h"
 #include "checkers/grading/tla/loan.h"
+#include "checkers/grading/tla/quote.h"
 #include "checkers/grading/tla/witness.h"
 #include "checkers/task_file.h"
+#include "checkers/tla/diagnose.h"
 #include "checkers/tla/graded.h"
+#include "checkers/tla/launch.h"
 #include "checkers/tla/tla_checker.h"
 #include "spind/fault.h"
 #include "spind/grading.h"
-#include "spind/text.h"
 #include "spind/tla_config.h"
 
 #include <string.h>
@@ -20,7 +22,6 @@
 /* A broken spec may have no end, so its search is cut off in proportion to the reference's. */
 #define LEAST_STEPS 20000
 #define STEPS_FACTOR 10
-#define LONGEST_FORMULA 2000
 
 #define TEACHERS LOAN_PREFIX "reference"
 #define STUDENTS LOAN_PREFIX "answer"
@@ -313,36 +314,21 @@ static ProbeResult try_students(void *data, TrialModel model)
     return was_cut_off(&run) ? PROBE_HOLDS : result;
 }
 
-/* From the definition's line, for as long as the lines are indented further. */
-static void quote_definition(const TlaModule *module, const char *name, cJSON *info)
+/* The spec has no .cfg at hand-in, so only the translator and the parser are heard. */
+static bool parse(Job *job, TlaSpec *spec, Plan *plan, GError **error)
 {
-    g_auto(GStrv) lines = g_strsplit(module->text, "\n", -1);
-    char **first = lines + tla_module_defines(module, name) - 1;
-    const char *sign = strstr(*first, "==");
-    g_autoptr(GString) text = g_string_new(sign ? sign + strlen("==") : *first);
-    for (char **line = first + 1; *line && strspn(*line, " \t") > strspn(*first, " \t"); line++)
-        g_string_append_printf(text, " %s", *line + strspn(*line, " \t"));
-    g_autofree char *excerpt = text_excerpt(g_strstrip(text->str), LONGEST_FORMULA);
-    json_set_text(info, "formula", excerpt);
+    spec->config = g_strdup("");
+    spec->only_read = true;
+    g_autoptr(TlcOutput) output = NULL;
+    if (!tla_launch(job, spec, &output, error))
+        return false;
+    g_tree_remove_all(job->artifacts);
+    return (output->status != TLC_BAD_MODULE && output->status != LAUNCHER_BAD_ALGORITHM) ||
+           tla_diagnose(&(TlcRun){spec, output}, &plan->failure, error);
 }
 
-bool tla_property_examine(Job *job, Plan *plan, GError **error)
+static bool try_answer(Job *job, Plan *plan, const char *path, const char *name, GError **error)
 {
-    const char *name = json_text(job->task, "property");
-    g_autofree char *path = task_model_path(job, error);
-    g_autoptr(TlaSpec) spec = path ? tla_spec_read(job, path, true, error) : NULL;
-    if (!spec) {
-        verdict_place_error(&plan->failure, job, (*error)->message);
-        return false;
-    }
-    const TlaModule *module = find_definition(job, spec, name);
-    if (!module)
-        return fault(error, FAULT_INPUT, "%s: it must define %s, without parameters",
-                     own_files_first(job), name);
-    if (job->quick)
-        return job_postpone(job, NULL, error);
-    quote_definition(module, name, plan->info);
-
     const cJSON *yardstick = json_get(job->task, "yardstick");
     g_autofree char *lender = g_strconcat(REFERENCE_FOLDER, json_text(yardstick, "model"), NULL);
     g_autofree char *config = g_strconcat(REFERENCE_FOLDER, json_text(yardstick, "config"), NULL);
@@ -364,4 +350,25 @@ bool tla_property_examine(Job *job, Plan *plan, GError **error)
     if (inquiry.lenient)
         json_set_flag(behaviour, "lenient", true);
     return conclude(&inquiry, error);
+}
+
+bool tla_property_examine(Job *job, Plan *plan, GError **error)
+{
+    const char *name = json_text(job->task, "property");
+    g_autofree char *path = task_model_path(job, error);
+    g_autoptr(TlaSpec) spec = path ? tla_spec_read(job, path, true, error) : NULL;
+    if (!spec) {
+        verdict_place_error(&plan->failure, job, (*error)->message);
+        return false;
+    }
+    const TlaModule *module = find_definition(job, spec, name);
+    if (!module)
+        return fault(error, FAULT_INPUT, "%s: it must define %s, without parameters",
+                     own_files_first(job), name);
+    if (job->quick)
+        return job_postpone(job, NULL, error);
+    g_autofree char *formula = quote_definition(module, name);
+    json_set_text(plan->info, "formula", formula);
+    return json_get(job->task, "yardstick") ? try_answer(job, plan, path, name, error)
+                                            : parse(job, spec, plan, error);
 }

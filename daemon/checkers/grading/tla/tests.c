@@ -2,6 +2,7 @@
 
 #include "checkers/grading/own_files.h"
 #include "checkers/grading/tla/loan.h"
+#include "checkers/grading/tla/quote.h"
 #include "checkers/grading/tla/tour.h"
 #include "checkers/tla/graded.h"
 #include "checkers/tla/tla_checker.h"
@@ -143,6 +144,7 @@ static bool decide(Job *job, Verdict *verdict, GError **error)
     g_autoptr(TlcOutput) output = NULL;
     if (!tla_decide(job, spec, verdict, &output, error))
         return false;
+    quote_violated(spec, verdict);
     if (!measured || expected != (verdict->outcome == VERDICT_HOLDS))
         return true;
     if (in_one_run)
