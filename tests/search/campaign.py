@@ -8,6 +8,7 @@ model is compiled once.
 """
 
 import random
+import subprocess
 import sys
 import tempfile
 from collections import Counter
@@ -108,8 +109,12 @@ def compare(seed, folder, tally):
     pair = Pair(folder, model + claim(rng, conditions))
     if not pair.usable or not pair.compile(CHOICE, "-DNOCLAIM"):
         return
-    whole = pair.by_spind("--ask=0,safety", "--exhaust", f"--states={MOST_STATES}",
-                          threads=rng.choice([1, 2, 8]))
+    try:
+        whole = pair.by_spind("--ask=0,safety", "--exhaust", f"--states={MOST_STATES}",
+                              threads=rng.choice([1, 2, 8]), seconds=20)
+    except subprocess.TimeoutExpired:  # a d_step may loop for ever
+        tally["endless"] += 1
+        return
     if not whole.holds or whole.states < 8:
         return
     tally["models"] += 1
