@@ -6,16 +6,13 @@
 #include "spind/course/own_json.h"
 #include "spind/fault.h"
 
-/* Where the public tests run, they tell of a broken file, and a file needs no tests of its own.
- * A template's tests are the public ones. */
+/* Where the public tests run, they tell of a broken file, and a file needs no tests of its own. */
 static bool wants_own_run(const Answer *answer, const Bundle *own)
 {
     GBytes *content = files_get(own->files, json_text(own->spec, "entry"));
     g_autoptr(cJSON) task =
         content ? own_json_parse(content, "", answer->exercise->model, NULL) : NULL;
-    const cJSON *tests = json_get(task, "tests"), *public = answer->exercise->task;
-    return json_flag(public, "open") ||
-           (json_first(tests) && !cJSON_Compare(tests, json_get(public, "tests"), true));
+    return json_flag(answer->exercise->task, "open") || json_first(json_get(task, "tests"));
 }
 
 /* A property is read even without tests, unless it takes a model that students do not get. */

@@ -128,9 +128,18 @@ function receiptCard(receipt, reply = {}) {
   );
 }
 
+// A template's tests are the public ones, so each of their results would stand twice.
+function withoutRepeats(page) {
+  const keyOf = (name, { test, status, detail }) => JSON.stringify([name, test, status, detail]);
+  const all = new Set(runEntries(page).entries.map(({ task, result }) => keyOf(task.name, result)));
+  const own = ({ name, results }) =>
+    results.filter((it) => !all.has(keyOf(`${name} (public)`, it)));
+  return { tasks: page.tasks.map((task) => ({ ...task, results: own(task) })) };
+}
+
 async function showPublicResults(container, run, signal) {
   const { page } = await followRun(run, container, signal, true);
-  const { entries, counts } = runEntries(page);
+  const { entries, counts } = runEntries(withoutRepeats(page));
   const isPass = ({ result }) => result.status === 'PASS';
   const ordered = [...entries.filter((entry) => !isPass(entry)), ...entries.filter(isPass)];
   const draw = (entry, i) =>
