@@ -92,7 +92,9 @@ def sample_at_rest(lab):
         wait_until(lambda: not lab.leftovers())
     assert not lab.leftovers(), lab.leftovers()
     workers = [usage(pid) for pid in workers_of(lab)]
-    return dict(zip(SLACK, (*usage(lab.process.pid), *map(max, zip(*workers)),
+    memory, descriptors = usage(lab.process.pid)
+    # Reserve workers come as searches first need them, each with one descriptor, and stay.
+    return dict(zip(SLACK, (memory, descriptors - len(workers), *map(max, zip(*workers)),
                             *usage(lab.web.process.pid))))
 
 

@@ -60,9 +60,10 @@ def web_traces(session):
 def web_model(session):
     with session.folder() as folder:
         known = write_race(session, folder)
-        model = {"files": files_in(folder), "entry": "race.pml"}
+        model = {"files": files_in(folder)}
         assert session.call("POST", "lint", model).json()["diagnostics"] == []
-        assert len(session.call("POST", "simulate", model).json()["choices"]) == 2
+        start = session.call("POST", "simulate", {**model, "entry": "race.pml"}).json()
+        assert len(start["choices"]) == 2
         run = session.check(folder, known)
         assert session.call("GET", f"runs/{run}/export").body.startswith(b"PK")
 
