@@ -226,6 +226,18 @@ def test_an_upload_is_read_by_a_confined_child_whose_death_costs_one_call(start,
     assert list(gateway.scratch.iterdir()) == []
 
 
+def test_a_killed_server_leaves_no_upload_behind(start, short_dir):
+    _, gateway = start(sandbox=False, **Gate(short_dir).config)
+    body = json.dumps({"files": {"m.pml": "init { skip }"}, "entry": "m.pml"})
+    with gateway.connect() as connection:
+        connection.sendall(b"POST /api/simulate HTTP/1.1\r\nHost: lab.test\r\nX-Remote-User: ann\r\n"
+                           b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+                           % (len(body), body.encode()))
+        wait_until(lambda: list(gateway.scratch.glob("*/m.pml")))
+        gateway.kill()
+    wait_until(lambda: not list(gateway.scratch.iterdir()))
+
+
 def test_an_archive_that_unpacks_to_too_much(start):
     _, gateway = start()
     publish(gateway.user("teacher"), files=RUBRIC)

@@ -8,12 +8,15 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ORDERS_FD 3
+#define MOST_REMOVALS 100
 
 struct Nursery {
-    int orders; /* a socket on which each packet asks for one child */
+    int orders;   /* a socket on which each packet asks for one child */
+    char *prefix; /* of the names of this server's folders */
 };
 
 typedef struct {
@@ -68,7 +71,22 @@ G_GNUC_NORETURN static void be_child(GBytes *filter, const Descriptors *fds)
     _exit(EXIT_SUCCESS);
 }
 
-G_GNUC_NORETURN static void be_nursery(int orders)
+/* For a server that was killed. A child may write on until its folder is gone. */
+static void remove_folders(const char *prefix)
+{
+    g_autoptr(GDir) all = g_dir_open(g_get_tmp_dir(), 0, NULL);
+    for (const char *name; all && (name = g_dir_read_name(all));) {
+        if (!g_str_has_prefix(name, prefix))
+            continue;
+        g_autofree char *path = g_build_filename(g_get_tmp_dir(), name, NULL);
+        struct stat info;
+        for (int i = 0; i < MOST_REMOVALS && lstat(path, &info) == 0 && info.st_uid == geteuid();
+             i++)
+            folder_remove(path);
+    }
+}
+
+G_GNUC_NORETURN static void be_nursery(int orders, const char *prefix)
 {
     dup2(orders, ORDERS_FD);
     closefrom(ORDERS_FD + 1);
@@ -90,11 +108,14 @@ G_GNUC_NORETURN static void be_nursery(int orders)
         close(fds.spool);
         close(fds.daemon);
     }
+    remove_folders(prefix);
     _exit(EXIT_SUCCESS);
 }
 
 Nursery *nursery_start(GError **error)
 {
+    g_autofree char *unique = g_uuid_string_random();
+    g_autofree char *prefix = g_strdup_printf("spind-web-%.8s-", unique);
     int ends[2];
     pid_t pid = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
     if (pid < 0) {
@@ -102,14 +123,15 @@ Nursery *nursery_start(GError **error)
         return NULL;
     }
     if (pid == 0)
-        be_nursery(ends[1]);
+        be_nursery(ends[1], prefix);
     close(ends[1]);
-    return g_memdup2(&(Nursery){ends[0]}, sizeof(Nursery));
+    return g_memdup2(&(Nursery){ends[0], g_steal_pointer(&prefix)}, sizeof(Nursery));
 }
 
 void nursery_free(Nursery *nursery)
 {
     close(nursery->orders);
+    g_free(nursery->prefix);
     g_free(nursery);
 }
 
@@ -158,8 +180,9 @@ static bool take_reply(Client *child, const Route *route, Call *call, GError **e
 bool nursery_call(Nursery *nursery, const Route *route, Call *call, int spool, bool has_attachments,
                   GError **error)
 {
+    g_autofree char *pattern = g_strconcat(nursery->prefix, "XXXXXX", NULL);
     g_autofree char *folder =
-        client_connect(call->client, error) ? g_dir_make_tmp("spind-web-XXXXXX", error) : NULL;
+        client_connect(call->client, error) ? g_dir_make_tmp(pattern, error) : NULL;
     if (!folder)
         return false;
     g_autofree char *token = g_uuid_string_random();
