@@ -114,6 +114,14 @@ def test_a_liveness_property_is_judged_on_the_teachers_specs(daemon, tmp_path):
         "right": 1, "other_variables": 1, "once": 0}
 
 
+def test_a_property_can_stand_beside_the_teachers_tests(daemon, tmp_path):
+    rubric = checked_by(answers.LOCK_CHECK, answers.LOCK_CONFIG, f"{answers.LOCK}\nMine == {APART}")
+    rubric["x.json"]["property"] = "Mine"
+    marks = mark_properties(daemon, tmp_path, rubric, answers.LOCKS["right_queue"],
+                            right=APART + "\nApart == Mine", true="TRUE")
+    assert {name: mark["score"] for name, mark in marks.items()} == {"right": 1, "true": 0.5}
+
+
 def test_half_a_property_is_not_the_whole(daemon, tmp_path):
     half = '~(rm[0] = "committed" /\\ rm[1] = "aborted")'
     hasty = answers.COMMIT.replace(answers.READY, "TRUE")

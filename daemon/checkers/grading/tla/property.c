@@ -369,6 +369,6 @@ bool tla_property_examine(Job *job, Plan *plan, GError **error)
         return job_postpone(job, NULL, error);
     g_autofree char *formula = quote_definition(module, name);
     json_set_text(plan->info, "formula", formula);
-    return json_get(job->task, "yardstick") ? try_answer(job, plan, path, name, error)
+    return json_get(job->task, "yardstick") ? try_answer(job, plan, module->path, name, error)
                                             : parse(job, spec, plan, error);
 }
