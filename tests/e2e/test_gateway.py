@@ -230,9 +230,9 @@ def test_a_killed_server_leaves_no_upload_behind(start, short_dir):
     _, gateway = start(sandbox=False, **Gate(short_dir).config)
     body = json.dumps({"files": {"m.pml": "init { skip }"}, "entry": "m.pml"})
     with gateway.connect() as connection:
-        connection.sendall(b"POST /api/simulate HTTP/1.1\r\nHost: lab.test\r\nX-Remote-User: ann\r\n"
-                           b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
-                           % (len(body), body.encode()))
+        connection.sendall(b"POST /api/simulate HTTP/1.1\r\nHost: lab.test\r\n"
+                           b"X-Remote-User: ann\r\nContent-Type: application/json\r\n"
+                           b"Content-Length: %d\r\n\r\n%s" % (len(body), body.encode()))
         wait_until(lambda: list(gateway.scratch.glob("*/m.pml")))
         gateway.kill()
     wait_until(lambda: not list(gateway.scratch.iterdir()))
