@@ -132,7 +132,7 @@ static bool become(Connection *connection, const Caller *caller, GError **error)
 static void on_signed_in(void *data, Caller caller, const GError *error)
 {
     Connection *connection = data;
-    g_autofree char *name = caller.name;
+    G_GNUC_UNUSED g_autofree char *name = caller.name;
     g_autoptr(GError) refusal = NULL;
     connection->looking_up = false;
     if (connection->closing) {

@@ -101,8 +101,10 @@ char *guest_move_in(const char *scratch, GError **error)
 void guest_adapt_settings(cJSON *settings)
 {
     cJSON *limits = json_get(settings, "limits");
-    if (limits && !json_int(limits, "total_memory_mb", 0))
-        json_set_number(limits, "total_memory_mb", MEMORY_FOR_JOBS(host_memory_installed_mb()));
+    if (limits && !json_int(limits, "total_memory_mb", 0)) {
+        int total_mb = MEMORY_FOR_JOBS(host_memory_installed_mb());
+        json_set_number(limits, "total_memory_mb", total_mb);
+    }
 }
 
 void guest_describe_node(cJSON *hello, const Config *config)
