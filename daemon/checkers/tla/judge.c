@@ -157,7 +157,7 @@ bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error
     g_autofree char *clash = tla_diagnose_clash(run);
     if (clash)
         return fault(error, FAULT_SYNTAX, "%s", clash);
-    if (output->status == LAUNCHER_ONLY_READ)
+    if (output->status == LAUNCHER_ONLY_READ && run->spec->only_read)
         return true;
     note_translations(run, verdict);
     note_warnings(run, verdict);
