@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 from contextlib import suppress
+from itertools import groupby
 
 import pytest
 
@@ -102,8 +103,10 @@ class Browser:
     def press(self, *keys):
         """Types at the focus. A word in capitals, such as ENTER, names a key."""
         from selenium.webdriver import ActionChains, Keys
-        ActionChains(self.driver).send_keys(*(getattr(Keys, key, key) for key in keys)).perform()
-        self.settle()
+        # A held key repeats at once, but another could overtake a change of the address.
+        for _, held in groupby(keys):
+            ActionChains(self.driver).send_keys(*(getattr(Keys, k, k) for k in held)).perform()
+            self.settle()
 
     def chord(self, modifier, key):
         from selenium.webdriver import ActionChains, Keys
