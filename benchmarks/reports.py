@@ -60,4 +60,4 @@ def measure(report: Report) -> None:
         daemon.spinctl("run", folder / "long.pml")
         result = daemon.spinctl("show", "last", "long/safety", "--json").json()["results"][0]
         steps = len(result["evidence"]["counterexample"]["steps"])
-        measure_page(report, daemon, folder, f"{steps:,} steps", 'class="step current"')
+        measure_page(report, daemon, folder, f"{steps:,} steps", 'class="step current')
