@@ -8,7 +8,7 @@
 
 #define INDENT "       "
 #define BRIEF_NOTES 3
-#define MOST_LEFT_OUT 50
+#define MOST_LEFT_OUT 10
 
 Style run_text_status_style(const char *status)
 {
