@@ -12,10 +12,25 @@ static const char *const NAMES[] = {
     [FAULT_UNAVAILABLE] = "unavailable",
 };
 
-GQuark fault_quark(void)
+typedef FaultPlace FaultPrivate;
+
+static void fault_private_init(FaultPlace *place)
 {
-    return g_quark_from_static_string("spind-fault");
+    *place = (FaultPlace){0};
 }
+
+static void fault_private_copy(const FaultPlace *from, FaultPlace *to)
+{
+    *to = (FaultPlace){g_strdup(from->file), from->line, from->column, g_strdup(from->cause)};
+}
+
+static void fault_private_clear(FaultPlace *place)
+{
+    g_free(place->file);
+    g_free(place->cause);
+}
+
+G_DEFINE_EXTENDED_ERROR(Fault, fault)
 
 bool fault(GError **error, Fault code, const char *format, ...)
 {
@@ -24,6 +39,36 @@ bool fault(GError **error, Fault code, const char *format, ...)
     g_propagate_error(error, g_error_new_valist(FAULT, code, format, args));
     va_end(args);
     return false;
+}
+
+bool fault_at(GError **error, Fault code, const char *file, unsigned line, unsigned column,
+              const char *format, ...)
+{
+    if (!error)
+        return false;
+    va_list args;
+    va_start(args, format);
+    char *cause = g_strdup_vprintf(format, args);
+    va_end(args);
+    GError *placed = !line    ? g_error_new(FAULT, code, "%s: %s", file, cause)
+                     : column ? g_error_new(FAULT, code, "%s:%u:%u: %s", file, line, column, cause)
+                              : g_error_new(FAULT, code, "%s:%u: %s", file, line, cause);
+    *fault_get_private(placed) = (FaultPlace){g_strdup(file), line, column, cause};
+    g_propagate_error(error, placed);
+    return false;
+}
+
+void fault_nest(GError **error, const char *file, const char *key)
+{
+    g_autoptr(GError) inner = error ? g_steal_pointer(error) : NULL;
+    if (inner)
+        fault_in(error, fault_from_name(fault_name(inner)), file, "%s: %s", key, inner->message);
+}
+
+const FaultPlace *fault_place(const GError *error)
+{
+    const FaultPlace *place = error->domain == FAULT ? fault_get_private(error) : NULL;
+    return place && place->file ? place : NULL;
 }
 
 const char *fault_name(const GError *error)

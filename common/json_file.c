@@ -21,8 +21,8 @@ static bool refuse(const Scan *scan, const char *at, Fault code, const char *cau
     size_t offset = at - scan->text;
     const char *newline = memrchr(scan->original, '\n', offset);
     const char *line = newline ? newline + 1 : scan->original;
-    return fault(error, code, "%s:%u:%ld: %s", scan->name, text_line_at(scan->original, offset),
-                 g_utf8_strlen(line, scan->original + offset - line) + 1, cause);
+    return fault_at(error, code, scan->name, text_line_at(scan->original, offset),
+                    g_utf8_strlen(line, scan->original + offset - line) + 1, "%s", cause);
 }
 
 /* JSON reads \/ as /, which would turn a formula's "or" into a division. */
@@ -133,7 +133,7 @@ static bool clean(const Scan *scan, GError **error)
         comma = *at == ',' && last != '[' && last != '{' ? at : NULL;
         last = *at;
     }
-    return last || fault(error, FAULT_INPUT, "%s: the file is empty", scan->name);
+    return last || fault_in(error, FAULT_INPUT, scan->name, "the file is empty");
 }
 
 static const char *repeated_key(const cJSON *object)
@@ -177,11 +177,11 @@ static bool check_whole(const Scan *scan, const cJSON *root, const char *end, GE
     if (*end)
         return refuse(scan, end, FAULT_INPUT, "trailing text after the end of the JSON", error);
     if (!cJSON_IsObject(root))
-        return fault(error, FAULT_INPUT, "%s: the file must hold one JSON object, { ... }",
-                     scan->name);
+        return fault_in(error, FAULT_INPUT, scan->name,
+                        "the file must hold one JSON object, { ... }");
     g_autofree char *path = find_duplicate(root);
     g_autofree char *shown = path ? text_excerpt(path + 1, 200) : NULL;
-    return !path || fault(error, FAULT_INPUT, "%s: %s: duplicate key", scan->name, shown);
+    return !path || fault_in(error, FAULT_INPUT, scan->name, "%s: duplicate key", shown);
 }
 
 cJSON *json_file_parse(GBytes *content, const char *name, GError **error)

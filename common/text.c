@@ -22,11 +22,10 @@ bool text_check_utf8(GBytes *content, const char *name, GError **error)
     if (size == 0 || g_utf8_validate_len(text, size, &end))
         return true;
     if (memchr(text, '\0', MIN(size, 64)))
-        return fault(error, FAULT_INPUT,
-                     "%s: the file is UTF-16 (\"Unicode\" in Notepad) or binary; save it as UTF-8",
-                     name);
-    return fault(error, FAULT_INPUT, "%s:%u: byte 0x%02X is not UTF-8 text; save the file as UTF-8",
-                 name, text_line_at(text, end - text), (guchar)*end);
+        return fault_in(error, FAULT_INPUT, name,
+                        "the file is UTF-16 (\"Unicode\" in Notepad) or binary; save it as UTF-8");
+    return fault_at(error, FAULT_INPUT, name, text_line_at(text, end - text), 0,
+                    "byte 0x%02X is not UTF-8 text; save the file as UTF-8", (guchar)*end);
 }
 
 gunichar text_plain_character(gunichar c)

@@ -25,10 +25,8 @@ static const char *const HEADERS[ROLES] = {
 
 Role columns_role_of(const char *title)
 {
-    g_autofree char *words = people_words(title);
-    g_autoptr(GString) squashed = g_string_new(words);
-    g_string_replace(squashed, " ", "", 0);
-    g_autofree char *needle = g_strconcat(" ", squashed->str, " ", NULL);
+    g_autofree char *squashed = people_squash(title);
+    g_autofree char *needle = g_strconcat(" ", squashed, " ", NULL);
     Role role = 0;
     while (role < ROLES && !strstr(HEADERS[role], needle))
         role++;

@@ -185,10 +185,9 @@ static void pair_by(Signs *signs_of, GPtrArray *rows, GPtrArray *students, bool 
     }
 }
 
-/* Both platforms drop signs from a group's name, and Canvas its spaces too. */
-static char *squash(const char *name)
+char *people_squash(const char *text)
 {
-    g_autofree char *words = people_words(name);
+    g_autofree char *words = people_words(text);
     GString *squashed = g_string_new(words);
     g_string_replace(squashed, " ", "", 0);
     return g_string_free(squashed, false);
@@ -197,12 +196,12 @@ static char *squash(const char *name)
 static void group_signs(const Person *person, GPtrArray *signs)
 {
     for (guint i = 0; i < person->groups->len; i++)
-        g_ptr_array_add(signs, squash(person->groups->pdata[i]));
+        g_ptr_array_add(signs, people_squash(person->groups->pdata[i]));
 }
 
 static void squashed_name_signs(const Person *person, GPtrArray *signs)
 {
-    g_ptr_array_add(signs, squash(person->name));
+    g_ptr_array_add(signs, people_squash(person->name));
 }
 
 /* "A&B" and "AB" are two groups. */
@@ -226,7 +225,7 @@ static void pair_teams(GPtrArray *rows, GPtrArray *students)
     g_autoptr(GHashTable) namesakes = index_people(students, squashed_name_signs);
     for (guint i = 0; i < students->len; i++) {
         Person *team = students->pdata[i];
-        g_autofree char *name = squash(team->name), *label = names_fold(team->name);
+        g_autofree char *name = people_squash(team->name), *label = names_fold(team->name);
         const GPtrArray *members = *name ? g_hash_table_lookup(groups, name) : NULL;
         if (!members || g_hash_table_contains(names, name) ||
             (!team->key && g_hash_table_contains(labels, label)))
@@ -250,13 +249,13 @@ static bool names_agree(const Person *row, const Person *student)
 {
     g_autoptr(GPtrArray) signs = g_ptr_array_new_with_free_func(g_free);
     name_signs(row, signs);
-    g_autofree char *name = squash(student->name);
+    g_autofree char *name = people_squash(student->name);
     if (signs->len == 0 || !*name ||
         g_ptr_array_find_with_equal_func(signs, name, g_str_equal, NULL))
         return true;
     g_autofree char *blind = g_strconcat(name, strchr(student->key, ':') + 1, NULL);
     for (guint i = 0; i < row->labels->len; i++) {
-        g_autofree char *label = squash(row->labels->pdata[i]);
+        g_autofree char *label = people_squash(row->labels->pdata[i]);
         if (strcmp(label, blind) == 0)
             return true;
     }

@@ -33,5 +33,8 @@ void people_pair(GPtrArray *rows, GPtrArray *students, bool strict_keys);
 
 /* The letters and digits of a text, folded, with a space between words. */
 char *people_words(const char *text);
+/* The same without the spaces. Both platforms drop signs from a group's name, and Canvas these too.
+ */
+char *people_squash(const char *text);
 /* "moodle:17" for "Participant 17" in any language; NULL for any other text. */
 char *people_moodle_key(const char *identifier);

@@ -4,6 +4,7 @@
 #include "spind/formats.h"
 #include "spind/grading.h"
 #include "spind/json_file.h"
+#include "spind/text.h"
 #include "submit/collect.h"
 #include "submit/folder.h"
 
@@ -54,7 +55,7 @@ static Rubric *rubric_of_tasks(const GPtrArray *tasks, GError **error)
 
 Rubric *rubric_open(const char *path, GError **error)
 {
-    g_autoptr(GPtrArray) tasks = collect_tasks((const char *[]){path, NULL}, false, error);
+    g_autoptr(GPtrArray) tasks = collect_tasks(WORDS(path), false, error);
     if (!tasks ||
         (!tasks->len && !fault(error, FAULT_INPUT, "%s: the rubric has no task file", path)))
         return NULL;

@@ -2,6 +2,7 @@
 
 #include "csv_writer.h"
 #include "report/stage_times.h"
+#include "spind/text.h"
 
 typedef struct {
     const char *part; /* of the result, that has these keys; NULL for the result itself */
@@ -9,10 +10,8 @@ typedef struct {
 } Columns;
 
 static const Columns COLUMNS[] = {
-    {NULL, (const char *const[]){"task", "test", "status", "expected", "actual", "kind", "detail",
-                                 "note", NULL}},
-    {"evidence",
-     (const char *const[]){"file", "line", "column", "states", "depth", "search", NULL}},
+    {NULL, WORDS("task", "test", "status", "expected", "actual", "kind", "detail", "note")},
+    {"evidence", WORDS("file", "line", "column", "states", "depth", "search")},
     {"times", STAGE_TIME_KEYS},
 };
 

@@ -1,5 +1,7 @@
 #include "report/run_json.h"
 
+#include "spind/text.h"
+
 static void copy_keys(cJSON *into, const cJSON *from, const char *const *keys, bool only_present)
 {
     for (; *keys; keys++) {
@@ -9,23 +11,21 @@ static void copy_keys(cJSON *into, const cJSON *from, const char *const *keys, b
     }
 }
 
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 cJSON *run_json_result(const RunView *view, const cJSON *result, bool detailed)
 {
     const cJSON *info = json_get(run_view_task_of(view, result), "info");
     cJSON *json = cJSON_CreateObject();
-    copy_keys(json, result, KEYS("task", "test", "status", "expected", "actual", "kind", "detail"),
+    copy_keys(json, result, WORDS("task", "test", "status", "expected", "actual", "kind", "detail"),
               false);
-    copy_keys(json, info, KEYS("reading", "direct"), true);
+    copy_keys(json, info, WORDS("reading", "direct"), true);
     copy_keys(json, json_get(result, "evidence"),
-              KEYS("reading", "notes", "diagnostics", "file", "line", "column", "states", "depth",
-                   "search"),
+              WORDS("reading", "notes", "diagnostics", "file", "line", "column", "states", "depth",
+                    "search"),
               true);
-    copy_keys(json, result, KEYS("times"), true);
+    copy_keys(json, result, WORDS("times"), true);
     if (detailed) {
-        copy_keys(json, info, KEYS("title", "formula"), true);
-        copy_keys(json, result, KEYS("note", "evidence"), true);
+        copy_keys(json, info, WORDS("title", "formula"), true);
+        copy_keys(json, result, WORDS("note", "evidence"), true);
     }
     return json;
 }
@@ -35,7 +35,7 @@ cJSON *run_json(const RunView *view, bool detailed)
     cJSON *json = cJSON_CreateObject();
     copy_keys(
         json, view->summary,
-        KEYS("run", "state", "counts", "user", "label", "options", "created_at", "finished_at"),
+        WORDS("run", "state", "counts", "user", "label", "options", "created_at", "finished_at"),
         false);
     if (run_view_left_out(view))
         json_set_copy(json, "left_out", run_view_left_out(view));

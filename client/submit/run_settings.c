@@ -1,6 +1,7 @@
 #include "submit/run_settings.h"
 
 #include "spind/fault.h"
+#include "spind/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,7 +67,7 @@ bool run_settings_write(const RunSettings *settings, cJSON *head, GError **error
         json_set_number(options, "depth", settings->depth);
     }
     if (settings->search) {
-        if (!g_strv_contains((const char *[]){"auto", "pan", "parallel", NULL}, settings->search))
+        if (!g_strv_contains(WORDS("auto", "pan", "parallel"), settings->search))
             return fault(error, FAULT_INPUT, "--search must be auto, pan or parallel");
         json_set_text(options, "search", settings->search);
     }

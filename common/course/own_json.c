@@ -4,10 +4,10 @@
 
 #include "spind/fault.h"
 #include "spind/json_file.h"
+#include "spind/text.h"
 
 #include <string.h>
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define MOST_FLAWS 50 /* each takes a pass over the text */
 
 static const char *const *const TEST_KEYS =

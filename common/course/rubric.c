@@ -4,6 +4,7 @@
 #include "spind/fault.h"
 #include "spind/formats.h"
 #include "spind/json_file.h"
+#include "spind/text.h"
 
 #include <string.h>
 
@@ -31,7 +32,7 @@ GBytes *rubric_read(void *files, const char *path, G_GNUC_UNUSED GError **error)
 
 void rubric_scan_extras(const cJSON *task, GPtrArray *names)
 {
-    for (const char *const *key = (const char *[]){"template", "broken", NULL}; *key; key++) {
+    for (const char *const *key = WORDS("template", "broken"); *key; key++) {
         if (json_text(task, *key))
             g_ptr_array_add(names, g_strdup(json_text(task, *key)));
         json_each (name, json_get(task, *key))

@@ -8,6 +8,7 @@
 static void decide(Verdict *verdict, int outcome, const char *kind, char *detail)
 {
     g_free(verdict->detail);
+    g_clear_pointer(&verdict->cause, g_free);
     verdict->outcome = outcome;
     verdict->kind = kind;
     verdict->detail = detail;
@@ -32,6 +33,10 @@ void verdict_violated(Verdict *verdict, const char *kind, const char *format, ..
 void verdict_error(Verdict *verdict, const GError *error)
 {
     decide(verdict, VERDICT_ERROR, fault_name(error), g_strdup(error->message));
+    const FaultPlace *place = fault_place(error);
+    if (place && !verdict->file)
+        verdict_place(verdict, place->file, place->line, place->column);
+    verdict->cause = place ? g_strdup(place->cause) : NULL;
 }
 
 void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned column)
@@ -40,15 +45,6 @@ void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned c
     verdict->file = g_strdup(file);
     verdict->line = line;
     verdict->column = column;
-}
-
-void verdict_place_error(Verdict *verdict, const Job *job, const char *message)
-{
-    g_auto(GStrv) place = g_regex_split_simple("\\A(.+?):(\\d+):(?:(\\d+):)? ", message, 0, 0);
-    if (verdict->file || !place || g_strv_length(place) < 4 || !files_get(job->files, place[1]))
-        return;
-    verdict_place(verdict, place[1], g_ascii_strtoull(place[2], NULL, 10),
-                  place[4] ? g_ascii_strtoull(place[3], NULL, 10) : 0);
 }
 
 cJSON *verdict_evidence(Verdict *verdict)
@@ -94,6 +90,7 @@ void verdict_suspect(Verdict *verdict, const char *format, ...)
 void verdict_clear(Verdict *verdict)
 {
     g_free(verdict->detail);
+    g_free(verdict->cause);
     g_free(verdict->file);
     cJSON_Delete(verdict->evidence);
     *verdict = (Verdict){0};

@@ -9,6 +9,7 @@ typedef struct {
     enum { VERDICT_NONE, VERDICT_HOLDS, VERDICT_VIOLATED, VERDICT_ERROR } outcome;
     const char *kind; /* a static string, as in docs/results.md; NULL if it holds */
     char *detail;     /* one line for a person */
+    char *cause;      /* the same without its place, if it is an error that starts with one */
     cJSON *evidence;  /* owned; docs/evidence.md; may be NULL */
 
     char *file;            /* the place of the error or violation; NULL if it has none */
@@ -21,11 +22,9 @@ typedef struct {
 void verdict_holds(Verdict *verdict, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void verdict_violated(Verdict *verdict, const char *kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+/* The error's place counts unless the verdict has one. */
 void verdict_error(Verdict *verdict, const GError *error);
 void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned column);
-/* Errors about a file's text start with FILE:LINE: or FILE:LINE:COLUMN:. Takes that as the place,
- * unless the verdict has one. */
-void verdict_place_error(Verdict *verdict, const Job *job, const char *message);
 /* The evidence, made on first use. */
 cJSON *verdict_evidence(Verdict *verdict);
 /* Adds an empty entry to the evidence's diagnostics. */

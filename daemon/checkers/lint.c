@@ -2,27 +2,14 @@
 
 #include "spind/fault.h"
 
-#include <string.h>
-
 #define MOST_VERDICTS 1000
-
-static const char *without_place(const char *detail, const char *file)
-{
-    if (!g_str_has_prefix(detail, file) || detail[strlen(file)] != ':')
-        return detail;
-    const char *rest = detail + strlen(file);
-    rest += strspn(rest, ":" G_CSET_DIGITS);
-    return *rest == ' ' ? rest + 1 : detail;
-}
 
 static void add_plain_error(const Job *job, Verdict *verdict)
 {
-    verdict_place_error(verdict, job, verdict->detail);
     cJSON *diagnostic = verdict_add_diagnostic(verdict);
-    const char *file = verdict->file ? verdict->file : job->entry;
     json_set_text(diagnostic, "severity", "error");
-    json_set_text(diagnostic, "message", without_place(verdict->detail, file));
-    json_set_text(diagnostic, "file", file);
+    json_set_text(diagnostic, "message", verdict->cause ? verdict->cause : verdict->detail);
+    json_set_text(diagnostic, "file", verdict->file ? verdict->file : job->entry);
     if (verdict->line)
         json_set_number(diagnostic, "line", verdict->line);
     if (verdict->column)

@@ -78,6 +78,7 @@ static bool open_task(Job *job, const Checker *checker, cJSON *reply, cJSON *evi
 {
     g_autoptr(Plan) plan = plan_new();
     if (!checker->open(job, plan, error)) {
+        verdict_error(&plan->failure, *error);
         move_evidence(&plan->failure, evidence);
         return false;
     }
@@ -104,6 +105,7 @@ static bool check_test(Job *job, const Checker *checker, cJSON *reply, cJSON *ev
 {
     g_auto(Verdict) verdict = {0};
     if (!checker->check(job, &verdict, error)) {
+        verdict_error(&verdict, *error);
         move_evidence(&verdict, evidence);
         return false;
     }
@@ -198,11 +200,25 @@ static Message *perform_here(Job *job, const Checker *checker, GError **error)
     return reply;
 }
 
+/* For a task that no checker can open. */
+static Message *place_failure(const GError *error)
+{
+    g_auto(Verdict) verdict = {0};
+    g_autoptr(cJSON) evidence = cJSON_CreateArray();
+    verdict_error(&verdict, error);
+    move_evidence(&verdict, evidence);
+    Message *reply = message_new(NULL);
+    attach_evidence(reply, evidence);
+    return reply;
+}
+
 static Message *perform(Job *job, GError **error)
 {
     const Checker *checker = find_checker(job, error);
     if (!checker)
-        return type_of(job) == JOB_LINT ? lint_unreadable(job, error) : NULL;
+        return type_of(job) == JOB_LINT   ? lint_unreadable(job, error)
+               : type_of(job) == JOB_OPEN ? place_failure(*error)
+                                          : NULL;
     if (job->site->confined || !(checker->confined & type_of(job)))
         return perform_here(job, checker, error);
     if (checker->prepare && !checker->prepare(job, error))
@@ -233,9 +249,10 @@ Message *perform_job(const Site *site, const Message *request)
         json_set(reply->head, "resume", g_steal_pointer(&job->postponed));
     } else if (error) {
         /* A full disk is no verdict on the task: the daemon tries such a job again. */
-        if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOSPC))
-            *error =
-                (GError){FAULT, site->confined ? FAULT_LIMIT : FAULT_UNAVAILABLE, error->message};
+        if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOSPC)) {
+            g_autoptr(GError) full = g_steal_pointer(&error);
+            fault(&error, site->confined ? FAULT_LIMIT : FAULT_UNAVAILABLE, "%s", full->message);
+        }
         g_auto(Verdict) verdict = {0};
         g_autoptr(cJSON) no_evidence = cJSON_CreateArray();
         verdict_error(&verdict, error);

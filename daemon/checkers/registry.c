@@ -39,9 +39,9 @@ const Checker *checker_for_task(Job *job, GError **error)
 
     g_autofree char *known = format_extensions();
     if (job->task)
-        fault(error, FAULT_INPUT, "%s: model: must be the path of a Promela or TLA+ file",
-              job->entry);
+        fault_in(error, FAULT_INPUT, job->entry,
+                 "model: must be the path of a Promela or TLA+ file");
     else
-        fault(error, FAULT_INPUT, "%s: a task's name must end in one of %s", job->entry, known);
+        fault_in(error, FAULT_INPUT, job->entry, "a task's name must end in one of %s", known);
     return NULL;
 }

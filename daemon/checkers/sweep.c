@@ -72,12 +72,13 @@ GPtrArray *sweep_variants(const Job *job, const char *where, const cJSON *own, D
     g_ptr_array_add(variants, variant_new(g_strdup(""), cJSON_CreateObject()));
     json_each (define, own)
         if (!vary(variants, define, read, error)) {
-            g_prefix_error(error, "%s: %s: defines: ", job->entry, where);
+            g_prefix_error(error, "defines: ");
+            fault_nest(error, job->entry, where);
             return NULL;
         }
     json_each (define, cJSON_IsObject(common) ? common : NULL)
         if (!json_get(own, define->string) && !vary(variants, define, read, error)) {
-            g_prefix_error(error, "%s: -D: ", job->entry);
+            fault_nest(error, job->entry, "-D");
             return NULL;
         }
     return g_steal_pointer(&variants);
@@ -93,8 +94,8 @@ static bool add_variant(const Job *job, Plan *plan, const Test *base, const Vari
                         GHashTable *names, GError **error)
 {
     if (plan->tests->len == TASK_MAX_TESTS)
-        return fault(error, FAULT_LIMIT, "%s: more than the limit of %d tests", job->entry,
-                     TASK_MAX_TESTS);
+        return fault_in(error, FAULT_LIMIT, job->entry, "more than the limit of %d tests",
+                        TASK_MAX_TESTS);
     g_autofree char *name = g_strconcat(base->name, variant->suffix, NULL);
     Test *test = plan_add_test(plan, name, base->expected);
     test->source = base->source;

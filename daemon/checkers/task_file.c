@@ -50,7 +50,7 @@ bool task_refuse(const char *file, const char *where, GError **error, const char
     va_start(args, format);
     g_autofree char *cause = g_strdup_vprintf(format, args);
     va_end(args);
-    return fault(error, FAULT_INPUT, "%s: %s%s%s", file, where, *where ? ": " : "", cause);
+    return fault_in(error, FAULT_INPUT, file, "%s%s%s", where, *where ? ": " : "", cause);
 }
 
 /* One character added, lost, changed or swapped with the next, ignoring case. `key` is ASCII. */
@@ -165,8 +165,8 @@ bool task_read_tests(const char *file, const cJSON *task, const char *const *tas
                            : !cJSON_IsArray(tests) || !json_first(tests))
         return task_refuse(file, "tests", error, "must be a list of at least one test");
     if (cJSON_GetArraySize(tests) > TASK_MAX_TESTS)
-        return fault(error, FAULT_LIMIT, "%s: tests: more than the limit of %d", file,
-                     TASK_MAX_TESTS);
+        return fault_in(error, FAULT_LIMIT, file, "tests: more than the limit of %d",
+                        TASK_MAX_TESTS);
 
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     json_each (source, tests) {
@@ -195,7 +195,7 @@ char *task_named_file(const Job *job, const char *where, const char *name, GErro
     else if (job_file(job, path, error))
         return g_steal_pointer(&path);
     else
-        g_prefix_error(error, "%s: %s: ", job->entry, where);
+        fault_nest(error, job->entry, where);
     return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "checkers/perform.h"
 #include "checkers/tla/faults.h"
 #include "spind/fault.h"
+#include "spind/text.h"
 #include "worker/stage.h"
 
 #include <string.h>
@@ -108,8 +109,8 @@ static bool try_compiler(const Site *site, GError **error)
     g_autoptr(Message) request = message_new("job");
     g_autoptr(Job) job = job_new(site, request, error);
     const char *cc = tools_path(site->toolset, TOOL_CC, error);
-    Stage compile = {STAGE_COMPILE, .argv = (const char *[]){cc, "-O2", "trial.c", NULL}};
-    Stage verify = {STAGE_VERIFY, .argv = (const char *[]){"./a.out", NULL}};
+    Stage compile = {STAGE_COMPILE, .argv = WORDS(cc, "-O2", "trial.c")};
+    Stage verify = {STAGE_VERIFY, .argv = WORDS("./a.out")};
     g_auto(ProcessResult) result = {0};
     return cc &&
            job_write(job, "trial.c", "#include <stdlib.h>\nint main(void) { exit(0); }", error) &&

@@ -2,41 +2,40 @@
 
 #include "grading/terms.h"
 #include "spind/files.h"
+#include "spind/text.h"
 
 #include <string.h>
 
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const char *const *const TASK_KEYS[] = {
-    [EXERCISE_FORMULA] = KEYS("title", "predicates"),
-    [EXERCISE_OPEN] = KEYS("title", "open"),
-    [EXERCISE_MODEL] = KEYS("title", "model", "bind"),
-    [EXERCISE_PROPERTY] = KEYS("title", "model", "property", "bind"),
-    [EXERCISE_MANUAL] = KEYS("title", "manual"),
+    [EXERCISE_FORMULA] = WORDS("title", "predicates"),
+    [EXERCISE_OPEN] = WORDS("title", "open"),
+    [EXERCISE_MODEL] = WORDS("title", "model", "bind"),
+    [EXERCISE_PROPERTY] = WORDS("title", "model", "property", "bind"),
+    [EXERCISE_MANUAL] = WORDS("title", "manual"),
 };
 static const char *const *const TEST_KEYS =
-    KEYS("name", "note", "expected", "prefix", "loop", "check", "ltl", "formula", "fair", "defines",
-         "config");
+    WORDS("name", "note", "expected", "prefix", "loop", "check", "ltl", "formula", "fair",
+          "defines", "config");
 
-static const char *const *const BOOK_KEYS =
-    KEYS("run", "state", "user", "options", "created_at", "course", "max", "exercises", "students");
+static const char *const *const BOOK_KEYS = WORDS("run", "state", "user", "options", "created_at",
+                                                  "course", "max", "exercises", "students");
 static const char *const *const EXERCISE_KEYS =
-    KEYS("task", "title", "kind", "points", "partial", "test_points", "max", "assume", "predicates",
-         "required");
+    WORDS("task", "title", "kind", "points", "partial", "test_points", "max", "assume",
+          "predicates", "required");
 static const char *const *const STUDENT_KEYS =
-    KEYS("student", "name", "key", "roster_id", "uid", "score", "max", "late", "handin", "notes",
-         "exercises", "penalty", "adjustment");
+    WORDS("student", "name", "key", "roster_id", "uid", "score", "max", "late", "handin", "notes",
+          "exercises", "penalty", "adjustment");
 static const char *const *const UNSETTLED_MARK_KEYS =
-    KEYS("task", "score", "max", "problem", "file");
+    WORDS("task", "score", "max", "problem", "file");
 static const char *const *const MARK_KEYS =
-    KEYS("task", "score", "max", "problem", "detail", "arithmetic", "relation", "witness",
-         "accepted_by", "file", "digest", "task_id", "formula", "reading", "normal",
-         "misconception", "traces", "behaviour", "constant", "own_tests", "tests", "notes",
-         "confirm", "confirmed", "override", "place", "sources", "own");
+    WORDS("task", "score", "max", "problem", "detail", "arithmetic", "relation", "witness",
+          "accepted_by", "file", "digest", "task_id", "formula", "reading", "normal",
+          "misconception", "traces", "behaviour", "constant", "own_tests", "tests", "notes",
+          "confirm", "confirmed", "override", "place", "sources", "own");
 static const char *const *const RESULT_KEYS =
-    KEYS("test", "status", "kind", "detail", "expected", "required", "points", "suspect", "notes",
-         "evidence");
-static const char *const *const EVIDENCE_KEYS = KEYS("formula", "reading", "counterexample");
+    WORDS("test", "status", "kind", "detail", "expected", "required", "points", "suspect", "notes",
+          "evidence");
+static const char *const *const EVIDENCE_KEYS = WORDS("formula", "reading", "counterexample");
 
 static void keep_only(cJSON *object, const char *const *keys)
 {

@@ -1,6 +1,7 @@
 #include "grading/terms.h"
 
 #include "spind/fault.h"
+#include "spind/text.h"
 
 #include <string.h>
 
@@ -20,9 +21,9 @@ static bool read_numbers(const char *file, const cJSON *task, cJSON *exercise, G
         const char *key = NUMBERS[i].key;
         double value = json_get(task, key) ? json_number(task, key, -1) : NUMBERS[i].otherwise;
         if (!(value >= 0 && value <= NUMBERS[i].most))
-            return fault(error, FAULT_INPUT,
-                         "%s: %s: must be a number from 0 to %.0f, without quotes", file, key,
-                         NUMBERS[i].most);
+            return fault_in(error, FAULT_INPUT, file,
+                            "%s: must be a number from 0 to %.0f, without quotes", key,
+                            NUMBERS[i].most);
         json_set_number(exercise, key, value);
     }
     json_set_number(exercise, "max",
@@ -37,14 +38,14 @@ static bool check_weights(const char *file, const cJSON *tests, GError **error)
     json_each (test, tests) {
         double weight = json_get(test, "points") ? json_number(test, "points", -1) : 1;
         if (!(weight >= 0 && weight <= MOST_POINTS))
-            return fault(error, FAULT_INPUT,
-                         "%s: tests[%d].points: must be a number from 0 to %.0f, without quotes",
-                         file, index, MOST_POINTS);
+            return fault_in(error, FAULT_INPUT, file,
+                            "tests[%d].points: must be a number from 0 to %.0f, without quotes",
+                            index, MOST_POINTS);
         total += weight;
         index++;
     }
     return total > 0 || index == 0 ||
-           fault(error, FAULT_INPUT, "%s: tests: at least one must have points", file);
+           fault_in(error, FAULT_INPUT, file, "tests: at least one must have points");
 }
 
 void terms_describe_tests(const cJSON *tests, cJSON *exercise)
@@ -83,36 +84,33 @@ static ExerciseKind kind_of(const cJSON *task)
 
 static bool check_keys(const char *file, const cJSON *task, ExerciseKind kind, GError **error)
 {
-    for (const char *const *key = (const char *[]){"open", "manual", NULL}; *key; key++)
+    for (const char *const *key = WORDS("open", "manual"); *key; key++)
         if (json_get(task, *key) && !cJSON_IsBool(json_get(task, *key)))
-            return fault(error, FAULT_INPUT, "%s: %s: must be true or false, without quotes", file,
-                         *key);
+            return fault_in(error, FAULT_INPUT, file, "%s: must be true or false, without quotes",
+                            *key);
     if (json_get(task, "assume") && !json_text(task, "assume"))
-        return fault(error, FAULT_INPUT, "%s: assume: must be a formula, in quotes", file);
+        return fault_in(error, FAULT_INPUT, file, "assume: must be a formula, in quotes");
     if (kind >= EXERCISE_MODEL && (json_flag(task, "open") || json_get(task, "assume") ||
                                    json_number(task, "test_points", 0) > 0))
-        return fault(error, FAULT_INPUT,
-                     "%s: \"open\", \"assume\" and \"test_points\" are for formulas only", file);
+        return fault_in(error, FAULT_INPUT, file,
+                        "\"open\", \"assume\" and \"test_points\" are for formulas only");
     if (kind == EXERCISE_PROPERTY && (!json_text(task, "property") || !json_text(task, "model")))
-        return fault(
-            error, FAULT_INPUT,
-            "%s: property: must name an ltl block or a TLA+ definition in the task's \"model\"",
-            file);
+        return fault_in(
+            error, FAULT_INPUT, file,
+            "property: must name an ltl block or a TLA+ definition in the task's \"model\"");
     if (kind != EXERCISE_PROPERTY && json_get(task, "broken"))
-        return fault(error, FAULT_INPUT, "%s: broken: is for an exercise with a \"property\"",
-                     file);
+        return fault_in(error, FAULT_INPUT, file, "broken: is for an exercise with a \"property\"");
     bool lists_names = kind >= EXERCISE_MODEL && cJSON_IsArray(json_get(task, "bind"));
     json_each (name, json_get(task, "bind"))
         lists_names &= cJSON_IsString(name);
     if (json_get(task, "bind") && !lists_names)
-        return fault(error, FAULT_INPUT, "%s: bind: must list names that a model's tests observe",
-                     file);
+        return fault_in(error, FAULT_INPUT, file,
+                        "bind: must list names that a model's tests observe");
     if (kind == EXERCISE_MANUAL &&
         (json_get(task, "tests") || json_get(task, "model") || json_get(task, "formula")))
-        return fault(error, FAULT_INPUT,
-                     "%s: nothing is checked in a manual exercise, so it has no \"tests\", "
-                     "\"model\" or \"formula\"",
-                     file);
+        return fault_in(error, FAULT_INPUT, file,
+                        "nothing is checked in a manual exercise, so it has no \"tests\", "
+                        "\"model\" or \"formula\"");
     return true;
 }
 
@@ -149,7 +147,7 @@ char *terms_identity(const cJSON *exercise, const cJSON *tests)
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     hash_keys(checksum, exercise, KEYS);
     if (terms_kind_named(json_text(exercise, "kind")) < EXERCISE_MODEL)
-        hash_keys(checksum, exercise, (const char *[]){"digest", NULL});
+        hash_keys(checksum, exercise, WORDS("digest"));
     else
         json_each (test, tests)
             hash_keys(checksum, test, TEST_KEYS);

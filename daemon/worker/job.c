@@ -53,8 +53,8 @@ GBytes *job_file(const Job *job, const char *path, GError **error)
         return content;
     const cJSON *refusal = json_get(json_get(job->spec, "refused"), path);
     const char *cause = json_text(refusal, "detail");
-    fault(error, json_is(refusal, "kind", "limit") ? FAULT_LIMIT : FAULT_INPUT, "%s: %s", path,
-          cause ? cause : "no such file in the submitted folder");
+    fault_in(error, json_is(refusal, "kind", "limit") ? FAULT_LIMIT : FAULT_INPUT, path, "%s",
+             cause ? cause : "no such file in the submitted folder");
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "worker/tla_files.h"
 
+#include "spind/text.h"
 #include "worker/tools.h"
 
 #include <glob.h>
@@ -58,7 +59,7 @@ char *tla_files_find_jar(void)
 static char *find_library(const char *jar, const char *name)
 {
     g_autofree char *real = realpath(jar, NULL);
-    for (const char *const *end = (const char *[]){jar, real, NULL}; *end; end++) {
+    for (const char *const *end = WORDS(jar, real); *end; end++) {
         g_autoptr(GString) folder = g_string_new(NULL);
         for (const char *at = *end; strchr(at, '/'); at++)
             g_string_append_printf(folder, "%s%c", strchr("*?[{\\~", *at) ? "\\" : "", *at);

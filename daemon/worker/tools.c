@@ -53,7 +53,7 @@ char *tools_stamp(const char *path)
 
 static char *version_of(const char *path, const char *flag)
 {
-    Process process = {.argv = (const char *[]){path, flag, NULL},
+    Process process = {.argv = WORDS(path, flag),
                        .folder = "/",
                        .wall_seconds = PROBE_SECONDS,
                        .output_bytes = MIB};

@@ -23,6 +23,22 @@ GQuark fault_quark(void);
 
 /* Sets *error and returns false, so that `return fault(...)` ends a failing function. */
 bool fault(GError **error, Fault code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* The same for a flaw in a user's file. The message starts with the place, which the error also
+ * keeps. A line or column of 0 is not known. */
+bool fault_at(GError **error, Fault code, const char *file, unsigned line, unsigned column,
+              const char *format, ...) G_GNUC_PRINTF(6, 7);
+#define fault_in(error, code, file, ...) fault_at(error, code, file, 0, 0, __VA_ARGS__)
+/* Makes *error a flaw of what stands under `key` in `file`. */
+void fault_nest(GError **error, const char *file, const char *key);
+
+typedef struct {
+    char *file;
+    unsigned line, column;
+    char *cause; /* the message without the place */
+} FaultPlace;
+
+/* NULL for an error that has none. */
+const FaultPlace *fault_place(const GError *error);
 
 /* Errors of other domains are ours, so they are called "internal". */
 const char *fault_name(const GError *error);

@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* A NULL-terminated list of texts. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* Fails with FAULT_INPUT, naming the file, the line and the likely encoding. */
 bool text_check_utf8(GBytes *content, const char *name, GError **error);
 

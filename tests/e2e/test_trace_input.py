@@ -66,6 +66,8 @@ def test_each_bad_file_gives_one_error_and_the_good_one_runs(daemon, tmp_path):
         assert errors[name]["kind"] == kind, name
         assert errors[name]["detail"].startswith(f"{name}.json"), name
         assert words in errors[name]["detail"], name
+        assert errors[name]["file"] == f"{name}.json"
+    assert (errors["garbage"]["line"], errors["garbage"]["column"]) == (2, 1)
 
 
 def test_other_spellings_give_the_same_results(daemon, tmp_path):

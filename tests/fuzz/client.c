@@ -9,6 +9,7 @@
 #include "report/text/stepper.h"
 #include "spind/course/match.h"
 #include "spind/json_file.h"
+#include "spind/text.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ static void match_student(const Student *student)
     g_assert_true(g_utf8_validate(student->id, -1, NULL));
     g_assert_true(path_is_plain(student->id) && !strchr(student->id, '/'));
     g_autoptr(GPtrArray) matches =
-        match_work(student->work, (const char *[]){"door.json", "lock.pml", "2/lock.pml", NULL});
+        match_work(student->work, WORDS("door.json", "lock.pml", "2/lock.pml"));
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = matches->pdata[i];
         g_assert_true(!match->path != !match->cause);

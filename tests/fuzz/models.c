@@ -14,6 +14,7 @@
 #include "checkers/tla/graded.h"
 #include "checkers/tla/judge.h"
 #include "checkers/trace/report.h"
+#include "spind/text.h"
 
 #define TRAIL_MODEL "byte x; init { printf(\"x is %d, %c\\n\", x, x); printf(\"%e\", x) }"
 
@@ -84,7 +85,7 @@ static void examine_as_answer(Job job, PmlModel *model, guint choice)
 /* The model, a file that it may include, and a test's formula. */
 void fuzz_promela(GBytes *input)
 {
-    g_autoptr(Files) files = fuzz_files(input, (const char *[]){"m.pml", "m.h", NULL});
+    g_autoptr(Files) files = fuzz_files(input, WORDS("m.pml", "m.h"));
     fuzz_gather(files, "m.pml");
     Job job = job_of(files);
     G_GNUC_UNUSED g_autoptr(cJSON) stages = job.stages;
@@ -168,8 +169,7 @@ static void judge(Files *files, const char *printed)
 
 void fuzz_tla(GBytes *input)
 {
-    g_autoptr(Files) files =
-        fuzz_files(input, (const char *[]){"M.tla", "M.cfg", "Naturals.tla", NULL});
+    g_autoptr(Files) files = fuzz_files(input, WORDS("M.tla", "M.cfg", "Naturals.tla"));
     fuzz_gather(files, "M.tla");
     judge(files, "");
     g_autoptr(cJSON) spec = cJSON_Parse("{\"own\": [\"M.tla\"]}");

@@ -74,6 +74,19 @@ def searches(scratch):
         yield report, "\0".join([run(*replay, "-u1", "model.pml"), steps, *trail])
 
 
+def generated(scratch):
+    """The parts of SPIN's C that we read, and some steps."""
+    (scratch / "small.pml").write_text(
+        "chan c = [1] of {bit}; active proctype p() { chan dPmlBit = [1] of {bit}; byte x;\n"
+        "c!1;\nx++;\ndPmlBit?x;\ntimeout }")
+    subprocess.run(["spin", "-a", "small.pml"], cwd=scratch, check=True)
+    moves, table, program, header = ((scratch / f"pan.{end}").read_text() for end in "mtch")
+    yield "\0".join([moves, "\n".join(re.findall(r".*settr\(\d.*", table)),
+                     "\n".join(re.findall(r"short src_ln[^;]*;|.*= addqueue.*", program)),
+                     "\n" + "\n".join(re.findall(r"typedef struct Q1 {[^}]*}", header)), "02140",
+                     "\nspind: move 0 0 0\nspind: offer 0 1 0 1 2 1\nspind: holder 0 0 0\n"])
+
+
 def results(scratch):
     daemon = Daemon(scratch / "daemon").start()
     try:
@@ -113,6 +126,7 @@ def make_seeds(scratch):
         "pan": [*reports, *(f"test 0 errors 0 depth 5\ntest 1 errors 0 depth 7\n\n{report}"
                             for report in reports)],
         "trail": replays,
+        "generated": generated(scratch),
         "tla": ["\0".join(path.with_suffix(suffix).read_text("latin-1").replace(path.stem, "M", 1)
                           for suffix in (".tla", ".cfg"))
                 for path in files("*.cfg") if path.with_suffix(".tla").exists()],

@@ -13,7 +13,7 @@ static const struct {
     {"frame", fuzz_frame},     {"promela", fuzz_promela}, {"pan", fuzz_pan},
     {"trail", fuzz_trail},     {"tla", fuzz_tla},         {"tlc", fuzz_tlc},
     {"class", fuzz_class},     {"table", fuzz_table},     {"result", fuzz_result},
-    {"request", fuzz_request}, {"setting", fuzz_setting},
+    {"request", fuzz_request}, {"setting", fuzz_setting}, {"generated", fuzz_generated},
 };
 
 const char *fuzz_part(GBytes *input, unsigned index)

@@ -8,6 +8,7 @@ typedef void FuzzTarget(GBytes *input);
 
 FuzzTarget fuzz_formula, fuzz_task, fuzz_rubric, fuzz_frame;       /* tasks.c */
 FuzzTarget fuzz_promela, fuzz_pan, fuzz_trail, fuzz_tla, fuzz_tlc; /* models.c */
+FuzzTarget fuzz_generated;                                         /* generated.c */
 FuzzTarget fuzz_class, fuzz_table, fuzz_result;                    /* client.c */
 FuzzTarget fuzz_setting;                                           /* settings.c */
 FuzzTarget fuzz_request;                                           /* web.c */

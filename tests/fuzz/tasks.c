@@ -8,6 +8,7 @@
 #include "ltl_random.h"
 #include "ltl_samples.h"
 #include "spind/course/rubric.h"
+#include "spind/text.h"
 #include "store/arrival.h"
 #include "store/queue.h"
 #include "store/store.h"
@@ -106,7 +107,7 @@ void fuzz_task(GBytes *input)
 {
     g_autoptr(Files) files = files_new();
     files_put(files, "task.json", input);
-    for (const char *const *name = (const char *[]){"m.pml", "m.tla", "m.cfg", NULL}; *name; name++)
+    for (const char *const *name = WORDS("m.pml", "m.tla", "m.cfg"); *name; name++)
         files_put_text(files, *name, "");
     fuzz_gather(files, "task.json");
     open_task(files, NULL);
@@ -115,7 +116,7 @@ void fuzz_task(GBytes *input)
 /* An answer and its exercise. */
 void fuzz_rubric(GBytes *input)
 {
-    g_autoptr(Files) files = fuzz_files(input, (const char *[]){"task.json", "rubric.json", NULL});
+    g_autoptr(Files) files = fuzz_files(input, WORDS("task.json", "rubric.json"));
     g_autoptr(cJSON) names = cJSON_Parse("[\"task\", \"rubric\"]");
     G_GNUC_UNUSED g_autoptr(Rubric) rubric = rubric_new(files, names, NULL);
     open_task(files, "review");

@@ -3,13 +3,13 @@
 #include "api/routes.h"
 #include "api/zip.h"
 #include "class/work_fill.h"
+#include "spind/text.h"
 
 static Work *open_upload(const Call *call, GError **error)
 {
     Intake intake = {json_text(call->args, "code_page"), .keeps_documents = true};
-    g_autoptr(Work) work = intake_check(&intake, error)
-                               ? work_open((const char *[]){".", NULL}, &intake, error)
-                               : NULL;
+    g_autoptr(Work) work =
+        intake_check(&intake, error) ? work_open(WORDS("."), &intake, error) : NULL;
     if (work && work_trouble(work))
         fault(error, FAULT_INPUT, "%s", work_trouble(work)->message);
     else if (work && work_unreadable_name(work))

@@ -4,6 +4,7 @@
 #include "daemon/run_view.h"
 #include "daemon/submission.h"
 #include "spind/fault.h"
+#include "spind/text.h"
 #include "submit/run_settings.h"
 
 typedef struct {
@@ -31,7 +32,7 @@ bool call_download(Call *call, GBytes *content, const char *format, ...) G_GNUC_
 
 /* Asks the daemon, with the request that it takes and these arguments, and replies as it does. */
 #define call_forward(call, request, error, ...)                                                    \
-    call_forward_keys(call, request, (const char *const[]){__VA_ARGS__, NULL}, error)
+    call_forward_keys(call, request, WORDS(__VA_ARGS__), error)
 bool call_forward_keys(Call *call, Message *request, const char *const *keys, GError **error);
 /* Sends the submission under the call's token, and returns the reply's head. */
 cJSON *call_submit(Call *call, Submission *submission, GError **error);

@@ -3,6 +3,7 @@
 #include "api/routes.h"
 #include "simulate/simulation.h"
 #include "spind/formats.h"
+#include "spind/text.h"
 #include "submit/folder.h"
 #include "submit/left_out.h"
 #include "submit/question.h"
@@ -35,7 +36,7 @@ static GPtrArray *tasks_of(const Call *call, GPtrArray *left_out, GError **error
     /* A folder's run would leave it out, but it was asked for by name. */
     g_ptr_array_unref(tasks);
     g_ptr_array_set_size(left_out, 0);
-    return collect_run((const char *[]){focus, NULL}, false, left_out, error);
+    return collect_run(WORDS(focus), false, left_out, error);
 }
 
 static bool refuse_empty(const GPtrArray *left_out, GError **error)

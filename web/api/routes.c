@@ -6,8 +6,8 @@ const Upload WORK_UPLOAD = {.most_mb = 32, .memory_mb = 1024, .cpu_seconds = 20}
 const Upload STAFF_UPLOAD = {
     .most_mb = 512, .memory_mb = 6144, .cpu_seconds = 300, .for_staff = true};
 
-#define TRIAL_SETTINGS "token label search timeout depth no_cache direct"
-#define RUN_SETTINGS "defines test fair " TRIAL_SETTINGS
+#define TRIAL_SETTINGS "token label search timeout:number depth:whole no_cache:flag direct:flag"
+#define RUN_SETTINGS "defines:defines test fair:flag " TRIAL_SETTINGS
 #define FILTERS "user label since status limit"
 
 const Route ROUTES[] = {
@@ -15,9 +15,10 @@ const Route ROUTES[] = {
     {GET, "session", describe_session, "", NULL},
     {GET, "status", describe_queue, "", NULL},
 
-    {POST, "runs", make_run, "paths focus " RUN_SETTINGS, &WORK_UPLOAD},
-    {POST, "lint", lint_files, "paths focus defines shown", &WORK_UPLOAD},
-    {POST, "simulate", simulate_model, "entry defines route at steps seed", &WORK_UPLOAD},
+    {POST, "runs", make_run, "paths:texts focus " RUN_SETTINGS, &WORK_UPLOAD},
+    {POST, "lint", lint_files, "paths:texts focus defines:defines shown:whole", &WORK_UPLOAD},
+    {POST, "simulate", simulate_model,
+     "entry defines:defines route at:whole steps:whole seed:whole", &WORK_UPLOAD},
     {POST, "unpack", unpack_archives, "code_page", &WORK_UPLOAD},
     {POST, "pack", pack_files, "name", &WORK_UPLOAD},
 
@@ -31,28 +32,29 @@ const Route ROUTES[] = {
     {GET, "runs/:run/export", download_export, "test", NULL},
     {GET, "runs/:run/report", download_report, "format student", NULL},
     {POST, "runs/:run/cancel", cancel_run, "", NULL},
-    {POST, "runs/:run/rerun", repeat_run, "failed " RUN_SETTINGS, NULL},
-    {POST, "runs/:run/priority", prioritise_run, "priority", NULL},
+    {POST, "runs/:run/rerun", repeat_run, "failed:flag " RUN_SETTINGS, NULL},
+    {POST, "runs/:run/priority", prioritise_run, "priority:whole", NULL},
 
     {GET, "assignments", list_assignments, "", NULL},
     {GET, "assignments/:name", read_assignment, "", NULL},
     {GET, "assignments/:name/starter", download_assignment, "", NULL},
     {GET, "assignments/:name/handin", read_last_handin, "", NULL},
-    {POST, "assignments/:name/handin", hand_in, "token paths dry_run afresh code_page",
-     &WORK_UPLOAD},
+    {POST, "assignments/:name/handin", hand_in,
+     "token paths:texts dry_run:flag afresh:flag code_page", &WORK_UPLOAD},
     {GET, "assignments/:name/feedback", read_feedback, "", NULL},
 
-    {POST, "assignments/:name", publish_rubric, "due late_penalty " TRIAL_SETTINGS, &STAFF_UPLOAD},
+    {POST, "assignments/:name", publish_rubric, "due late_penalty:number " TRIAL_SETTINGS,
+     &STAFF_UPLOAD},
     {POST, "assignments/:name/review", review_rubric, TRIAL_SETTINGS, NULL},
     {GET, "runs/:run/trial", read_trial, "published", NULL},
     {GET, "assignments/:name/handins", list_handins, "latest", NULL},
-    {POST, "assignments/:name/extend", extend_dates, "students due", NULL},
-    {POST, "assignments/:name/group", form_group, "students group", NULL},
-    {POST, "assignments/:name/release", release_marks, "sure", NULL},
+    {POST, "assignments/:name/extend", extend_dates, "students:texts due", NULL},
+    {POST, "assignments/:name/group", form_group, "students:texts group", NULL},
+    {POST, "assignments/:name/release", release_marks, "sure:flag", NULL},
     {POST, "assignments/:name/unrelease", hide_marks, "", NULL},
-    {POST, "assignments/:name/remove", remove_assignment, "sure", NULL},
+    {POST, "assignments/:name/remove", remove_assignment, "sure:flag", NULL},
 
-    {POST, "assignments/:name/grade", grade_handins, "roster latest " TRIAL_SETTINGS,
+    {POST, "assignments/:name/grade", grade_handins, "roster latest:flag " TRIAL_SETTINGS,
      &STAFF_UPLOAD},
     {GET, "classes", list_classes, "", NULL},
     {POST, "classes", grade_upload,
@@ -60,9 +62,9 @@ const Route ROUTES[] = {
     {GET, "runs/:run/marks", read_marks, "student", NULL},
     {GET, "runs/:run/dossier", read_dossier, "student task", NULL},
     {GET, "runs/:run/feedback", download_feedback, "", NULL},
-    {POST, "runs/:run/override", override_mark, "student task score reason", NULL},
+    {POST, "runs/:run/override", override_mark, "student task score:number reason", NULL},
     {POST, "runs/:run/confirm", confirm_mark, "student task reason", NULL},
-    {POST, "runs/:run/adjust", adjust_total, "student score reason", NULL},
+    {POST, "runs/:run/adjust", adjust_total, "student score:number reason", NULL},
     {POST, "runs/:run/sheet", fill_sheet, "sheet column", &STAFF_UPLOAD},
     {0},
 };

@@ -21,7 +21,9 @@ typedef struct {
     Method method;
     const char *path; /* a part such as ":run" stands for any, and names it */
     Handler *handle;
-    const char *takes;    /* the names of its other arguments, with a space between */
+    /* Its other arguments, with a space between: NAME for a text, or NAME:TYPE (see arguments.c).
+     */
+    const char *takes;
     const Upload *upload; /* NULL if it takes no files */
 } Route;
 

@@ -1,5 +1,7 @@
 #include "report/html/page_data.h"
 
+#include "spind/text.h"
+
 #include <math.h>
 
 cJSON *page_data_pick(cJSON *into, const cJSON *from, const char *const *keys)
@@ -47,13 +49,13 @@ cJSON *page_data_tasks(RunView *view, GError **error)
     g_autoptr(cJSON) tasks = cJSON_CreateArray();
     for (const cJSON *result = json_first(view->results); result;) {
         const cJSON *task = run_view_task_of(view, result);
-        cJSON *entry = page_data_pick(json_append_object(tasks), task, PAGE_KEYS("name"));
-        page_data_pick(entry, json_get(task, "info"), PAGE_KEYS("title", "formula", "reading"));
+        cJSON *entry = page_data_pick(json_append_object(tasks), task, WORDS("name"));
+        page_data_pick(entry, json_get(task, "info"), WORDS("title", "formula", "reading"));
         cJSON *results = json_set_array(entry, "results");
         for (; result && run_view_task_of(view, result) == task; result = result->next)
             page_data_pick(json_append_object(results), result,
-                           PAGE_KEYS("test", "status", "expected", "actual", "kind", "detail",
-                                     "note", "evidence"));
+                           WORDS("test", "status", "expected", "actual", "kind", "detail", "note",
+                                 "evidence"));
         if (!add_sources(view, task, entry, error))
             return NULL;
     }

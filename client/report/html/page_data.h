@@ -3,8 +3,7 @@
 #pragma once
 
 #include "daemon/run_view.h"
-
-#define PAGE_KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "spind/text.h"
 
 /* Adds to `into` those of the keys that are in `from` and not null, and returns it. */
 cJSON *page_data_pick(cJSON *into, const cJSON *from, const char *const *keys);

@@ -1,12 +1,13 @@
 #include "report/html/pages.h"
 
 #include "report/html/page_data.h"
+#include "spind/text.h"
 
 static cJSON *new_page(const char *page, const cJSON *run)
 {
     cJSON *data = cJSON_CreateObject();
     json_set_text(data, "page", page);
-    return page_data_pick(data, run, PAGE_KEYS("run", "state", "created_at"));
+    return page_data_pick(data, run, WORDS("run", "state", "created_at"));
 }
 
 static cJSON *staff_page(RunView *view, cJSON *data, GError **error)
@@ -17,8 +18,8 @@ static cJSON *staff_page(RunView *view, cJSON *data, GError **error)
         return NULL;
     }
     json_set(data, "timeline", timeline);
-    page_data_pick(data, view->summary, PAGE_KEYS("user", "label", "finished_at", "pending"));
-    page_data_pick(data, json_get(view->summary, "options"), PAGE_KEYS("direct"));
+    page_data_pick(data, view->summary, WORDS("user", "label", "finished_at", "pending"));
+    page_data_pick(data, json_get(view->summary, "options"), WORDS("direct"));
     return data;
 }
 
@@ -38,14 +39,14 @@ cJSON *pages_class(RunView *view, const cJSON *book, GError **error)
 {
     cJSON *data = new_page("class", book);
     page_data_pick(data, book,
-                   PAGE_KEYS("course", "previous", "max", "exercises", "students", "changes",
-                             "attention", "similar"));
+                   WORDS("course", "previous", "max", "exercises", "students", "changes",
+                         "attention", "similar"));
     return staff_page(view, data, error);
 }
 
 cJSON *pages_feedback(const cJSON *book, const cJSON *student)
 {
-    cJSON *data = page_data_pick(new_page("feedback", book), book, PAGE_KEYS("exercises"));
+    cJSON *data = page_data_pick(new_page("feedback", book), book, WORDS("exercises"));
     cJSON_AddItemReferenceToObject(data, "student", (cJSON *)student);
     return data;
 }

@@ -21,10 +21,10 @@ static bool check_answers(const Exercise *exercise, GError **error)
 {
     for (guint i = 0; exercise->model && i < exercise->answers->len; i++)
         if (!files_get(exercise->all, exercise->answers->pdata[i]))
-            return fault(error, FAULT_INPUT,
-                         "%s: the reference answer %s is not in the rubric, or the model does not "
-                         "use it",
-                         exercise->entry, (char *)exercise->answers->pdata[i]);
+            return fault_in(error, FAULT_INPUT, exercise->entry,
+                            "the reference answer %s is not in the rubric, or the model does not "
+                            "use it",
+                            (char *)exercise->answers->pdata[i]);
     return true;
 }
 
@@ -61,8 +61,8 @@ static bool list_templates(const Rubric *rubric, const Exercise *exercise, cJSON
         const char *path = exercise->templates->pdata[i];
         GBytes *content = files_get(rubric->files, path);
         if (!content || is_a_reference(rubric, content))
-            return fault(error, FAULT_INPUT, "%s: template: %s %s", exercise->entry, path,
-                         content ? "is a reference answer" : "is not in the rubric");
+            return fault_in(error, FAULT_INPUT, exercise->entry, "template: %s %s", path,
+                            content ? "is a reference answer" : "is not in the rubric");
         json_set_text(templates, template_name(exercise, path), path);
     }
     return true;

@@ -31,7 +31,7 @@ static bool take_public_tests(Job *job, GError **error)
         !renaming_find(&renaming, own.task->formula, public->pool, notes, error))
         return false;
     if (renaming.doubt)
-        return fault(error, FAULT_INPUT, "%s: predicates: %s", job->entry, renaming.doubt);
+        return fault_in(error, FAULT_INPUT, job->entry, "predicates: %s", renaming.doubt);
     g_autofree char *formula = ltl_print(renaming.formula);
     json_set_text(json, "formula", formula);
     cJSON_Delete(job->task);

@@ -59,10 +59,10 @@ static bool choose_examples(Reference *reference, const char *file, const LtlBud
                          trace, error))
             return false;
         if (!*trace)
-            return fault(error, FAULT_INPUT,
-                         "%s: formula: the reference is constant: it %s no trace%s", file,
-                         outcome ? "accepts" : "rejects",
-                         reference->assume ? " that satisfies \"assume\"" : "");
+            return fault_in(error, FAULT_INPUT, file,
+                            "formula: the reference is constant: it %s no trace%s",
+                            outcome ? "accepts" : "rejects",
+                            reference->assume ? " that satisfies \"assume\"" : "");
         Example example = {outcome ? "(generated, true)" : "(generated, false)", *trace, outcome,
                            1};
         g_array_append_val(reference->examples, example);
@@ -77,7 +77,7 @@ static bool prepare(Job *job, Reference *reference, const char *file, GError **e
         return false;
     const char *assume = json_text(reference->json, "assume");
     if (assume && !(reference->assume = ltl_parse(reference->task->pool, assume, NULL, error))) {
-        g_prefix_error(error, "%s: assume: ", file);
+        fault_nest(error, file, "assume");
         return false;
     }
     StageClock clock = stage_clock_start(job, STAGE_TRANSLATE, "ltl_satisfy");

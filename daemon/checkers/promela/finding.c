@@ -88,6 +88,7 @@ static bool refuse_mishap(const Finding *finding, const char *what, GError **err
     g_autofree char *place = finding->stmt
                                  ? pml_where(finding->subject->model->source, finding->stmt->first)
                                  : g_strdup(pml_model_path(finding->subject->model));
+    verdict_place(finding->verdict, pml_model_path(finding->subject->model), 0, 0);
     place_at(finding, finding->stmt);
     return fault(error, FAULT_RUNTIME, "%s%s: %s", place, finding->text, what);
 }
@@ -127,8 +128,8 @@ static bool judge_outcome(const Finding *finding, GError **error)
                      " states; SPIN allows 255, so bound how many are started",
                      finding->at, report->states);
     case PAN_CRASHED:
-        return fault(error, subject->model->has_c ? FAULT_RUNTIME : FAULT_INTERNAL,
-                     "%s: pan crashed: %s", pml_model_path(subject->model), report->message);
+        return fault_in(error, subject->model->has_c ? FAULT_RUNTIME : FAULT_INTERNAL,
+                        pml_model_path(subject->model), "pan crashed: %s", report->message);
     default:
         return refuse_mishap(finding, wording_mishap(report->message), error);
     }

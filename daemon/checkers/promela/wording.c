@@ -75,6 +75,8 @@ void wording_explain_refusal(const Subject *subject, GError *error, Verdict *ver
     g_autofree char *place = subject_place(subject, line);
     if (pml_line(subject->listing, line)->token)
         verdict_place_at(verdict, subject->model, pml_line(subject->listing, line)->token);
+    else if (error->code != FAULT_INTERNAL)
+        verdict_place(verdict, pml_model_path(subject->model), 0, 0);
     /* Only its tools can tell what is wrong with embedded C. */
     if (error->code == FAULT_SYNTAX && !subject->model->has_c)
         error->message = g_strdup_printf("%s: %s", place, meaning_of(REFUSALS, raw));

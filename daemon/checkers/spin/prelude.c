@@ -1,5 +1,6 @@
 #include "checkers/spin/prelude.h"
 
+#include "spind/text.h"
 #include "worker/process.h"
 #include "worker/tool_cache.h"
 
@@ -19,7 +20,7 @@ static bool build(Job *job, G_GNUC_UNUSED const void *data, GError **error)
 {
     const char *compiler = tools_path(job->site->toolset, TOOL_QUICK_CC, error);
     g_autoptr(GBytes) input = g_bytes_new_static(HEADERS, strlen(HEADERS));
-    Process process = {.argv = (const char *[]){compiler, "-E", "-dD", "-P", "-o", NAME, "-", NULL},
+    Process process = {.argv = WORDS(compiler, "-E", "-dD", "-P", "-o", NAME, "-"),
                        .folder = job->folder,
                        .input = input,
                        .wall_seconds = SECONDS};

@@ -91,8 +91,8 @@ static bool refuse_name(const TlaSpec *spec, const GPtrArray *constants, const c
     g_autoptr(GString) known = g_string_new(NULL);
     for (guint i = 0; i < constants->len; i++)
         g_string_append_printf(known, "%s%s", i ? ", " : "; it has ", (char *)constants->pdata[i]);
-    return fault(error, FAULT_INPUT, "%s: the spec has no constant %s to set%s",
-                 tla_spec_root(spec)->path, name, known->str);
+    return fault_in(error, FAULT_INPUT, tla_spec_root(spec)->path,
+                    "the spec has no constant %s to set%s", name, known->str);
 }
 
 bool tla_constants_set(TlaSpec *spec, const cJSON *defines, GError **error)

@@ -209,7 +209,5 @@ bool tla_diagnose(const TlcRun *run, Verdict *verdict, GError **error)
     Diagnosis found = diagnose(run);
     g_autofree char *cause = found.cause;
     verdict_place(verdict, found.place.path, found.place.line, found.place.column);
-    if (found.place.line)
-        return fault(error, found.kind, "%s:%u: %s", found.place.path, found.place.line, cause);
-    return fault(error, found.kind, "%s: %s", found.place.path, cause);
+    return fault_at(error, found.kind, found.place.path, found.place.line, 0, "%s", cause);
 }

@@ -137,11 +137,10 @@ bool tla_faults_guard(Job *job, const TlaKit *kit, const TlaSpec *spec, GStrvBui
         if (is_faulty(answer) && known->flag)
             g_strv_builder_add(argv, known->flag);
         else if (is_faulty(answer))
-            return fault(error, FAULT_INTERNAL,
-                         "%s:%u: no verdict, since the TLC in %s %s; install the newest "
-                         "tla2tools.jar from https://github.com/tlaplus/tlaplus/releases",
-                         module->path, line, tools_path(job->site->toolset, TOOL_TLA2TOOLS, NULL),
-                         known->words);
+            return fault_at(error, FAULT_INTERNAL, module->path, line, 0,
+                            "no verdict, since the TLC in %s %s; install the newest "
+                            "tla2tools.jar from https://github.com/tlaplus/tlaplus/releases",
+                            tools_path(job->site->toolset, TOOL_TLA2TOOLS, NULL), known->words);
     }
     return true;
 }

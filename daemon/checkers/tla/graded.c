@@ -68,9 +68,9 @@ bool tla_graded_guard(TlaSpec *spec, GError **error)
         const char *name = spec->properties->pdata[i];
         if (!tla_module_defines(teachers, name) && !tla_graded_is_generated(spec, name) &&
             g_strcmp0(name, spec->own_property) != 0)
-            return fault(error, FAULT_INPUT,
-                         "%s: %s must be defined in %s, or a student could define it as TRUE",
-                         spec->config_path, name, teachers->path);
+            return fault_in(error, FAULT_INPUT, spec->config_path,
+                            "%s must be defined in %s, or a student could define it as TRUE", name,
+                            teachers->path);
     }
     if (spec->modules->len > 1)
         extend_standard_modules(teachers);

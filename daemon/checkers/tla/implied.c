@@ -90,9 +90,9 @@ char *tla_implied_config(const TlaSpec *spec, const cJSON *defines, GError **err
     g_autofree char *stem = path_without_extension(root->path);
     bool in_parts =
         !algorithm && !tla_module_defines(root, "Spec") && tla_module_defines(root, "Next");
-    fault(error, FAULT_INPUT,
-          "%s: TLC needs a .cfg file that says what to check%s; write %s.cfg, such as: %s%s",
-          root->path, lacks_constants ? " (-D NAME=VALUE can set the constants)" : "", stem,
-          in_parts ? "INIT Init NEXT Next" : "SPECIFICATION Spec", open->str);
+    fault_in(error, FAULT_INPUT, root->path,
+             "TLC needs a .cfg file that says what to check%s; write %s.cfg, such as: %s%s",
+             lacks_constants ? " (-D NAME=VALUE can set the constants)" : "", stem,
+             in_parts ? "INIT Init NEXT Next" : "SPECIFICATION Spec", open->str);
     return NULL;
 }

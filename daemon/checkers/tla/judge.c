@@ -85,17 +85,15 @@ static bool judge_success(const TlcRun *run, Verdict *verdict, GError **error)
         return true;
     }
     if (output->states == 0)
-        return fault(error, FAULT_INPUT,
-                     "%s: there are no states, so nothing was checked: give a SPECIFICATION, or "
-                     "INIT and NEXT, whose initial predicate can be true",
-                     spec->config_path);
+        return fault_in(error, FAULT_INPUT, spec->config_path,
+                        "there are no states, so nothing was checked: give a SPECIFICATION, or "
+                        "INIT and NEXT, whose initial predicate can be true");
     if (output->queued != 0)
         return fault(error, FAULT_LIMIT, "the spec stopped the search with TLCSet(\"exit\", TRUE)");
     if (tlc_output_last(output, TLC_LIVENESS_WITH_SYMMETRY))
-        return fault(error, FAULT_INPUT,
-                     "%s: with SYMMETRY, TLC can miss a violation of a liveness PROPERTY; check "
-                     "the property without it",
-                     spec->config_path);
+        return fault_in(error, FAULT_INPUT, spec->config_path,
+                        "with SYMMETRY, TLC can miss a violation of a liveness PROPERTY; check "
+                        "the property without it");
     note_scope(spec, verdict);
     note_never_enabled(run, verdict);
     verdict_holds(verdict, "no violation in %" G_GINT64_FORMAT " state%s%s", output->states,

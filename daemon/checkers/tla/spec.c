@@ -23,7 +23,7 @@ static char *read_clean(const Job *job, const char *path, GError **error)
     if (!content)
         return NULL;
     if (g_bytes_get_size(content) > LARGEST_FILE_MIB * MIB) {
-        fault(error, FAULT_LIMIT, "%s: larger than the limit of %d MiB", path, LARGEST_FILE_MIB);
+        fault_in(error, FAULT_LIMIT, path, "larger than the limit of %d MiB", LARGEST_FILE_MIB);
         return NULL;
     }
     return text_check_utf8(content, path, error) ? tla_text_clean(g_bytes_get_data(content, NULL))
@@ -51,8 +51,8 @@ static bool add_module(TlaSpec *spec, const Job *job, const char *path, const ch
                        GError **error)
 {
     if (spec->modules->len == MOST_MODULES)
-        return fault(error, FAULT_LIMIT, "%s: more than the limit of %d modules",
-                     tla_spec_root(spec)->path, MOST_MODULES);
+        return fault_in(error, FAULT_LIMIT, tla_spec_root(spec)->path,
+                        "more than the limit of %d modules", MOST_MODULES);
     char *text = read_clean(job, path, error);
     if (!text)
         return false;
@@ -61,15 +61,15 @@ static bool add_module(TlaSpec *spec, const Job *job, const char *path, const ch
 
     const TlaOutline *outline = &module->outline;
     if (!outline->name)
-        return fault(error, FAULT_SYNTAX,
-                     "%s:1: no line of the form ---- MODULE Name ----, with plain hyphens", path);
+        return fault_at(error, FAULT_SYNTAX, path, 1, 0,
+                        "no line of the form ---- MODULE Name ----, with plain hyphens");
     if (strlen(outline->name) > LONGEST_NAME)
-        return fault(error, FAULT_LIMIT, "%s:%u: the module's name is longer than %d characters",
-                     path, outline->line, LONGEST_NAME);
+        return fault_at(error, FAULT_LIMIT, path, outline->line, 0,
+                        "the module's name is longer than %d characters", LONGEST_NAME);
     if (name && strcmp(name, outline->name) != 0)
-        return fault(error, FAULT_SYNTAX,
-                     "%s:%u: the module is called %s, but must be called %s like its file", path,
-                     outline->line, outline->name, name);
+        return fault_at(error, FAULT_SYNTAX, path, outline->line, 0,
+                        "the module is called %s, but must be called %s like its file",
+                        outline->name, name);
     return true;
 }
 
@@ -140,9 +140,9 @@ static bool check_strings(const char *path, const char *text, GHashTable *seen, 
             g_string_append_printf(low_bytes, "%02x", *unit & 0xFF);
         const char *twin = g_hash_table_lookup(seen, low_bytes->str);
         if (twin && strcmp(twin, string) != 0)
-            return fault(error, FAULT_INPUT,
-                         "%s:%u: TLC cannot tell the string %s from %s in a state; rename one",
-                         path, token.line, string, twin);
+            return fault_at(error, FAULT_INPUT, path, token.line, 0,
+                            "TLC cannot tell the string %s from %s in a state; rename one", string,
+                            twin);
         g_hash_table_insert(seen, g_strdup(low_bytes->str), g_steal_pointer(&string));
     }
     return true;

@@ -64,7 +64,7 @@ static bool list_configs(const Job *job, const char *model, Plan *plan, GError *
         const char *file = cJSON_GetStringValue(config);
         g_autofree char *path = file ? path_resolve(model, file) : NULL;
         if (!path || strchr(file, '/'))
-            return fault(error, FAULT_INPUT, "%s: a .cfg file is misnamed", model);
+            return fault_in(error, FAULT_INPUT, model, "a .cfg file is misnamed");
         g_autofree char *whole = path_without_extension(path), *stem = path_without_extension(file);
         bool is_own = strcmp(whole, own) == 0 && g_str_has_suffix(path, ".cfg");
         const char *name = is_own ? "check" : g_hash_table_contains(taken, stem) ? file : stem;
@@ -192,10 +192,7 @@ static bool check(Job *job, Verdict *verdict, GError **error)
 {
     g_autoptr(TlaSpec) spec = tla_gather(job, job->check, error);
     g_autoptr(TlcOutput) output = NULL;
-    if (spec && tla_decide(job, spec, verdict, &output, error))
-        return true;
-    verdict_place_error(verdict, job, (*error)->message);
-    return false;
+    return spec && tla_decide(job, spec, verdict, &output, error);
 }
 
 static bool read_spec(Job *job, const cJSON *test_check, Verdict *verdict, GError **error)

@@ -152,5 +152,5 @@ bool trace_export(Job *job, const char *test, GError **error)
         if (g_strcmp0(candidate->name, test) == 0)
             return export_test(job, task, candidate, task->lassos->pdata[i], error);
     }
-    return fault(error, FAULT_INPUT, "%s: there is no such test", job->entry);
+    return fault_in(error, FAULT_INPUT, job->entry, "there is no such test");
 }

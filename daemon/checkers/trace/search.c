@@ -2,6 +2,7 @@
 
 #include "checkers/spin/verifier.h"
 #include "checkers/trace/report.h"
+#include "spind/text.h"
 #include "worker/tool_cache.h"
 
 /* pan clears its stack and its table before it starts, so both are sized for the input. */
@@ -38,7 +39,7 @@ static bool run_pan(const Searcher *searcher, TraceSearch **searches, size_t cou
     g_autoptr(GBytes) input = trace_batch_input(searcher->batch, searches, count);
     Stage stage = {
         .kind = STAGE_VERIFY,
-        .argv = (const char *[]){searcher->program, "-a", "-c0", "-n", stack, table, NULL},
+        .argv = WORDS(searcher->program, "-a", "-c0", "-n", stack, table),
         .input = input,
         .quick_seconds = STAGE_QUICK_SECONDS,
     };

@@ -43,8 +43,8 @@ static bool read_predicates(Reader *reader, const cJSON *list, GError **error)
                            "%s a list of at least one name, such as [\"req\", \"ack\"]",
                            list ? "must be" : "missing; give");
     if (cJSON_GetArraySize(list) > LTL_MAX_PREDICATES)
-        return fault(error, FAULT_LIMIT, "%s: predicates: more than the limit of %d", reader->file,
-                     LTL_MAX_PREDICATES);
+        return fault_in(error, FAULT_LIMIT, reader->file, "predicates: more than the limit of %d",
+                        LTL_MAX_PREDICATES);
     json_each (item, list) {
         char *name = cJSON_GetStringValue(item);
         const char *flaw = name ? predicate_flaw(reader, name) : "must be a string, in quotes";
@@ -71,7 +71,7 @@ static bool read_formula(const Reader *reader, const cJSON *json, TraceTask *tas
     task->pool = ltl_pool_new((const char *const *)reader->names->pdata, reader->names->len);
     task->formula = ltl_parse(task->pool, task->text, &surprising, error);
     if (!task->formula) {
-        g_prefix_error(error, "%s: formula: ", reader->file);
+        fault_nest(error, reader->file, "formula");
         return false;
     }
     task->reading = surprising ? ltl_print_grouped(task->formula) : NULL;

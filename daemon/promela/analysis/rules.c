@@ -322,6 +322,13 @@ static void note_held(PmlRecord *record)
         note_held(field->type.record);
 }
 
+/* For a channel that is never made, SPIN writes C that does not compile. */
+static void forget_channels(PmlRecord *record)
+{
+    pml_each (field, record->fields)
+        field->channel = NULL;
+}
+
 static void check_variable(PmlChecker *checker, PmlVariable *variable)
 {
     check_passed_structures(checker, variable);
@@ -444,6 +451,9 @@ void pml_check_model(PmlModel *model)
         for (unsigned i = 0; unit->record && i < unit->record->fields.count; i++)
             check_variable(&checker, unit->record->fields.at[i]);
     }
+    pml_each (unit, model->units)
+        if (unit->record && !unit->record->held)
+            forget_channels(unit->record);
     check_traced_order(model);
     check_start(model);
     checker_clear(&checker);

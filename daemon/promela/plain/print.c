@@ -91,7 +91,7 @@ static void print_initial(Printer *printer, const PmlVariable *variable)
     put(printer, listed ? " }" : "");
 }
 
-static void print_variable(Printer *printer, const PmlVariable *variable, bool with_channel)
+static void print_variable(Printer *printer, const PmlVariable *variable)
 {
     print_type(printer, &variable->type);
     g_string_append_printf(printer->text, " %s", pml_printed(printer, variable));
@@ -99,17 +99,17 @@ static void print_variable(Printer *printer, const PmlVariable *variable, bool w
         g_string_append_printf(printer->text, " : %d", variable->type.bits);
     if (variable->length)
         g_string_append_printf(printer->text, "[%d]", variable->length);
-    if (variable->channel && with_channel)
+    if (variable->channel)
         print_channel(printer, variable->channel);
     else if (variable->initial.count && !variable->late)
         print_initial(printer, variable);
 }
 
-static void print_declaration(Printer *printer, const PmlVariable *variable, bool with_channel)
+static void print_declaration(Printer *printer, const PmlVariable *variable)
 {
     printer->line.token = variable->token;
     indent(printer);
-    print_variable(printer, variable, with_channel);
+    print_variable(printer, variable);
     end_line(printer, ";");
 }
 
@@ -251,7 +251,7 @@ static void print_head(Printer *printer, const PmlProcess *process)
         for (unsigned i = 0; i < process->variables.count && process->variables.at[i]->parameter;
              i++) {
             put(printer, i ? "; " : "");
-            print_variable(printer, process->variables.at[i], true);
+            print_variable(printer, process->variables.at[i]);
         }
         put(printer, ")");
     }
@@ -274,7 +274,7 @@ static void print_process(Printer *printer, const PmlProcess *process)
     printer->depth = 1;
     pml_each (variable, process->variables)
         if (!variable->parameter)
-            print_declaration(printer, variable, true);
+            print_declaration(printer, variable);
     print_exclusive_use(printer, "xr ", &process->receives_alone);
     print_exclusive_use(printer, "xs ", &process->sends_alone);
     printer->depth = 0;
@@ -283,7 +283,6 @@ static void print_process(Printer *printer, const PmlProcess *process)
     end_line(printer, printer->listing->lines->len == head ? "skip }" : "}");
 }
 
-/* For a channel that is never made, SPIN writes C that does not compile. */
 static void print_record(Printer *printer, const PmlRecord *record)
 {
     printer->line.token = record->token;
@@ -291,7 +290,7 @@ static void print_record(Printer *printer, const PmlRecord *record)
     end_line(printer, " {");
     printer->depth = 1;
     pml_each (field, record->fields)
-        print_declaration(printer, field, record->held);
+        print_declaration(printer, field);
     printer->depth = 0;
     end_line(printer, "};");
 }
@@ -322,7 +321,7 @@ PmlListing *pml_print(const PmlPlain *plain, PmlAudience audience, bool discount
     pml_each (unit, plain->units) {
         printer.line = (PmlLine){0};
         if (unit->variable)
-            print_declaration(&printer, unit->variable, true);
+            print_declaration(&printer, unit->variable);
         else if (unit->record)
             print_record(&printer, unit->record);
         else if (unit->mtype)

@@ -4,6 +4,7 @@
 #include "grading/disclosure.h"
 #include "spind/fault.h"
 #include "spind/grading.h"
+#include "spind/text.h"
 #include "store/grading/assignments.h"
 #include "store/grading/book.h"
 #include "store/grading/decisions.h"
@@ -36,8 +37,7 @@ bool store_review(Db *db, Request *request, GError **error)
 bool store_assignment(Db *db, Request *request, GError **error)
 {
     g_autoptr(cJSON) settings = cJSON_CreateObject();
-    for (const char *const *key = (const char *[]){"name", "due", "late_penalty", NULL}; *key;
-         key++)
+    for (const char *const *key = WORDS("name", "due", "late_penalty"); *key; key++)
         json_set_copy(settings, *key, json_get(request->in->head, *key));
     return was_stored_before(db, request) ||
            (assignments_check_settings(db, settings, error) &&

@@ -1,5 +1,7 @@
 #include "store/grading/changes.h"
 
+#include "spind/text.h"
+
 /* What an exercise's description can differ in. */
 static const struct {
     const char *key, *reason;
@@ -83,8 +85,7 @@ cJSON *changes_since(Db *db, gint64 previous, gint64 run, const char *student)
         if (json_text(row, "detail"))
             g_string_append_printf(why, "; now: %s", json_text(row, "detail"));
         cJSON *change = json_append_object(changes);
-        for (const char *const *key = (const char *[]){"student", "task", "before", "after", NULL};
-             *key; key++)
+        for (const char *const *key = WORDS("student", "task", "before", "after"); *key; key++)
             json_set_copy(change, *key, json_get(row, *key));
         json_set_text(change, "why", why->str);
     }

@@ -1,6 +1,7 @@
 #include "store/grading/comparing.h"
 
 #include "grading/meanings.h"
+#include "store/grading/roll.h"
 #include "store/runs.h"
 
 #define QUESTION_FILE "answers.json"
@@ -187,11 +188,11 @@ static cJSON *findings_of(Db *db, gint64 run, const cJSON *exercise)
 static void note_no_pairs(Db *db, gint64 run, const cJSON *exercise)
 {
     g_autofree char *name = task_name(exercise);
-    db_change(db,
-              "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2 || ' did not"
-              " finish, so no similar models are listed') WHERE run_id = ?1"
-              " AND EXISTS (SELECT 1 FROM tasks WHERE run_id = ?1 AND name = ?2)",
-              INT(run), TEXT(name));
+    g_autofree char *note =
+        g_strconcat(name, " did not finish, so no similar models are listed", NULL);
+    if (db_int(db, "SELECT count(*) FROM tasks WHERE run_id = ?1 AND name = ?2", INT(run),
+               TEXT(name)))
+        roll_add_note(db, run, note);
 }
 
 void comparing_conclude(Db *db, gint64 run)

@@ -2,6 +2,7 @@
 
 #include "spind/fault.h"
 #include "spind/grading.h"
+#include "spind/text.h"
 #include "store/run_pages.h"
 #include "store/runs.h"
 
@@ -34,8 +35,7 @@ static cJSON *load(Db *db, const char *assignment, gint64 uid)
 static cJSON *receipt_of(const cJSON *handin)
 {
     cJSON *receipt = cJSON_CreateObject();
-    for (const char *const *key = (const char *[]){"run", "time", "hash", "late", NULL}; *key;
-         key++)
+    for (const char *const *key = WORDS("run", "time", "hash", "late"); *key; key++)
         json_set_copy(receipt, *key, json_get(handin, *key));
     return receipt;
 }

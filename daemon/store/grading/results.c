@@ -31,14 +31,10 @@ static bool is_own_error(Db *db, gint64 task, const cJSON *result)
 {
     g_autoptr(cJSON) own = own_paths(db, task);
     const char *file = json_text(json_get(result, "evidence"), "file");
-    json_each (path, own) {
-        g_autofree char *place = g_strconcat(path->valuestring, ":", NULL);
+    json_each (path, own)
         /* TLC finds a value of the wrong shape wherever that value is next used. */
-        if (file ? strcmp(file, path->valuestring) == 0
-                 : g_str_has_prefix(json_text_or_empty(result, "detail"), place))
-            return !json_is(result, "kind", "runtime") ||
-                   !format_is(path->valuestring, LANGUAGE_TLA);
-    }
+        if (g_strcmp0(file, path->valuestring) == 0)
+            return !json_is(result, "kind", "runtime") || !format_is(file, LANGUAGE_TLA);
     return !own;
 }
 
@@ -93,22 +89,13 @@ static void add_place(Db *db, gint64 task, const cJSON *results, cJSON *mark)
     json_each (result, results)
         if (!evidence && json_is(result, "detail", json_text(mark, "detail")))
             evidence = json_get(result, "evidence");
-    const char *file = json_text(evidence, "file");
-    if (!file)
-        file = cJSON_GetStringValue(json_first(json_get(mark, "own")));
+    const char *file = json_get(evidence, "line")
+                           ? json_text(evidence, "file")
+                           : cJSON_GetStringValue(json_first(json_get(mark, "own")));
     cJSON *place = json_set_object(mark, "place");
     json_set_text(place, "file", file);
     json_set_copy(place, "line", json_get(evidence, "line"));
     json_set_copy(place, "column", json_get(evidence, "column"));
-    /* A file that is no JSON never reached a checker, so only its message has the place. */
-    const char *detail = json_text_or_empty(mark, "detail");
-    if (!json_text(evidence, "file") && file && g_str_has_prefix(detail, file)) {
-        g_auto(GStrv) parts = g_strsplit(detail + strlen(file), ":", 4);
-        guint64 number;
-        for (guint i = 1; i < MIN(3, g_strv_length(parts)); i++)
-            if (g_ascii_string_to_unsigned(parts[i], 10, 1, G_MAXINT, &number, NULL))
-                json_set_number(place, i == 1 ? "line" : "column", number);
-    }
     add_source(db, task, file, mark);
 }
 

@@ -123,6 +123,14 @@ bool roll_store(Db *db, gint64 run, const Roll *roll, GError **error)
     return true;
 }
 
+void roll_add_note(Db *db, gint64 run, const char *note)
+{
+    db_change(db,
+              "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2) WHERE "
+              "run_id = ?1",
+              INT(run), TEXT(note));
+}
+
 void roll_hold_answers(Db *db, gint64 run)
 {
     db_change(

@@ -18,6 +18,8 @@ gint64 roll_course_of(Db *db, gint64 run);
 cJSON *roll_courses(Db *db);
 
 bool roll_store(Db *db, gint64 run, const Roll *roll, GError **error);
+/* For the teacher, about the whole grading. */
+void roll_add_note(Db *db, gint64 run, const char *note);
 /* Takes the answers out of the queue until the trial has passed. */
 void roll_hold_answers(Db *db, gint64 run);
 /* Adds the answers that were found in the hand-ins. They are held too. */

@@ -2,6 +2,7 @@
 
 #include "grading/terms.h"
 #include "store/grading/results.h"
+#include "store/grading/roll.h"
 #include "store/runs.h"
 
 static void add_task(Db *db, gint64 run, const cJSON *grading, int position, const cJSON *layout)
@@ -86,11 +87,8 @@ static void resolve_test(cJSON *test, const cJSON *result)
 static void add_note(Db *db, gint64 run, const char *exercise, cJSON *review, const char *note)
 {
     json_append_text(json_get(review, "notes"), note);
-    db_change(
-        db,
-        "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2 || ': ' || ?3)"
-        " WHERE run_id = ?1",
-        INT(run), TEXT(exercise), TEXT(note));
+    g_autofree char *named = g_strconcat(exercise, ": ", note, NULL);
+    roll_add_note(db, run, named);
 }
 
 static bool conclude_exercise(Db *db, gint64 run, cJSON *row)

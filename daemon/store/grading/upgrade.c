@@ -7,6 +7,7 @@
 #include "spind/files.h"
 #include "spind/grading.h"
 #include "spind/json_file.h"
+#include "spind/text.h"
 #include "store/grading/comparing.h"
 #include "store/grading/marking.h"
 #include "store/grading/releases.h"
@@ -122,7 +123,7 @@ static void describe_exercise(Db *db, gint64 run, gint64 task)
     /* They were ignored. */
     json_each (test, tests)
         cJSON_DeleteItemFromObjectCaseSensitive(test, "points");
-    for (const char *const *key = (const char *[]){"manual", "property", NULL}; *key; key++)
+    for (const char *const *key = WORDS("manual", "property"); *key; key++)
         cJSON_DeleteItemFromObjectCaseSensitive(entry, *key);
     terms_describe("", entry, description, NULL);
     terms_describe_tests(as_written, description);

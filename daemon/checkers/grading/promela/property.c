@@ -113,8 +113,7 @@ bool property_examine(Job *job, Plan *plan, GError **error)
     const PmlBlock *block = blocks_find(model, name);
     g_auto(Formula) own = {0};
     if (!block)
-        return fault(error, FAULT_INPUT, "%s: it must have one ltl block called \"%s\"", path,
-                     name);
+        return fault_in(error, FAULT_INPUT, path, "it must have one ltl block called \"%s\"", name);
     if (!formula_read(job, model, block, &own, &plan->failure, error))
         return false;
     json_set_text(plan->info, "formula", g_strstrip(own.text));

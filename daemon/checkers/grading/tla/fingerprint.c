@@ -2,11 +2,10 @@
 
 #include "checkers/grading/print.h"
 #include "spind/formats.h"
+#include "spind/text.h"
 #include "spind/tla_text.h"
 
 #include <string.h>
-
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* What nobody can rename. So is a word that follows a backslash. */
 static const char *const *const FIXED =

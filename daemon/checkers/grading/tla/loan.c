@@ -88,8 +88,8 @@ static bool keeps_to_itself(const TlaSpec *lender, const TlaSpec *spec, GError *
         for (guint j = 0; j < module->outline.imports->len; j++) {
             const TlaImport *import = &g_array_index(module->outline.imports, TlaImport, j);
             if (!tla_spec_module(lender, import->name) && tla_spec_module(spec, import->name))
-                return fault(error, FAULT_INPUT, "%s:%u: there is no %s.tla in the same folder",
-                             module->path, import->line, import->name);
+                return fault_at(error, FAULT_INPUT, module->path, import->line, 0,
+                                "there is no %s.tla in the same folder", import->name);
         }
     }
     return true;

@@ -18,7 +18,7 @@
 /* Each costs a start of Java, and each that is kept costs one for every student. */
 #define MOST_MUTANTS_TRIED 24
 #define MOST_MUTANTS_KEPT 6
-#define FIRST_CRUDE_MUTANT 1000 /* as in assets/Mutants.java */
+#define FIRST_CRUDE_MUTANT 1000 /* those before it are subtle: see assets/Mutants.java */
 /* A broken spec may have no end, so its search is cut off in proportion to the reference's. */
 #define LEAST_STEPS 20000
 #define STEPS_FACTOR 10
@@ -100,7 +100,8 @@ static void configure(LoanRun *run, GString *definitions)
     tla_spec_tell(spec, "describe", inquiry->loan.students ? TEACHERS "," STUDENTS : TEACHERS);
     spec->most_steps = inquiry->model.broken ? inquiry->most_steps : 0;
     if (inquiry->model.mutant >= 0) {
-        g_autofree char *mutant = g_strdup_printf("%d", inquiry->model.mutant);
+        g_autofree char *mutant = g_strdup_printf("%d", inquiry->model.mutant % FIRST_CRUDE_MUTANT);
+        tla_spec_tell(spec, "crude", inquiry->model.mutant < FIRST_CRUDE_MUTANT ? "false" : "true");
         tla_spec_tell(spec, "mutant", mutant);
         tla_spec_tell(spec, "behaviour", behaviour->str);
     }
@@ -357,14 +358,12 @@ bool tla_property_examine(Job *job, Plan *plan, GError **error)
     const char *name = json_text(job->task, "property");
     g_autofree char *path = task_model_path(job, error);
     g_autoptr(TlaSpec) spec = path ? tla_spec_read(job, path, true, error) : NULL;
-    if (!spec) {
-        verdict_place_error(&plan->failure, job, (*error)->message);
+    if (!spec)
         return false;
-    }
     const TlaModule *module = find_definition(job, spec, name);
     if (!module)
-        return fault(error, FAULT_INPUT, "%s: it must define %s, without parameters",
-                     own_files_first(job), name);
+        return fault_in(error, FAULT_INPUT, own_files_first(job),
+                        "it must define %s, without parameters", name);
     if (job->quick)
         return job_postpone(job, NULL, error);
     g_autofree char *formula = quote_definition(module, name);

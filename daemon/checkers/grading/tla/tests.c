@@ -128,7 +128,7 @@ static char *list_teachers(const Job *job, const TlaSpec *spec)
     return g_string_free(names, false);
 }
 
-static bool decide(Job *job, Verdict *verdict, GError **error)
+bool tla_tests_check(Job *job, Verdict *verdict, GError **error)
 {
     const cJSON *check = job->check;
     g_autoptr(TlaSpec) spec = tla_gather(job, check, error);
@@ -150,12 +150,4 @@ static bool decide(Job *job, Verdict *verdict, GError **error)
     if (in_one_run)
         measure(check, output, teachers, verdict);
     return in_one_run || check_borrowed(job, verdict, error);
-}
-
-bool tla_tests_check(Job *job, Verdict *verdict, GError **error)
-{
-    if (decide(job, verdict, error))
-        return true;
-    verdict_place_error(verdict, job, (*error)->message);
-    return false;
 }

@@ -59,22 +59,23 @@ static Offer read_offer(char *at, const GArray *lines, GString *trail, gint64 *d
     return offer;
 }
 
-static void read_walk(char *output, const GArray *lines, Walk *walk)
+Walk walk_read(char *output, const GArray *lines)
 {
     GString *trail = g_string_new(NULL);
     gint64 depth = 0;
-    *walk = (Walk){.offers = g_array_new(false, false, sizeof(Offer)), .holder = -1};
-    for (char *at = output; at;) {
+    Walk walk = {.offers = g_array_new(false, false, sizeof(Offer)), .holder = -1};
+    for (char *at = output; at && *at;) {
         char *word = g_str_has_prefix(at, LINE_MARK) ? at + strlen(LINE_MARK) : "";
         Offer offer = read_offer(word + strcspn(word, " \n"), lines,
                                  g_str_has_prefix(word, "move ") ? trail : NULL, &depth);
         if (g_str_has_prefix(word, "offer "))
-            g_array_append_val(walk->offers, offer);
+            g_array_append_val(walk.offers, offer);
         if (g_str_has_prefix(word, "holder "))
-            walk->holder = offer.part[0].pid;
+            walk.holder = offer.part[0].pid;
         at = strchr(at + 1, '\n');
     }
-    walk->trail = g_string_free_to_bytes(trail);
+    walk.trail = g_string_free_to_bytes(trail);
+    return walk;
 }
 
 bool stepping_walk(Pan *pan, const Numbering *numbering, const Wish *wish, Walk *walk,
@@ -87,7 +88,7 @@ bool stepping_walk(Pan *pan, const Numbering *numbering, const Wish *wish, Walk 
         !pan_run(pan, &(PanRun){.depth = 16, .table_bits = 10, .patience = PATIENCE_SECONDS},
                  error))
         return false;
-    read_walk(pan->output, lines, walk);
+    *walk = walk_read(pan->output, lines);
     if (strstr(pan->output, LINE_MARK "lost\n"))
         return fault(error, FAULT_INPUT, "the model cannot take these steps; has it changed?");
     if (pan->report.outcome == PAN_INTERRUPTED)

@@ -31,5 +31,7 @@ typedef struct {
 /* `pan` is newly generated. Its report is PAN_HOLDS, unless the run ends in an error. */
 bool stepping_walk(Pan *pan, const Numbering *numbering, const Wish *wish, Walk *walk,
                    GError **error);
+/* What such a pan has printed. `lines` are its transitions'. */
+Walk walk_read(char *output, const GArray *lines);
 void walk_clear(Walk *walk);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)

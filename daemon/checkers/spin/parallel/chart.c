@@ -6,6 +6,8 @@
 #define STATEMENT_MARK "reached["
 #define GOTO_CASE 1
 #define ELSE_CASE 2
+#define MOST_CASES (1 << 20)
+#define TOO_LONG "the processes have too many statements"
 
 static BoundProctype proctype_of(const Chart *chart, unsigned type)
 {
@@ -97,8 +99,12 @@ static GArray *read_cases(Chart *chart, const char *moves, const char *private_l
     g_array_set_size(cases, ELSE_CASE + 1);
     g_autoptr(GString) lines = g_string_new(private_lines);
     g_auto(GStrv) parts = g_strsplit(moves, CASE_START, -1);
-    for (char **code = parts + 1; *code; code++) {
+    for (char **code = parts + (*parts != NULL); *code; code++) {
         unsigned long number = strtoul(*code, NULL, 10);
+        if (number > MOST_CASES) {
+            chart->obstacle = TOO_LONG;
+            break;
+        }
         if (number >= cases->len)
             g_array_set_size(cases, number + 1);
         if (number > ELSE_CASE)
@@ -218,7 +224,7 @@ void chart_init(Chart *chart, const Binding *binding, const char *moves, const c
                      .type_bits = __builtin_popcount(tables->type_mask),
                      .place_mask = (tables->type_mask | tables->state_mask) >> CHART_PID_BITS};
     if (!fits_first_word(chart)) {
-        chart->obstacle = "the processes have too many statements";
+        chart->obstacle = TOO_LONG;
         return;
     }
     chart->places = g_new0(Place, chart->place_mask + 1);

@@ -22,11 +22,9 @@ import tlc2.tool.impl.SpecProcessor;
  * that checkers/grading/tla/loan.c writes.
  */
 public final class Mutants {
-    /** The crude ones count from here. They may only miscount what a property observes. */
-    private static final int FIRST_CRUDE = 1000;
-
     private record Change(OpApplNode of, int operand, ExprOrOpArgNode to) {}
 
+    /** A crude change may only miscount what a property observes. */
     private final List<Change> subtle = new ArrayList<>(), crude = new ArrayList<>();
     private final Set<Integer> seen = new HashSet<>();
     private final ExprOrOpArgNode yes, no;
@@ -54,12 +52,12 @@ public final class Mutants {
     }
 
     private void apply(int wanted) {
-        List<Change> changes = wanted < FIRST_CRUDE ? subtle : crude;
+        List<Change> changes = Boolean.getBoolean("spind.crude") ? crude : subtle;
         // Only the first few are tried, and they should come from all over the spec.
         Collections.shuffle(changes, new Random(0));
-        if (wanted % FIRST_CRUDE >= changes.size())
+        if (wanted >= changes.size())
             Launcher.exit(Launcher.NO_SUCH_MUTANT);
-        Change change = changes.get(wanted % FIRST_CRUDE);
+        Change change = changes.get(wanted);
         change.of.getArgs()[change.operand] = change.to;
     }
 
