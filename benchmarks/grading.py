@@ -10,6 +10,7 @@ from harness import Daemon, Finished, Report, duration, fresh_daemon, need_lab, 
 
 STUDENTS = 200
 LEAST_FORMULAS = 800
+ROUNDS = 5
 
 
 def grade(daemon: Daemon, rubric: Path, folder: Path, made: Generated, *args: str) -> Finished:
@@ -34,9 +35,12 @@ def with_test_points(rubric: Path, paths: list[Path]) -> Path:
 
 
 def against_spot(report: Report, folder: Path, made: Generated) -> None:
-    theirs = spot_script(need_lab(), folder)
-    with fresh_daemon() as daemon:
-        ours = grade(daemon, need_lab(), folder, made, "--direct")
+    def cold() -> Finished:
+        with fresh_daemon() as daemon:
+            return grade(daemon, need_lab(), folder, made, "--direct")
+
+    rounds = [(cold(), spot_script(need_lab(), folder)) for _ in range(ROUNDS)]
+    ours, theirs = (sorted(side, key=lambda run: run.seconds)[ROUNDS // 2] for side in zip(*rounds))
     marks = theirs.json()
     for student in ours.json()["students"]:
         for mark in student["exercises"]:

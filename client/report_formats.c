@@ -112,8 +112,8 @@ const ReportFormat *report_format(const char *name, const char *path, GError **e
 static bool load(Subject *subject, const ReportFormat *format, GError **error)
 {
     RunView *view = subject->view;
+    bool is_page = format->make == make_html || format->make == make_page_data;
     if (gradebook_is_graded(view)) {
-        bool is_page = format->make == make_html || format->make == make_page_data;
         BookDepth depth = subject->student ? BOOK_DISCLOSED : is_page ? BOOK_EXPLAINED : BOOK_PLAIN;
         subject->book = gradebook_load(view, subject->student, depth, error);
         return subject->book != NULL;
@@ -124,7 +124,7 @@ static bool load(Subject *subject, const ReportFormat *format, GError **error)
                      view->id);
     return run_view_load(view, error) &&
            run_view_load_evidence(view, format->needs_evidence, error) &&
-           stage_times_load(view, error);
+           (is_page || stage_times_load(view, error));
 }
 
 GString *report_make(RunView *view, const char *student, const ReportFormat *format, GError **error)

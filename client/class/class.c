@@ -70,6 +70,12 @@ void class_sort(Class *class)
     g_ptr_array_sort(class->students, compare_students);
 }
 
+void student_drop_work(Student *student)
+{
+    work_free(student->work);
+    student->work = work_new(folder_read);
+}
+
 void student_describe(const Student *student, cJSON *object)
 {
     json_set_text(object, "student", student->id);

@@ -32,5 +32,7 @@ Class *class_new(void);
 Student *class_add(Class *class, const char *id);
 void class_sort(Class *class);
 
+/* Frees the files, so that a class is never in memory both packed and unpacked. */
+void student_drop_work(Student *student);
 /* Sets the keys of a student that say who it is: see docs/marks.md. */
 void student_describe(const Student *student, cJSON *object);

@@ -171,8 +171,13 @@ static bool hand_out_evidence(GBytes *blob, const GPtrArray *results, GError **e
         g_ptr_array_add(items, item);
     for (guint i = 0; i < results->len; i++) {
         guint index = json_int(results->pdata[i], "evidence_index", 0);
-        if (index < items->len && cJSON_IsObject(items->pdata[index]))
-            json_set_copy(results->pdata[i], "evidence", items->pdata[index]);
+        cJSON *item = index < items->len ? items->pdata[index] : NULL;
+        if (!cJSON_IsObject(item))
+            continue;
+        /* An item gets its key when the first result takes it. Equal tasks share a job. */
+        json_set(results->pdata[i], "evidence",
+                 item->string ? cJSON_Duplicate(item, true)
+                              : cJSON_DetachItemViaPointer(all, item));
     }
     return true;
 }

@@ -26,7 +26,7 @@ static void submit_answers(Submission *submission, const Rubric *rubric, const S
 }
 
 /* Without a rubric, the daemon has the students' files. */
-static void submit_class(Submission *submission, const Rubric *rubric, const Class *class)
+static void submit_class(Submission *submission, const Rubric *rubric, Class *class)
 {
     g_autoptr(cJSON) list = cJSON_CreateObject();
     cJSON *notes = json_set_array(list, "notes"), *students = json_set_array(list, "students");
@@ -38,6 +38,7 @@ static void submit_class(Submission *submission, const Rubric *rubric, const Cla
         json_set_array(record, "notes");
         if (rubric)
             submit_answers(submission, rubric, class->students->pdata[i], record);
+        student_drop_work(class->students->pdata[i]);
         g_autofree char *text = json_print(record);
         cJSON_AddItemToArray(students, cJSON_CreateRaw(text));
     }

@@ -10,6 +10,6 @@
 Class *class_of_handins(Client *client, const char *assignment, GError **error);
 
 /* `course` has the request's "path", "course" or "regrade"; or, with no rubric, its "assignment"
- * and "latest". `roster` is a path or NULL. */
+ * and "latest". `roster` is a path or NULL. The students' work is used up. */
 Submission *class_submission(const Rubric *rubric, Class *class, const cJSON *course,
                              const char *roster, const RunSettings *settings, GError **error);

@@ -1,5 +1,7 @@
 #include "grading/review_text.h"
 
+#include "grading/student_text.h"
+
 static void print_survivors(Page *page, const cJSON *exercise)
 {
     const cJSON *survivors = json_get(exercise, "survivors");
@@ -44,17 +46,6 @@ void review_text(Page *page, const cJSON *review)
     }
 }
 
-static void print_list(Page *page, const char *heading, const cJSON *items, const char *key)
-{
-    if (!json_first(items))
-        return;
-    page_add(page, PLAIN, "  %s:", heading);
-    json_each (item, items)
-        page_add(page, PLAIN, " %s%s", key ? json_text(item, key) : item->valuestring,
-                 item->next ? "," : "");
-    page_end_line(page);
-}
-
 void review_text_public(Page *page, const cJSON *public)
 {
     page_line(page, PLAIN, "Students get each exercise's name, and nothing but this:");
@@ -63,13 +54,13 @@ void review_text_public(Page *page, const cJSON *public)
         page_add(page, BOLD, "%s", json_text(exercise, "task"));
         page_line(page, PLAIN, "%s%s", json_text(task, "title") ? ": " : "",
                   json_text_or_empty(task, "title"));
-        print_list(page, "predicates", json_get(task, "predicates"), NULL);
-        print_list(page, "the names of what they write", json_get(task, "answer"), NULL);
+        student_text_names(page, "predicates", json_get(task, "predicates"), NULL);
+        student_text_names(page, "the names of what they write", json_get(task, "answer"), NULL);
         if (json_text(task, "property"))
             page_line(page, PLAIN, "  the name of their property: %s", json_text(task, "property"));
-        print_list(page, "the macros that they define", json_get(task, "bind"), NULL);
-        print_list(page, "tests", json_get(task, "tests"), "name");
-        print_list(page, "your files", json_get(exercise, "files"), NULL);
-        print_list(page, "templates", json_get(exercise, "templates"), NULL);
+        student_text_names(page, "the macros that they define", json_get(task, "bind"), NULL);
+        student_text_names(page, "tests", json_get(task, "tests"), "name");
+        student_text_names(page, "your files", json_get(exercise, "files"), NULL);
+        student_text_names(page, "templates", json_get(exercise, "templates"), NULL);
     }
 }

@@ -17,13 +17,14 @@ static void add_score(Page *page, const char *name, const cJSON *scored)
     page_add(page, BOLD, "%s: %s of %s", name, score, most);
 }
 
-static void print_names(Page *page, const char *heading, const cJSON *names)
+void student_text_names(Page *page, const char *heading, const cJSON *items, const char *key)
 {
-    if (!json_first(names))
+    if (!json_first(items))
         return;
     page_add(page, PLAIN, "  %s:", heading);
-    json_each (name, names)
-        page_add(page, PLAIN, " %s%s", name->valuestring, name->next ? "," : "");
+    json_each (item, items)
+        page_add(page, PLAIN, " %s%s", key ? json_text(item, key) : item->valuestring,
+                 item->next ? "," : "");
     page_end_line(page);
 }
 
@@ -46,8 +47,9 @@ void student_text_difference(Page *page, const cJSON *mark, const char *indent)
 
 static void print_own_tests(Page *page, const cJSON *own)
 {
-    print_names(page, "own tests that fail on the answer", json_get(own, "failing"));
-    print_names(page, "own tests that contradict the reference", json_get(own, "contradicting"));
+    student_text_names(page, "own tests that fail on the answer", json_get(own, "failing"), NULL);
+    student_text_names(page, "own tests that contradict the reference",
+                       json_get(own, "contradicting"), NULL);
     print_lines(page, "no own test exposes", json_get(own, "missed"));
     print_lines(page, "flaw in own tests", json_get(own, "broken"));
 }
@@ -132,8 +134,8 @@ void student_text_mark(Page *page, const cJSON *exercise, const cJSON *mark)
     if (json_text(mark, "arithmetic") && !json_get(mark, "override"))
         page_line(page, PLAIN, "  score: %s", json_text(mark, "arithmetic"));
     student_text_difference(page, mark, "  ");
-    print_names(page, "teacher's traces that it gets wrong",
-                json_get(json_get(mark, "traces"), "failed"));
+    student_text_names(page, "teacher's traces that it gets wrong",
+                       json_get(json_get(mark, "traces"), "failed"), NULL);
     print_own_tests(page, json_get(mark, "own_tests"));
     if (!json_is(mark, "problem", "invalid"))
         print_model_tests(page, json_get(mark, "tests"));

@@ -40,11 +40,19 @@ static bool is_below(const char *root, const char *path)
     return strncmp(root, path, length) == 0 && path[length] == '/';
 }
 
+/* realpath asks about every folder on the way, but the root is real already. */
+static char *real_path(const char *written, const char *path)
+{
+    struct stat info;
+    bool direct = !strchr(path, '/') && lstat(written, &info) == 0 && S_ISREG(info.st_mode);
+    return direct ? g_strdup(written) : realpath(written, NULL);
+}
+
 GBytes *folder_read(void *root, const char *path, GError **error)
 {
     g_autofree char *written = g_build_filename(root, path, NULL);
     announce_parent(written);
-    g_autofree char *real = realpath(written, NULL);
+    g_autofree char *real = real_path(written, path);
     if (real && is_below(root, real)) {
         announce_parent(real);
         return file_read(real, error);

@@ -96,7 +96,8 @@ gint64 outcomes_store(Db *db, const Pending *pending, const Outcome *outcome)
     Tally tally = {0};
     for (guint i = 0; i < reply->blobs->len; i++)
         tally.bytes += g_bytes_get_size(reply->blobs->pdata[i]);
-    count_into_run(db, pending->run, &tally);
+    if (tally.bytes)
+        count_into_run(db, pending->run, &tally);
     return job;
 }
 
