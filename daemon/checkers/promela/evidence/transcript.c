@@ -25,6 +25,7 @@ struct Transcript {
     GStringChunk *strings;
     GHashTable *restored; /* spin's text -> the user's */
     GHashTable *values;   /* variable -> its last value */
+    GHashTable *globals;  /* spin's name -> what it last printed */
     Mail *mail;
     RouteWriter route;
     gint64 depth;       /* spin's count of moves, in the last line */
@@ -88,6 +89,7 @@ Transcript *transcript_new(const Subject *subject)
     transcript->strings = g_string_chunk_new(4096);
     transcript->restored = g_hash_table_new(g_str_hash, g_str_equal);
     transcript->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    transcript->globals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     transcript->mail = mail_new();
     transcript->route = route_writer_new(subject);
     transcript->steps = cJSON_CreateArray();
@@ -132,6 +134,17 @@ static void read_queue(Transcript *transcript, char *line)
         note_value(transcript, own, content);
 }
 
+/* spin lists a whole array when one element changes, and beside a structure every variable. */
+static bool is_repeated(Transcript *transcript, const char *global, const char *printed)
+{
+    if (g_strcmp0(g_hash_table_lookup(transcript->globals, global), printed) == 0)
+        return true;
+    /* A value that goes into no step must be read again. */
+    g_hash_table_insert(transcript->globals, g_strdup(global),
+                        transcript->changes ? g_strdup(printed) : NULL);
+    return false;
+}
+
 /* spin misnumbers the owner of a local structure, so owners are taken from the process's line. */
 static void read_variable(Transcript *transcript, char *line)
 {
@@ -143,11 +156,13 @@ static void read_variable(Transcript *transcript, char *line)
     if (!equals || transcript->subject->model->has_c)
         return;
     *equals = '\0';
+    const char *local = strstr(line, "):");
+    if (!local && is_repeated(transcript, line, equals + 3))
+        return;
     g_autofree char *value =
         listed_variable(transcript->replay.state, transcript->pid, line, equals + 3);
     if (!value)
         return;
-    const char *local = strstr(line, "):");
     g_autofree char *name = g_strconcat(local ? transcript->process : "",
                                         restore(transcript, local ? local + 1 : line), NULL);
     note_value(transcript, name, value);
@@ -484,6 +499,7 @@ Replay transcript_finish(Transcript *transcript, bool at_rest, bool has_cycle)
     mail_free(transcript->mail);
     route_writer_clear(&transcript->route);
     g_hash_table_unref(transcript->values);
+    g_hash_table_unref(transcript->globals);
     g_hash_table_unref(transcript->restored);
     g_string_chunk_free(transcript->strings);
     g_free(transcript);
