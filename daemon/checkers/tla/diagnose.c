@@ -113,13 +113,20 @@ static Diagnosis diagnose_module(const TlcRun *run)
     return diagnosis(run, FAULT_SYNTAX, (TlaPlace){0}, message ? message->body->str : plain);
 }
 
-char *tla_diagnose_clash(const TlcRun *run)
+static bool report(Diagnosis found, Verdict *verdict, GError **error)
+{
+    g_autofree char *cause = found.cause;
+    verdict_place(verdict, found.place.path, found.place.line, found.place.column);
+    return fault_at(error, found.kind, found.place.path, found.place.line, 0, "%s", cause);
+}
+
+bool tla_diagnose_clashes(const TlcRun *run, Verdict *verdict, GError **error)
 {
     g_auto(GStrv) clash =
         tlc_match(PARSER_PLACE "(?:Warning: )?(?=Multiple declarations|[^\\n]*conflicts)" PARAGRAPH,
                   run->output->plain->str);
-    g_autofree char *text = clash ? g_strconcat(clash[1], ": ", clash[2], NULL) : NULL;
-    return text ? tla_places_rewrite(run, text) : NULL;
+    return !clash || report(diagnosis(run, FAULT_SYNTAX, tla_place_first(run, clash[1]), clash[2]),
+                            verdict, error);
 }
 
 /* TLC names no line for most faults of a configuration, but often a word in it. */
@@ -206,8 +213,5 @@ static Diagnosis diagnose(const TlcRun *run)
 
 bool tla_diagnose(const TlcRun *run, Verdict *verdict, GError **error)
 {
-    Diagnosis found = diagnose(run);
-    g_autofree char *cause = found.cause;
-    verdict_place(verdict, found.place.path, found.place.line, found.place.column);
-    return fault_at(error, found.kind, found.place.path, found.place.line, 0, "%s", cause);
+    return report(diagnose(run), verdict, error);
 }

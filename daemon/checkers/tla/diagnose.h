@@ -8,6 +8,6 @@
  * and returns false. */
 bool tla_diagnose(const TlcRun *run, Verdict *verdict, GError **error);
 
-/* The parser only warns when two definitions share a name, and TLC then uses one of them. This is
- * the first such warning, or NULL. */
-char *tla_diagnose_clash(const TlcRun *run);
+/* The parser only warns when two definitions share a name, and TLC then uses one of them. Fails
+ * as tla_diagnose does, with the first such warning. */
+bool tla_diagnose_clashes(const TlcRun *run, Verdict *verdict, GError **error);

@@ -152,9 +152,8 @@ bool tla_judge(const TlcRun *run, gint64 depth, Verdict *verdict, GError **error
 {
     const TlcOutput *output = run->output;
     const TlcMessage *message = tlc_output_first_error(output);
-    g_autofree char *clash = tla_diagnose_clash(run);
-    if (clash)
-        return fault(error, FAULT_SYNTAX, "%s", clash);
+    if (!tla_diagnose_clashes(run, verdict, error))
+        return false;
     if (output->status == LAUNCHER_ONLY_READ && run->spec->only_read)
         return true;
     note_translations(run, verdict);
