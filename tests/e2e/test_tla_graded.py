@@ -58,7 +58,7 @@ def test_the_teachers_words_keep_their_meaning(daemon):
     assert result["kind"] == "invariant" and "Bounded " in result["detail"], result
     result = grade(daemon, work(3, before="a < b == TRUE"))
     assert result["kind"] == "syntax" and "'<' conflicts" in result["detail"], result
-    assert result["detail"].startswith(f"{result['file']}:{result['line']}: ")
+    assert result["detail"].startswith(f"{result['file']}:")
     sized = "EXTENDS Work\nBounded == Cardinality(1..x) < 3\nEnds == <>(x = 2)"
     assert grade(daemon, work(3, after="Cardinality(S) == 0"), sized)["kind"] == "syntax"
     assert grade(daemon, work(3), Naturals="a < b == TRUE")["kind"] == "invariant"

@@ -125,8 +125,12 @@ bool tla_diagnose_clashes(const TlcRun *run, Verdict *verdict, GError **error)
     g_auto(GStrv) clash =
         tlc_match(PARSER_PLACE "(?:Warning: )?(?=Multiple declarations|[^\\n]*conflicts)" PARAGRAPH,
                   run->output->plain->str);
-    return !clash || report(diagnosis(run, FAULT_SYNTAX, tla_place_first(run, clash[1]), clash[2]),
-                            verdict, error);
+    if (!clash)
+        return true;
+    TlaPlace place = tla_place_first(run, clash[1]);
+    g_autofree char *whole = g_strconcat(clash[1], ": ", clash[2], NULL);
+    return report(diagnosis(run, FAULT_SYNTAX, place, place.path ? clash[2] : whole), verdict,
+                  error);
 }
 
 /* TLC names no line for most faults of a configuration, but often a word in it. */
