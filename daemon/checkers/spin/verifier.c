@@ -14,19 +14,24 @@
 #define PREPROCESSED_FILE "pan.pre"
 #define NO_PREPROCESSOR "-P#"
 
-bool verifier_run_spin(Job *job, Stage stage, const char *text, const char *const *flags,
-                       ProcessResult *result, GError **error)
+char **verifier_spin_command(Job *job, const char *text, const char *const *flags, GError **error)
 {
     const char *spin = tools_path(job->site->toolset, TOOL_SPIN, error);
     if (!spin || !job_write(job, PREPROCESSED_FILE, text, error))
-        return false;
+        return NULL;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, spin, NO_PREPROCESSOR, NULL);
     g_strv_builder_addv(words, (const char **)flags);
     g_strv_builder_add(words, VERIFIER_MODEL);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
+    return g_strv_builder_end(words);
+}
+
+bool verifier_run_spin(Job *job, Stage stage, const char *text, const char *const *flags,
+                       ProcessResult *result, GError **error)
+{
+    g_auto(GStrv) argv = verifier_spin_command(job, text, flags, error);
     stage.argv = (const char *const *)argv;
-    return stage_run(job, &stage, result, error);
+    return argv && stage_run(job, &stage, result, error);
 }
 
 /* What `pattern` matches first in the output, from its first group on, as one short line. */
@@ -99,13 +104,13 @@ bool verifier_compile(Job *job, VerifierTier tier, const char *const *flags, GEr
     return verifier_compile_file(job, tier, flags, "pan.c", "pan", error);
 }
 
-bool verifier_compile_file(Job *job, VerifierTier tier, const char *const *flags,
-                           const char *source, const char *product, GError **error)
+char **verifier_compile_command(Job *job, VerifierTier tier, const char *const *flags,
+                                const char *source, const char *product, GError **error)
 {
     bool quick = tier == VERIFIER_QUICK;
     const char *compiler = tools_path(job->site->toolset, quick ? TOOL_QUICK_CC : TOOL_CC, error);
     if (!compiler)
-        return false;
+        return NULL;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, compiler, quick ? "-O0" : "-O2", "-fwrapv", "-w", NULL);
     g_autofree char *prelude = quick ? prelude_path(job) : NULL;
@@ -113,11 +118,16 @@ bool verifier_compile_file(Job *job, VerifierTier tier, const char *const *flags
         g_strv_builder_add_many(words, "-include", prelude, NULL);
     g_strv_builder_addv(words, (const char **)flags);
     g_strv_builder_add_many(words, "-o", product, source, NULL);
-    g_auto(GStrv) argv = g_strv_builder_end(words);
+    return g_strv_builder_end(words);
+}
 
+bool verifier_compile_file(Job *job, VerifierTier tier, const char *const *flags,
+                           const char *source, const char *product, GError **error)
+{
+    g_auto(GStrv) argv = verifier_compile_command(job, tier, flags, source, product, error);
     Stage stage = {.kind = STAGE_COMPILE, .argv = (const char *const *)argv, .log = VERIFIER_LOG};
     g_auto(ProcessResult) result = {0};
-    if (!stage_run(job, &stage, &result, error))
+    if (!argv || !stage_run(job, &stage, &result, error))
         return false;
     if (process_succeeded(&result))
         return true;

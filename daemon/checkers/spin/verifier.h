@@ -13,8 +13,9 @@
 /* pan refuses `do :: skip :: break od` unless this test of its own is taken out of pan.t. */
 #define VERIFIER_SELF_LOOP_TEST "strcmp(T0->tp, \"(1)\") == 0"
 
-/* Runs spin on preprocessed text, which may hold `# LINE "FILE"` marks. `flags` ends with NULL.
- * As stage_run, it leaves the exit status to the caller. */
+/* Has spin read preprocessed text, which may hold `# LINE "FILE"` marks. `flags` ends with NULL. */
+char **verifier_spin_command(Job *job, const char *text, const char *const *flags, GError **error);
+/* Runs that command. As stage_run, it leaves the exit status to the caller. */
 bool verifier_run_spin(Job *job, Stage stage, const char *text, const char *const *flags,
                        ProcessResult *result, GError **error);
 
@@ -30,3 +31,5 @@ bool verifier_compile(Job *job, VerifierTier tier, const char *const *flags, GEr
 /* The same for another source, which includes pan.c. */
 bool verifier_compile_file(Job *job, VerifierTier tier, const char *const *flags,
                            const char *source, const char *product, GError **error);
+char **verifier_compile_command(Job *job, VerifierTier tier, const char *const *flags,
+                                const char *source, const char *product, GError **error);

@@ -1,9 +1,11 @@
 #include "checkers/trace/export.h"
 
 #include "checkers/spin/pan_report.h"
+#include "checkers/spin/prelude.h"
 #include "checkers/spin/verifier.h"
 #include "checkers/trace/model.h"
 #include "ltl/evaluate.h"
+#include "spind/text.h"
 
 #include <string.h>
 
@@ -15,6 +17,7 @@
 typedef struct {
     Job *job;
     const LtlLasso *lasso;
+    const char *text; /* the model, preprocessed */
     GString *commands;
     ProcessResult result; /* of the last command */
 } Session;
@@ -45,25 +48,31 @@ static void put_case(Job *job, const Test *test, const LtlLasso *lasso)
     files_put_text(job->artifacts, "case.json", file);
 }
 
-/* Runs a command as the user would type it, with `program` for its first word. */
-static bool run_as(Session *session, const char *program, const char *command, StageKind kind,
-                   GError **error)
+/* Only the last stage of a kind is kept. */
+static bool run(Session *session, StageKind kind, const char *const *argv, GError **error)
 {
-    g_auto(GStrv) argv = g_strsplit(command, " ", -1);
-    g_free(argv[0]);
-    argv[0] = g_strdup(program);
     g_autofree char *log = g_strconcat(stage_name(kind), ".log", NULL);
     g_tree_remove(session->job->artifacts, log);
-    Stage stage = {.kind = kind, .argv = (const char *const *)argv, .log = log};
-    return stage_require(session->job, &stage, &session->result, error);
+    return stage_require(session->job, &(Stage){.kind = kind, .argv = argv, .log = log},
+                         &session->result, error);
 }
 
-static bool run_tool(Session *session, Tool tool, const char *command, StageKind kind,
-                     GError **error)
+static bool run_spin(Session *session, StageKind kind, const char *flags, GError **error)
 {
-    const char *program = tools_path(session->job->site->toolset, tool, error);
-    g_string_append_printf(session->commands, "%s\n", command);
-    return program && run_as(session, program, command, kind, error);
+    g_string_append_printf(session->commands, "spin %s " VERIFIER_MODEL "\n", flags);
+    g_auto(GStrv) words = g_strsplit(flags, " ", -1);
+    g_auto(GStrv) argv =
+        verifier_spin_command(session->job, session->text, (const char *const *)words, error);
+    return argv && run(session, kind, (const char *const *)argv, error);
+}
+
+static bool compile(Session *session, GError **error)
+{
+    g_string_append(session->commands, "gcc -DNOREDUCE -o pan pan.c\n");
+    prelude_prepare(session->job, NULL);
+    g_auto(GStrv) argv = verifier_compile_command(session->job, VERIFIER_QUICK, WORDS("-DNOREDUCE"),
+                                                  "pan.c", "pan", error);
+    return argv && run(session, STAGE_COMPILE, (const char *const *)argv, error);
 }
 
 static bool search(Session *session, PanReport *report, GError **error)
@@ -71,7 +80,8 @@ static bool search(Session *session, PanReport *report, GError **error)
     for (size_t depth = MAX(LEAST_DEPTH, STEPS_PER_MOMENT * session->lasso->length);;
          depth *= DEPTH_GROWTH) {
         g_autofree char *command = g_strdup_printf(VERIFIER_PROGRAM " -a -b -m%zu -w18", depth);
-        if (!run_as(session, VERIFIER_PROGRAM, command, STAGE_VERIFY, error))
+        g_auto(GStrv) argv = g_strsplit(command, " ", -1);
+        if (!run(session, STAGE_VERIFY, (const char *const *)argv, error))
             return false;
         pan_report_read(&session->result, report);
         if (report->outcome != PAN_NEEDS_DEPTH) {
@@ -84,8 +94,7 @@ static bool search(Session *session, PanReport *report, GError **error)
 static bool verify(Session *session, bool holds, GError **error)
 {
     g_auto(PanReport) report = {0};
-    if (!run_tool(session, TOOL_SPIN, "spin -o3 -a " VERIFIER_MODEL, STAGE_GENERATE, error) ||
-        !run_tool(session, TOOL_QUICK_CC, "gcc -DNOREDUCE -o pan pan.c", STAGE_COMPILE, error) ||
+    if (!run_spin(session, STAGE_GENERATE, "-o3 -a", error) || !compile(session, error) ||
         !search(session, &report, error))
         return false;
     if (report.outcome == PAN_OUT_OF_MEMORY)
@@ -103,9 +112,16 @@ static bool replay(Session *session, GError **error)
         return false;
     files_put(session->job->artifacts, VERIFIER_TRAIL, trail);
     g_string_append(session->commands, "\n# Replay the counterexample.\n");
-    const char *command =
-        is_long(session->lasso) ? "spin -t " VERIFIER_MODEL : "spin -t -p " VERIFIER_MODEL;
-    return run_tool(session, TOOL_SPIN, command, STAGE_REPLAY, error);
+    return run_spin(session, STAGE_REPLAY, is_long(session->lasso) ? "-t" : "-t -p", error);
+}
+
+/* Starting the C preprocessor would take a third of the time, and the model has no macros. */
+static char *without_comments(GBytes *model)
+{
+    g_autoptr(GRegex) comment = g_regex_new("/\\*.*?\\*/", G_REGEX_RAW, 0, NULL);
+    g_autofree char *text =
+        g_regex_replace_literal(comment, g_bytes_get_data(model, NULL), -1, 0, "", 0, NULL);
+    return g_strconcat("# 1 \"" VERIFIER_MODEL "\"\n", text, NULL);
 }
 
 static bool put_model(Job *job, const TraceTask *task, const Test *test, const LtlLasso *lasso,
@@ -128,7 +144,8 @@ static bool export_test(Job *job, const TraceTask *task, const Test *test, const
     if (!ltl_check(task->formula, lasso, NULL, &holds, error) ||
         !put_model(job, task, test, lasso, error))
         return false;
-    g_auto(Session) session = {job, lasso, g_string_new(NULL), {0}};
+    g_autofree char *text = without_comments(files_get(job->artifacts, VERIFIER_MODEL));
+    g_auto(Session) session = {job, lasso, text, g_string_new(NULL), {0}};
     g_string_printf(session.commands,
                     "# Run these in this folder, or all at once with `sh commands.txt`.\n\n"
                     "# Verify the model. The formula %s, so pan reports `errors: %d`.\n",
