@@ -3,6 +3,7 @@
 import json
 import random
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ INSTANT_SECONDS = 0.05
 
 Commands = Iterator[tuple[str, list[Argument]]]
 Shape = Callable[[Path, int], Commands]
+# By name: the seconds, and the client's peak memory or 0.
+Times = dict[str, tuple[float, float]]
 
 
 def write_task(path: Path, formula: str, predicates: int, tests: int, moments: int) -> None:
@@ -60,6 +63,7 @@ def many_files(folder: Path, size: int) -> Commands:
     for number in range(400 * size):
         write_task(folder / f"a{number}.json", "[] (p0 -> <> p1)", 2, 5, 4)
     yield from life_of_a_run(folder, "a0/t0")
+    yield "export 1 in 100", ["export", 1, folder / ".export", "--test", "a*10/*"]
 
 
 def many_tests(folder: Path, size: int) -> Commands:
@@ -122,6 +126,7 @@ def many_models(folder: Path, size: int) -> Commands:
         (folder / f"m{number}.pml").write_text(lock(number))
     yield "lint", ["lint", folder]
     yield "run", ["run", folder]
+    yield "export", ["export", 1, folder / ".export"]
 
 
 def many_warnings(folder: Path, size: int) -> Commands:
@@ -231,9 +236,9 @@ SHAPES: list[Shape] = [many_files, many_tests, long_trace, many_predicates, deep
                        class_of_students, class_of_models, many_students, many_exercises]
 
 
-def times_of(shape: Shape, size: int) -> dict[str, tuple[float, float]]:
-    """The seconds and the client's peak memory, for each command that has a name."""
-    times = {}
+def times_of(shape: Shape, size: int) -> Times:
+    """For each command that has a name."""
+    times: Times = {}
     with scratch() as parent, fresh_daemon() as daemon:
         folder = parent / shape.__name__
         folder.mkdir()
@@ -246,16 +251,20 @@ def times_of(shape: Shape, size: int) -> dict[str, tuple[float, float]]:
     return times
 
 
-def best_times(shape: Shape, size: int) -> dict[str, tuple[float, float]]:
-    rounds = [times_of(shape, size) for _ in range(3)]
+def best_times(time_size: Callable[[int], Times], size: int) -> Times:
+    rounds = [time_size(size) for _ in range(3)]
     return {name: min(times[name] for times in rounds) for name in rounds[0]}
+
+
+def report_growth(report: Report, shape: str, time_size: Callable[[int], Times]) -> None:
+    small, large = best_times(time_size, 1), best_times(time_size, 10)
+    for name, (seconds, peak_mb) in large.items():
+        growth = seconds / small[name][0]
+        report.figure(f"{shape.replace('_', ' ')}: {name}",
+                      f"{duration(small[name][0])} to {duration(seconds)} ({growth:.1f}x)",
+                      "linear", growth <= MOST_GROWTH or seconds < INSTANT_SECONDS, peak_mb or None)
 
 
 def measure(report: Report) -> None:
     for shape in SHAPES:
-        small, large = best_times(shape, 1), best_times(shape, 10)
-        for name, (seconds, peak_mb) in large.items():
-            growth = seconds / small[name][0]
-            report.figure(f"{shape.__name__.replace('_', ' ')}: {name}",
-                          f"{duration(small[name][0])} to {duration(seconds)} ({growth:.1f}x)",
-                          "linear", growth <= MOST_GROWTH or seconds < INSTANT_SECONDS, peak_mb)
+        report_growth(report, shape.__name__, partial(times_of, shape))

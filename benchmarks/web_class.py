@@ -61,8 +61,8 @@ class Visitor(http.client.HTTPConnection):
 
 
 @contextmanager
-def running(path: Path, *command: str | Path) -> Iterator[None]:
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+def running(path: Path, *command: str | Path, user: int | None = None) -> Iterator[None]:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, user=user) as process:
         try:
             while not path.exists():
                 if process.poll() is not None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from harness import BUILD, ROOT, Report, Skip, fresh_daemon, need_program
+from harness import BUILD, ROOT, Daemon, Report, Skip, fresh_daemon, need_program
 from reports import BROWSER_FLAGS
 
 REPEATS = 15
@@ -47,8 +47,8 @@ def chromium() -> Iterator[Any]:
 
 
 @contextmanager
-def signed_in() -> Iterator[Any]:
-    with fresh_daemon() as daemon, chromium() as driver:
+def signed_in(daemon: Daemon) -> Iterator[Any]:
+    with chromium() as driver:
         command = [str(BUILD / "spinctl"), "web", "--socket", str(daemon.socket), "--no-open",
                    "--port", "0"]
         environment = {**os.environ, "XDG_RUNTIME_DIR": str(daemon.socket.parent)}
@@ -98,7 +98,7 @@ def median_click(driver: Any, click: str, selector: str) -> float:
 
 
 def measure(report: Report) -> None:
-    with signed_in() as driver:
+    with fresh_daemon() as daemon, signed_in(daemon) as driver:
         open_project(driver, examples("first/counter.pml"))
         first, *later = time_checks(driver)
         report.seconds("Check to counterexample: a new daemon's first", first)
