@@ -117,9 +117,8 @@ cJSON *history_results(Db *db, const Caller *caller, const cJSON *filter, GError
         const ResultKey *key = &g_array_index(keys, ResultKey, i);
         cJSON *row = db_row(
             db,
-            "SELECT runs.id AS run, users.name AS user, label, created_at, tasks.name AS task, "
-            "test,"
-            " status, expected AS \"expected:flag\", actual AS \"actual:flag\", kind, detail,"
+            "SELECT runs.id AS run, users.name AS user, label, created_at, tasks.name AS task,"
+            " test, status, expected AS \"expected:flag\", actual AS \"actual:flag\", kind, detail,"
             " task_id, slot FROM results JOIN runs ON runs.id = results.run_id"
             " JOIN users USING (uid) JOIN tasks ON tasks.id = task_id"
             " WHERE results.run_id = ?1 AND task_id = ?2 AND slot = ?3",

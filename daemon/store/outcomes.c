@@ -215,8 +215,8 @@ static void apply_check(Db *db, const Pending *pending, gint64 job, const cJSON 
     bool expected = json_int(result, "expected", 0);
     Tally tally = {.pending = -1};
     if (db_change(db,
-                  "UPDATE results SET status = ?4, actual = ?5, kind = ?6, detail = ?7, job_id = "
-                  "?8" THIS_RESULT,
+                  "UPDATE results SET status = ?4, actual = ?5, kind = ?6, detail = ?7,"
+                  " job_id = ?8" THIS_RESULT,
                   INT(pending->run), INT(pending->task), INT(pending->slot),
                   TEXT(status_of(verdict, expected, &tally)), db_flag(json_get(verdict, "actual")),
                   TEXT(json_text(verdict, "kind")), TEXT(json_text(verdict, "detail")), INT(job))) {

@@ -16,10 +16,10 @@
     "json_remove(iif(options ->> 'test' IS NULL, spec, json_set(spec, '$.name', tasks.name)),"     \
     " '$.left_out')"
 #define CHECK_FOR_WORKER "json_remove(check_spec, '$.member')"
+#define OPENING G_STRINGIFY(SLOT_OPEN)
 #define FILES_FOR_WORKER                                                                           \
     " FROM tasks JOIN task_files ON task_id = tasks.id JOIN blobs ON blobs.id = blob_id"           \
-    " WHERE tasks.id = ?1 AND (?2 = " G_STRINGIFY(SLOT_OPEN) " OR path IS NOT spent_file)"         \
-                                                             " ORDER BY path"
+    " WHERE tasks.id = ?1 AND (?2 = " OPENING " OR path IS NOT spent_file) ORDER BY path"
 
 GArray *pending_list_new(void)
 {

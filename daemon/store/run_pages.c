@@ -16,8 +16,8 @@ cJSON *run_pages_summary(Db *db, gint64 run)
     return db_row(db,
                   "SELECT id AS run, name AS user, label, state, priority, created_at, finished_at,"
                   " options AS \"options:json\", tasks, pending,"
-                  " EXISTS (SELECT 1 FROM gradings WHERE run_id = id AND purpose = 'grade') AS "
-                  "\"graded:flag\","
+                  " EXISTS (SELECT 1 FROM gradings"
+                  " WHERE run_id = id AND purpose = 'grade') AS \"graded:flag\","
                   " json_object('pass', pass, 'fail', fail, 'error', error) AS \"counts:json\""
                   " FROM runs JOIN users USING (uid) WHERE id = ?1",
                   INT(run));
@@ -73,8 +73,8 @@ cJSON *run_pages_stages(Db *db, gint64 run, const cJSON *after)
 GBytes *run_pages_evidence(Db *db, gint64 run, gint64 task, int slot)
 {
     g_autoptr(DbCursor) cursor = db_select(db,
-                                           "SELECT data FROM results JOIN jobs ON jobs.id = job_id "
-                                           "JOIN blobs ON blobs.id = evidence_id"
+                                           "SELECT data FROM results JOIN jobs ON jobs.id = job_id"
+                                           " JOIN blobs ON blobs.id = evidence_id"
                                            " WHERE run_id = ?1 AND task_id = ?2 AND slot = ?3",
                                            INT(run), INT(task), INT(slot));
     return db_next(db, cursor) ? db_bytes(cursor, 0) : NULL;

@@ -13,6 +13,8 @@
 
 #define LONGEST_NAME 100
 
+#define CALLERS_DUE HANDINS_OWN_DUE("name", "?1")
+
 bool assignments_find(Db *db, const char *name, GError **error)
 {
     return db_int(db, "SELECT 1 FROM assignments WHERE name = ?1", TEXT(name)) ||
@@ -138,23 +140,21 @@ static void add_staff_view(Db *db, cJSON *assignment)
     json_set(assignment, "enrolments",
              db_rows(db,
                      "SELECT name AS student, due, team AS \"group\" FROM enrolments JOIN users"
-                     " USING (uid) WHERE assignment = ?1 AND coalesce(due, team) NOTNULL ORDER BY "
-                     "team, name",
+                     " USING (uid) WHERE assignment = ?1 AND coalesce(due, team) NOTNULL"
+                     " ORDER BY team, name",
                      TEXT(name)));
 }
 
 cJSON *assignments_list(Db *db, const Caller *caller)
 {
-    cJSON *list = db_rows(
-        db,
-        "SELECT name, ifnull(" HANDINS_OWN_DUE(
-            "name",
-            "?1") ", due) AS due, late_penalty,"
-                  " (SELECT team FROM enrolments WHERE assignment = name AND uid = ?1) AS "
-                  "\"group\","
-                  " released_run NOTNULL AS \"released:flag\", NULL AS students, NULL AS graded_run"
-                  " FROM assignments ORDER BY rowid",
-        INT(caller->uid));
+    cJSON *list =
+        db_rows(db,
+                "SELECT name, ifnull(" CALLERS_DUE ", due) AS due, late_penalty,"
+                " (SELECT team FROM enrolments WHERE assignment = name AND uid = ?1)"
+                " AS \"group\","
+                " released_run NOTNULL AS \"released:flag\", NULL AS students, NULL AS graded_run"
+                " FROM assignments ORDER BY rowid",
+                INT(caller->uid));
     json_each (assignment, list) {
         if (caller->staff)
             add_staff_view(db, assignment);

@@ -71,10 +71,10 @@ enum {
     FINDINGS
 };
 #define SELECT_MARKS                                                                               \
-    "SELECT score, problem, confirm, task_id, file, digest, computed, for_tests, detail, "         \
-    "arithmetic,"                                                                                  \
-    " doubt, notes, tests, stale, decided_by, decided_score, decided_in, decided_digest, author,"  \
-    " reason, created_at, info FROM scores LEFT JOIN tasks ON id = task_id"
+    "SELECT score, problem, confirm, task_id, file, digest, computed, for_tests, detail,"          \
+    " arithmetic, doubt, notes, tests, stale, decided_by, decided_score, decided_in,"              \
+    " decided_digest, author, reason, created_at, info FROM scores LEFT JOIN tasks ON id = "       \
+    "task_id"
 
 static char *tell_doubt(DbCursor *row)
 {

@@ -49,35 +49,31 @@ static void append_causes(GString *why, const cJSON *row)
         g_string_append(why, "the rubric's files or the options changed");
 }
 
+/* An exercise that only one of the two runs has counts as 0 in the other. */
+/* clang-format off */
+static const char SELECT_CHANGES[] =
+    "WITH pairs AS MATERIALIZED (SELECT name,"
+    "  max(iif(run_id = ?1, position, NULL)) AS was_at,"
+    "  max(iif(run_id = ?2, position, NULL)) AS is_at,"
+    "  max(iif(run_id = ?1, description, NULL)) AS old,"
+    "  max(iif(run_id = ?2, description, NULL)) AS new"
+    "  FROM exercises WHERE run_id IN (?1, ?2) AND description NOTNULL GROUP BY name)"
+    " SELECT * FROM (SELECT s.student, s.position, is_at, name AS task,"
+    "  iif(was_at ISNULL, 0, " WAS("score") ") AS before,"
+    "  iif(is_at ISNULL, 0, " IS("score") ") AS after,"
+    "  " WAS("problem") " AS was, " IS("detail") " AS detail,"
+    "  " WAS("digest") " IS NOT " IS("digest") " AS \"answered_anew:flag\","
+    "  old AS \"old:json\", new AS \"new:json\""
+    "  FROM graded_students AS s"
+    "  CROSS JOIN graded_students AS earlier ON earlier.run_id = ?1 AND earlier.student = s.student"
+    "  CROSS JOIN pairs WHERE s.run_id = ?2 AND ifnull(s.student = ?3, 1)"
+    "  AND EXISTS (SELECT 1 FROM pairs WHERE is_at NOTNULL))"
+    " WHERE before IS NOT after ORDER BY position, is_at NULLS LAST";
+/* clang-format on */
+
 cJSON *changes_since(Db *db, gint64 previous, gint64 run, const char *student)
 {
-    /* An exercise that only one of the two has counts as 0 in the other. */
-    g_autoptr(cJSON) rows = db_rows(
-        db,
-        "WITH pairs AS MATERIALIZED (SELECT name, max(iif(run_id = ?1, position, NULL)) AS was_at,"
-        "  max(iif(run_id = ?2, position, NULL)) AS is_at,"
-        "  max(iif(run_id = ?1, description, NULL)) AS old, max(iif(run_id = ?2, description, "
-        "NULL)) AS new"
-        "  FROM exercises WHERE run_id IN (?1, ?2) AND description NOTNULL GROUP BY name)"
-        "SELECT * FROM (SELECT s.student, s.position, is_at, name AS task,"
-        " iif(was_at ISNULL, 0, " WAS("score") ") AS before, iif(is_at ISNULL, 0, " IS(
-            "score") ") AS after,"
-                     " " WAS("problem") " AS was, " IS(
-                         "detail") " AS detail,"
-                                   " " WAS("digest") " IS NOT " IS(
-                                       "digest") " AS \"answered_anew:flag\","
-                                                 " old AS \"old:json\", new AS \"new:json\" FROM "
-                                                 "graded_students AS s"
-                                                 " CROSS JOIN graded_students AS earlier ON "
-                                                 "earlier.run_id = ?1 AND earlier.student = "
-                                                 "s.student"
-                                                 " CROSS JOIN pairs WHERE s.run_id = ?2 AND "
-                                                 "ifnull(s.student = ?3, 1)"
-                                                 " AND EXISTS (SELECT 1 FROM pairs WHERE is_at "
-                                                 "NOTNULL))"
-                                                 " WHERE before IS NOT after ORDER BY position, "
-                                                 "is_at NULLS LAST",
-        INT(previous), INT(run), TEXT(student));
+    g_autoptr(cJSON) rows = db_rows(db, SELECT_CHANGES, INT(previous), INT(run), TEXT(student));
     cJSON *changes = cJSON_CreateArray();
     json_each (row, rows) {
         g_autoptr(GString) why = g_string_new(NULL);

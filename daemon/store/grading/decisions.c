@@ -10,6 +10,9 @@
 
 /* An identity from format 1 is the start of today's. */
 #define SAME_IDENTITY(a, b) "(instr(" a ", " b ") = 1 OR instr(" b ", " a ") = 1)"
+#define SAME_AS_DECIDED SAME_IDENTITY("e.identity", "d.identity")
+#define SAME_AS_EARLIER SAME_IDENTITY("e.identity", "e2.identity")
+#define SAME_AS_GIVEN SAME_IDENTITY("e.identity", "?6")
 
 #define FROM_MARKS                                                                                 \
     " FROM graded_students AS s CROSS JOIN exercises AS e ON e.run_id = s.run_id"                  \
@@ -61,19 +64,17 @@ static void tie(Db *db, gint64 run, const cJSON *candidate, bool stale)
 static void carry_over_marks(Db *db, gint64 run)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
-    g_autoptr(cJSON) candidates = db_rows(
-        db,
-        "SELECT d.id, d.run_id AS seen, s.position AS student, e.position AS exercise,"
-        " d.kind = 'confirm' AS \"confirms:flag\", d.score ISNULL AS \"withdrawn:flag\","
-        " ifnull(theirs.id = ours.id OR d.digest = m.digest, 0) AS \"related:flag\","
-        " d.digest IS m.digest AND " SAME_IDENTITY(
-            "d.identity",
-            "e.identity") " AS \"fits:flag\"" FROM_CANDIDATES
-                          " CROSS JOIN exercises AS e ON e.run_id = ?1 AND e.name = d.exercise"
-                          " CROSS JOIN marks AS m ON m.run_id = ?1 AND m.student = s.position AND "
-                          "m.exercise = e.position"
-                          " WHERE now.run_id = ?1 ORDER BY \"fits:flag\", d.id",
-        INT(run));
+    g_autoptr(cJSON) candidates =
+        db_rows(db,
+                "SELECT d.id, d.run_id AS seen, s.position AS student, e.position AS exercise,"
+                " d.kind = 'confirm' AS \"confirms:flag\", d.score ISNULL AS \"withdrawn:flag\","
+                " ifnull(theirs.id = ours.id OR d.digest = m.digest, 0) AS \"related:flag\","
+                " d.digest IS m.digest AND " SAME_AS_DECIDED " AS \"fits:flag\"" FROM_CANDIDATES
+                " CROSS JOIN exercises AS e ON e.run_id = ?1 AND e.name = d.exercise"
+                " CROSS JOIN marks AS m ON m.run_id = ?1 AND m.student = s.position"
+                " AND m.exercise = e.position"
+                " WHERE now.run_id = ?1 ORDER BY \"fits:flag\", d.id",
+                INT(run));
     json_each (candidate, candidates) {
         bool fits = json_flag(candidate, "fits");
         if (!fits && json_flag(candidate, "confirms"))
@@ -98,10 +99,9 @@ static void carry_over_adjustments(Db *db, gint64 run)
         DbValue student = TEXT(json_text(candidate, "student"));
         if (json_flag(candidate, "sure") ||
             db_int(db,
-                   "SELECT count(m.digest) OR sum(" SAME_IDENTITY(
-                       "e.identity", "e2.identity") ") ="
-                                                    " (SELECT count(*) FROM exercises WHERE run_id "
-                                                    "= ?1)" SHARED_ANSWERS " AND s.student = ?3",
+                   "SELECT count(m.digest) OR sum(" SAME_AS_EARLIER ") ="
+                   " (SELECT count(*) FROM exercises WHERE run_id = ?1)" SHARED_ANSWERS
+                   " AND s.student = ?3",
                    INT(run), INT(json_int(candidate, "seen", 0)), student))
             db_change(
                 db,
@@ -158,8 +158,8 @@ static gint64 record(Db *db, gint64 run, const Caller *author, const Decision *d
 }
 
 #define RUNS_OF_COURSE                                                                             \
-    "(SELECT run_id FROM gradings WHERE course_id = (SELECT course_id FROM gradings WHERE run_id " \
-    "= ?1))"
+    "(SELECT run_id FROM gradings WHERE course_id = (SELECT course_id FROM gradings"               \
+    " WHERE run_id = ?1))"
 
 static bool decide_mark(Db *db, gint64 run, const Caller *author, const Decision *decision,
                         GError **error)
@@ -173,8 +173,7 @@ static bool decide_mark(Db *db, gint64 run, const Caller *author, const Decision
               "UPDATE marks SET decision_id = ?2, stale = 0 WHERE (run_id, student, exercise) IN"
               " (SELECT m.run_id, m.student, m.exercise" FROM_MARKS
               " WHERE s.run_id IN " RUNS_OF_COURSE
-              " AND s.student = ?3 AND e.name = ?4 AND m.digest IS ?5 AND " SAME_IDENTITY(
-                  "e.identity", "?6") ")",
+              " AND s.student = ?3 AND e.name = ?4 AND m.digest IS ?5 AND " SAME_AS_GIVEN ")",
               INT(run), db_id(decision->withdraws ? 0 : id), TEXT(decision->student),
               TEXT(decision->exercise), TEXT(json_text(mark, "digest")),
               TEXT(json_text(mark, "identity")));

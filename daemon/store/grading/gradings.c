@@ -127,8 +127,8 @@ static int find_phase(Db *db, gint64 run, bool *ended)
 {
     g_autoptr(DbCursor) row =
         db_select(db,
-                  "SELECT phase, state = 'done' FROM gradings JOIN runs ON id = "
-                  "run_id WHERE run_id = ?1 AND state != 'cancelled'",
+                  "SELECT phase, state = 'done' FROM gradings JOIN runs"
+                  " ON id = run_id WHERE run_id = ?1 AND state != 'cancelled'",
                   INT(run));
     if (!db_next(db, row))
         return OVER;

@@ -9,21 +9,19 @@
 #include <math.h>
 #include <string.h>
 
+#define OWN_DUE HANDINS_OWN_DUE("?1", "?2")
+
 /* Without a date, the first release closes an assignment, since the answers are then known. */
 #define SELECT_HANDINS                                                                             \
-    "WITH terms AS MATERIALIZED (SELECT ifnull(own, due) AS due, iif(own ISNULL, closed_after, "   \
-    "NULL)"                                                                                        \
-    "  AS closed_after, late_penalty FROM (SELECT *, " HANDINS_OWN_DUE(                            \
-        "?1",                                                                                      \
-        "?2") " AS own"                                                                            \
-              "  FROM assignments WHERE name = ?1))"                                               \
-              "SELECT run_id AS run, created_at AS time, hash,"                                    \
-              " ifnull(created_at > due, 0) OR ifnull(run_id > closed_after, 0) AS \"late:flag\"," \
-              " assignment, due, task_id, late_penalty, unixepoch(created_at) - unixepoch(due) "   \
-              "AS seconds_late"                                                                    \
-              " FROM terms, handins JOIN runs ON id = run_id"                                      \
-              " WHERE assignment = ?1 AND handins.uid IN " HANDINS_MATES("?1",                     \
-                                                                         "?2") " ORDER BY run_id"
+    "WITH terms AS MATERIALIZED (SELECT ifnull(own, due) AS due,"                                  \
+    "  iif(own ISNULL, closed_after, NULL) AS closed_after, late_penalty"                          \
+    "  FROM (SELECT *, " OWN_DUE " AS own FROM assignments WHERE name = ?1))"                      \
+    "SELECT run_id AS run, created_at AS time, hash,"                                              \
+    " ifnull(created_at > due, 0) OR ifnull(run_id > closed_after, 0) AS \"late:flag\","           \
+    " assignment, due, task_id, late_penalty,"                                                     \
+    " unixepoch(created_at) - unixepoch(due) AS seconds_late"                                      \
+    " FROM terms, handins JOIN runs ON id = run_id"                                                \
+    " WHERE assignment = ?1 AND handins.uid IN " HANDINS_MATES("?1", "?2") " ORDER BY run_id"
 
 #define SECONDS_A_DAY 86400.0
 

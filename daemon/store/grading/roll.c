@@ -126,8 +126,8 @@ bool roll_store(Db *db, gint64 run, const Roll *roll, GError **error)
 void roll_add_note(Db *db, gint64 run, const char *note)
 {
     db_change(db,
-              "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2) WHERE "
-              "run_id = ?1",
+              "UPDATE gradings SET notes = json_insert(ifnull(notes, '[]'), '$[#]', ?2)"
+              " WHERE run_id = ?1",
               INT(run), TEXT(note));
 }
 

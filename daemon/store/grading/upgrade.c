@@ -20,21 +20,23 @@ extern const char asset_schema_sql[];
     "CREATE TEMP TABLE old_" table " AS SELECT * FROM " table " ORDER BY rowid; DROP TABLE " table \
     ";"
 
+/* clang-format off */
 static const char SET_ASIDE_ALL[] =
     "ALTER TABLE users ADD gateway_name TEXT;"
     "CREATE TEMP TABLE old_answers AS SELECT * FROM answers; DROP TABLE answers;"
-    "CREATE INDEX temp.old_answers_by_name ON old_answers (run_id, student, exercise);" SET_ASIDE(
-        "handins") SET_ASIDE("assignments") SET_ASIDE("overrides") SET_ASIDE("graded_students")
-        SET_ASIDE("gradings");
+    "CREATE INDEX temp.old_answers_by_name ON old_answers (run_id, student, exercise);"
+    SET_ASIDE("handins") SET_ASIDE("assignments") SET_ASIDE("overrides")
+    SET_ASIDE("graded_students") SET_ASIDE("gradings");
+/* clang-format on */
 
 static const char COPY_ROWS[] =
-    "INSERT INTO assignments (name, rubric_run, rubric_task, public_task, exercises, due, "
-    "released_run,"
-    " closed_after) SELECT old.name, rubric_run, rubric.id, public.id, '[]', due, released_run,"
+    "INSERT INTO assignments (name, rubric_run, rubric_task, public_task, exercises, due,"
+    " released_run, closed_after)"
+    " SELECT old.name, rubric_run, rubric.id, public.id, '[]', due, released_run,"
     " released_after FROM old_assignments AS old"
     " JOIN tasks AS rubric ON rubric.run_id = rubric_run AND rubric.name = 'rubric'"
-    " JOIN tasks AS public ON public.run_id = rubric_run AND public.name = 'public' ORDER BY "
-    "old.rowid;"
+    " JOIN tasks AS public ON public.run_id = rubric_run AND public.name = 'public'"
+    " ORDER BY old.rowid;"
 
     "INSERT INTO handins SELECT run_id, assignment, uid, task_id, hash FROM old_handins"
     " JOIN runs ON id = run_id;"
@@ -47,8 +49,8 @@ static const char COPY_ROWS[] =
     " (SELECT name FROM assignments WHERE '" ASSIGNMENT_COURSE "' || name = course), notes"
     " FROM old_gradings JOIN runs ON runs.id = run_id JOIN courses ON name = course;"
 
-    "INSERT INTO course_staff SELECT DISTINCT course_id, uid FROM gradings JOIN runs ON id = "
-    "run_id;"
+    "INSERT INTO course_staff SELECT DISTINCT course_id, uid FROM gradings JOIN runs"
+    " ON id = run_id;"
 
     "INSERT INTO exercises (run_id, position, name, task_id) SELECT run_id,"
     " row_number() OVER (PARTITION BY run_id ORDER BY task_id) - 1, exercise, task_id"
@@ -57,15 +59,15 @@ static const char COPY_ROWS[] =
     "INSERT INTO graded_students (run_id, position, student, details, uid) SELECT run_id, position,"
     " student, json_remove(details, '$.sources'), details ->> 'uid' FROM old_graded_students;"
 
-    "INSERT INTO marks (run_id, student, exercise, task_id, file, digest, computed, problem, "
-    "detail)"
+    "INSERT INTO marks (run_id, student, exercise, task_id, file, digest,"
+    " computed, problem, detail)"
     " SELECT s.run_id, s.position, e.position, a.task_id, value ->> 'file', value ->> 'digest',"
     " iif(value ->> 'problem' != 'undecided', 0, NULL), ifnull(value ->> 'problem', 'undecided'),"
     " ifnull(value ->> 'detail', 'it has not been checked yet')"
     " FROM old_graded_students AS s CROSS JOIN json_each(details, '$.sources')"
     " CROSS JOIN exercises AS e ON e.run_id = s.run_id AND e.name = key"
-    " LEFT JOIN old_answers AS a ON a.run_id = s.run_id AND a.student = s.student AND a.exercise = "
-    "key;"
+    " LEFT JOIN old_answers AS a"
+    " ON a.run_id = s.run_id AND a.student = s.student AND a.exercise = key;"
 
     /* The only note that an answer came with said that its module defines the properties. */
     "UPDATE exercises SET layout = json_object('own_properties', 1) WHERE (run_id, name) IN"
@@ -78,20 +80,20 @@ static const char KEEP_WHAT_COUNTED[] =
     "UPDATE marks SET confirm = 1 WHERE tests NOTNULL AND notes NOTNULL;"
 
     /* Its author saw the newest grading of that time. */
-    "INSERT INTO decisions SELECT id, 'override', run_id, student, exercise, digest, identity, "
-    "score,"
+    "INSERT INTO decisions"
+    " SELECT id, 'override', run_id, student, exercise, digest, identity, score,"
     " author, reason, created_at FROM (SELECT o.*, e.run_id, identity, row_number() OVER"
     "  (PARTITION BY o.id ORDER BY runs.created_at > o.created_at, e.run_id DESC) AS rank"
-    "  FROM old_overrides AS o JOIN old_gradings AS g USING (course) JOIN runs ON runs.id = "
-    "g.run_id"
+    "  FROM old_overrides AS o JOIN old_gradings AS g USING (course) JOIN runs"
+    " ON runs.id = g.run_id"
     "  JOIN exercises AS e ON e.run_id = g.run_id AND name = exercise) WHERE rank = 1;"
 
     "UPDATE marks SET decision_id = newest.id FROM (SELECT s.run_id, s.position AS student,"
     "  e.position AS exercise, max(o.id) AS id, o.score FROM old_overrides AS o"
     "  JOIN old_gradings AS g USING (course)"
     "  JOIN graded_students AS s ON s.run_id = g.run_id AND s.student = o.student"
-    "  JOIN exercises AS e ON e.run_id = g.run_id AND e.name = o.exercise GROUP BY 1, 2, 3) AS "
-    "newest"
+    "  JOIN exercises AS e ON e.run_id = g.run_id AND e.name = o.exercise"
+    " GROUP BY 1, 2, 3) AS newest"
     " WHERE (marks.run_id, marks.student, marks.exercise) ="
     "  (newest.run_id, newest.student, newest.exercise) AND newest.score NOTNULL;"
 
@@ -130,8 +132,8 @@ static void describe_exercise(Db *db, gint64 run, gint64 task)
     g_autofree char *identity = terms_identity(description, tests);
     db_change(
         db,
-        "UPDATE exercises SET kind = ?2 ->> 'kind', points = ?2 ->> 'points', partial = ?2 ->> "
-        "'partial',"
+        "UPDATE exercises SET kind = ?2 ->> 'kind', points = ?2 ->> 'points',"
+        " partial = ?2 ->> 'partial',"
         " test_points = ?2 ->> 'test_points', description = ?2, identity = ?3,"
         " resolved = iif(?2 ->> 'kind' = 'model', ?4, NULL) WHERE run_id = ?5 AND task_id = ?1",
         INT(task), JSON(description), TEXT(identity), JSON(entry), INT(run));
@@ -147,8 +149,8 @@ static void name_exercises(Db *db, const cJSON *assignment)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(DbCursor) file = db_select(db,
-                                         "SELECT path FROM task_files WHERE task_id = ?1 AND path "
-                                         "LIKE '%.json' AND path NOT LIKE '%/%'",
+                                         "SELECT path FROM task_files WHERE task_id = ?1"
+                                         " AND path LIKE '%.json' AND path NOT LIKE '%/%'",
                                          INT(json_int(assignment, "public_task", 0)));
     while (db_next(db, file))
         g_ptr_array_add(paths, g_strdup(db_text(file, 0)));
