@@ -10,6 +10,7 @@ static const char *const NAMES[] = {
     [FAULT_INTERNAL] = "internal",
     [FAULT_DENIED] = "denied",
     [FAULT_UNAVAILABLE] = "unavailable",
+    [FAULT_MISSING] = "input",
 };
 
 typedef FaultPlace FaultPrivate;
@@ -21,13 +22,15 @@ static void fault_private_init(FaultPlace *place)
 
 static void fault_private_copy(const FaultPlace *from, FaultPlace *to)
 {
-    *to = (FaultPlace){g_strdup(from->file), from->line, from->column, g_strdup(from->cause)};
+    *to = (FaultPlace){g_strdup(from->file),  from->line,          from->column,
+                       g_strdup(from->cause), g_strdup(from->key), from->character};
 }
 
 static void fault_private_clear(FaultPlace *place)
 {
     g_free(place->file);
     g_free(place->cause);
+    g_free(place->key);
 }
 
 G_DEFINE_EXTENDED_ERROR(Fault, fault)
@@ -53,7 +56,7 @@ bool fault_at(GError **error, Fault code, const char *file, unsigned line, unsig
     GError *placed = !line    ? g_error_new(FAULT, code, "%s: %s", file, cause)
                      : column ? g_error_new(FAULT, code, "%s:%u:%u: %s", file, line, column, cause)
                               : g_error_new(FAULT, code, "%s:%u: %s", file, line, cause);
-    *fault_get_private(placed) = (FaultPlace){g_strdup(file), line, column, cause};
+    *fault_get_private(placed) = (FaultPlace){g_strdup(file), line, column, .cause = cause};
     g_propagate_error(error, placed);
     return false;
 }
@@ -61,8 +64,18 @@ bool fault_at(GError **error, Fault code, const char *file, unsigned line, unsig
 void fault_nest(GError **error, const char *file, const char *key)
 {
     g_autoptr(GError) inner = error ? g_steal_pointer(error) : NULL;
-    if (inner)
-        fault_in(error, fault_from_name(fault_name(inner)), file, "%s: %s", key, inner->message);
+    if (!inner)
+        return;
+    fault_in(error, fault_code(inner), file, "%s: %s", key, inner->message);
+    fault_get_private(*error)->key = g_strdup(key);
+    if (inner->domain == FAULT)
+        fault_point(error, fault_get_private(inner)->character);
+}
+
+void fault_point(GError **error, unsigned character)
+{
+    if (error)
+        fault_get_private(*error)->character = character;
 }
 
 const FaultPlace *fault_place(const GError *error)
@@ -71,9 +84,14 @@ const FaultPlace *fault_place(const GError *error)
     return place && place->file ? place : NULL;
 }
 
+Fault fault_code(const GError *error)
+{
+    return error->domain == FAULT ? error->code : FAULT_INTERNAL;
+}
+
 const char *fault_name(const GError *error)
 {
-    return NAMES[error->domain == FAULT ? error->code : FAULT_INTERNAL];
+    return NAMES[fault_code(error)];
 }
 
 Fault fault_from_name(const char *name)

@@ -98,13 +98,17 @@ void json_set_fault(cJSON *object, const GError *error)
 {
     json_set_text(object, "kind", fault_name(error));
     json_set_text(object, "detail", error->message);
+    if (fault_code(error) == FAULT_MISSING)
+        json_set_flag(object, "missing", true);
 }
 
 bool json_to_fault(const cJSON *object, GError **error)
 {
     const char *detail = json_text(object, "detail");
-    return fault(error, fault_from_name(json_text(object, "kind")), "%s",
-                 detail ? detail : "no reason was given");
+    return fault(error,
+                 json_flag(object, "missing") ? FAULT_MISSING
+                                              : fault_from_name(json_text(object, "kind")),
+                 "%s", detail ? detail : "no reason was given");
 }
 
 cJSON *json_append_object(cJSON *array)

@@ -8,7 +8,7 @@
 static void decide(Verdict *verdict, int outcome, const char *kind, char *detail)
 {
     g_free(verdict->detail);
-    g_clear_pointer(&verdict->cause, g_free);
+    g_clear_error(&verdict->error);
     verdict->outcome = outcome;
     verdict->kind = kind;
     verdict->detail = detail;
@@ -36,7 +36,7 @@ void verdict_error(Verdict *verdict, const GError *error)
     const FaultPlace *place = fault_place(error);
     if (place && !verdict->file)
         verdict_place(verdict, place->file, place->line, place->column);
-    verdict->cause = place ? g_strdup(place->cause) : NULL;
+    verdict->error = g_error_copy(error);
 }
 
 void verdict_place(Verdict *verdict, const char *file, unsigned line, unsigned column)
@@ -90,7 +90,7 @@ void verdict_suspect(Verdict *verdict, const char *format, ...)
 void verdict_clear(Verdict *verdict)
 {
     g_free(verdict->detail);
-    g_free(verdict->cause);
+    g_clear_error(&verdict->error);
     g_free(verdict->file);
     cJSON_Delete(verdict->evidence);
     *verdict = (Verdict){0};

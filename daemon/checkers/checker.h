@@ -9,7 +9,7 @@ typedef struct {
     enum { VERDICT_NONE, VERDICT_HOLDS, VERDICT_VIOLATED, VERDICT_ERROR } outcome;
     const char *kind; /* a static string, as in docs/results.md; NULL if it holds */
     char *detail;     /* one line for a person */
-    char *cause;      /* the same without its place, if it is an error that starts with one */
+    GError *error;    /* if that is the outcome */
     cJSON *evidence;  /* owned; docs/evidence.md; may be NULL */
 
     char *file;            /* the place of the error or violation; NULL if it has none */

@@ -6,14 +6,19 @@
 
 static void add_plain_error(const Job *job, Verdict *verdict)
 {
+    const FaultPlace *place = fault_place(verdict->error);
     cJSON *diagnostic = verdict_add_diagnostic(verdict);
     json_set_text(diagnostic, "severity", "error");
-    json_set_text(diagnostic, "message", verdict->cause ? verdict->cause : verdict->detail);
+    json_set_text(diagnostic, "message", place ? place->cause : verdict->detail);
     json_set_text(diagnostic, "file", verdict->file ? verdict->file : job->entry);
     if (verdict->line)
         json_set_number(diagnostic, "line", verdict->line);
     if (verdict->column)
         json_set_number(diagnostic, "column", verdict->column);
+    if (place && place->key)
+        json_set_text(diagnostic, "key", place->key);
+    if (place && place->character)
+        json_set_number(diagnostic, "character", place->character);
 }
 
 /* Only the test at index `shown` brings its evidence, which is large. */

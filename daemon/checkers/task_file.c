@@ -50,7 +50,11 @@ bool task_refuse(const char *file, const char *where, GError **error, const char
     va_start(args, format);
     g_autofree char *cause = g_strdup_vprintf(format, args);
     va_end(args);
-    return fault_in(error, FAULT_INPUT, file, "%s%s%s", where, *where ? ": " : "", cause);
+    if (!*where)
+        return fault_in(error, FAULT_INPUT, file, "%s", cause);
+    fault(error, FAULT_INPUT, "%s", cause);
+    fault_nest(error, file, where);
+    return false;
 }
 
 /* One character added, lost, changed or swapped with the next, ignoring case. `key` is ASCII. */

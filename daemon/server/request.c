@@ -54,7 +54,7 @@ static void answer_with(void *data, Message *reply)
 
 void request_refuse(Request *request, const GError *error)
 {
-    if (!g_error_matches(error, FAULT, FAULT_INPUT))
+    if (fault_code(error) != FAULT_INPUT && fault_code(error) != FAULT_MISSING)
         g_message("%s of %s refused: %s", request->type ? request->type->name : "a request",
                   request->caller->name, error->message);
     answer_with(request, message_new_error(error));

@@ -96,14 +96,14 @@ gint64 runs_find(Db *db, const Caller *caller, const cJSON *name, GError **error
                      "SELECT id FROM runs INDEXED BY runs_by_user"
                      " WHERE uid = ?1 AND " VISIBLE " ORDER BY id DESC",
                      INT(caller->uid));
-        return run ? run : fault(error, FAULT_INPUT, "you have no runs yet");
+        return run ? run : fault(error, FAULT_MISSING, "you have no runs yet");
     }
     if (!cJSON_IsNumber(name))
         return fault(error, FAULT_INPUT, "a run is named by its number, or by \"last\"");
     run = db_int(db, "SELECT id FROM runs WHERE id = ?1 AND (?2 OR uid = ?3) AND " VISIBLE,
                  REAL(name->valuedouble), INT(caller->staff), INT(caller->uid));
     return run ? run
-               : fault(error, FAULT_INPUT, "there is no run %.0f%s", name->valuedouble,
+               : fault(error, FAULT_MISSING, "there is no run %.0f%s", name->valuedouble,
                        caller->staff ? "" : " of yours");
 }
 

@@ -138,6 +138,16 @@ CASES = {
     "sorted_by_what_is_kept": ("chan c = [2] of {byte, short}; init { c!!5, 0; c!!257, 40000;"
                                " c?1, -25536; c!!5, 65535; c?5, -1 }", "holds"),
     # else, d_step and polls
+    "else_in_an_escape": (
+        "byte x; init { { x == 5 } unless { if :: x == 0 :: else -> assert(false) fi } }", "holds"),
+    "else_in_an_escape_is_taken": (
+        "byte x; init { { x = 5 } unless { if :: x == 5 :: else -> assert(false) fi } }",
+        "assertion"),
+    "else_on_both_sides_of_unless": (
+        "byte x; init { { if :: x == 5 :: else -> assert(false) fi }"
+        " unless { if :: x == 1 :: else -> x = 2 fi }; assert(x == 2) }", "holds"),
+    "label_on_an_option_of_an_escape": (
+        "byte x; init { { x == 5 } unless { if :: end: x == 7 fi } }", "deadlock"),
     "inner_else_before_an_outer_option": (
         "byte x; init { do :: do :: x > 0 :: atomic { else -> break } od; assert(false)"
         " :: true od }", "assertion"),
@@ -231,7 +241,8 @@ def test_verdict(daemon, tmp_path, name):
 
 @pytest.mark.parametrize("name", ["index_of_a_field", "goto_starts_a_for_afresh", "third_label",
                                   "structure_in_a_loop", "end_of_a_loop_excuses_no_more",
-                                  "progress_on_one_option", "last_bit_beside_a_priority"])
+                                  "progress_on_one_option", "last_bit_beside_a_priority",
+                                  "else_in_an_escape"])
 def test_stock_spin_agrees_on_the_export(daemon, tmp_path, name):
     model, test, wanted = parts(name)
     daemon.spinctl("export", daemon.run(write_task(tmp_path, model, test))["run"], tmp_path / "out")

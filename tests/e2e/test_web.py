@@ -194,6 +194,7 @@ def test_limits(web):
     assert web.post("runs", files=many).refusal() == (429, "an upload may have at most 10000 files")
     assert web.post("runs/1/cancel", padding="x" * 70_000).status == 413
     assert web.get("runs?label=%00").status == web.get("runs?limit=x").status == 400
+    assert web.get("runs/999999").status == web.get("assignments/none").status == 404
 
 
 def test_an_upload_cannot_include_a_file_of_the_server(web, tmp_path):

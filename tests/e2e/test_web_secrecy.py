@@ -149,7 +149,7 @@ def test_another_student(term, told):
     statuses, found = term.tour(term.gateway.user("other"))
     assert found <= told and term.protected() == before
     assert {route for route, seen in statuses.items() if 200 in seen} <= FOR_STUDENTS
-    assert set().union(*statuses.values()) <= {200, 400, 403}
+    assert set().union(*statuses.values()) <= {200, 400, 403, 404}
 
 
 @needs_root

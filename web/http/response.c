@@ -51,6 +51,8 @@ static unsigned status_of(Fault kind)
     switch (kind) {
     case FAULT_DENIED:
         return MHD_HTTP_FORBIDDEN;
+    case FAULT_MISSING:
+        return MHD_HTTP_NOT_FOUND;
     case FAULT_LIMIT:
         return MHD_HTTP_TOO_MANY_REQUESTS;
     case FAULT_CANCELLED:
@@ -65,8 +67,7 @@ static unsigned status_of(Fault kind)
 
 Response response_of_error(const GError *error)
 {
-    const char *kind = fault_name(error);
-    return response_refusal(status_of(fault_from_name(kind)), kind, error->message);
+    return response_refusal(status_of(fault_code(error)), fault_name(error), error->message);
 }
 
 enum MHD_Result response_send(struct MHD_Connection *connection, Response *response)

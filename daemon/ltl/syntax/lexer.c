@@ -86,7 +86,9 @@ bool lexer_fault(GError **error, Source source, size_t offset, const char *forma
         return fault(error, FAULT_SYNTAX, "%s", cause);
     }
     g_autofree char *place = lexer_place(source.text, offset);
-    return fault(error, FAULT_SYNTAX, "%s: %s", place, cause);
+    fault(error, FAULT_SYNTAX, "%s: %s", place, cause);
+    fault_point(error, g_utf8_strlen(source.text, offset) + 1);
+    return false;
 }
 
 /* The ASCII form of a typographic character, or 0 for an invisible one. */

@@ -164,6 +164,16 @@ static bool place_opening_label(Rewriter *rewriter, PmlLabel *label, PmlSequence
     return stays;
 }
 
+/* No process stands at the `if` that opens an escape, and SPIN takes no label there. */
+static void clear_escape(const Rewriter *rewriter, PmlStmt *first)
+{
+    unsigned kept = 0;
+    pml_each (label, first->labels)
+        if (first->kind != PML_IF || label->jumped_to || pml_is_watched(rewriter, label))
+            first->labels.at[kept++] = label;
+    first->labels.count = kept;
+}
+
 static void place_in(Rewriter *rewriter, PmlSequence *sequence, const Entry *entry);
 
 static void place_on(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *sequence, const Entry *entry)
@@ -175,6 +185,8 @@ static void place_on(Rewriter *rewriter, PmlStmt *stmt, PmlSequence *sequence, c
                        (entry && entry->is_contested)};
     for (unsigned i = 0; i < stmt->branches.count; i++)
         place_in(rewriter, pml_branch(stmt, i), stmt->kind == PML_UNLESS && i ? NULL : &inner);
+    if (stmt->kind == PML_UNLESS)
+        clear_escape(rewriter, pml_branch(stmt, 1)->at[0]);
     pml_each (label, labels) {
         if (pml_has_meaning(rewriter, label))
             repeat_inwards(rewriter, label, stmt);

@@ -18,8 +18,8 @@
 bool assignments_find(Db *db, const char *name, GError **error)
 {
     return db_int(db, "SELECT 1 FROM assignments WHERE name = ?1", TEXT(name)) ||
-           fault(error, FAULT_INPUT, "there is no assignment \"%s\"; see `spinctl assignment list`",
-                 name);
+           fault(error, FAULT_MISSING,
+                 "there is no assignment \"%s\"; see `spinctl assignment list`", name);
 }
 
 static bool check_name(const char *name, const char *what, GError **error)

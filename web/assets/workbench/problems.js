@@ -25,13 +25,12 @@ function formulaNode(root, source) {
     .find((node) => String(node?.value).includes(source));
 }
 
-// An error in a task file names its place by a path, as in "tests[2].loop[1]: ...", or by quoting
-// a test's formula.
-function jsonSpan(doc, { message, source, column }) {
+// An error in a task file names its place by a key such as tests[2].loop[1], or by quoting a test's
+// formula.
+function jsonSpan(doc, { key, source, column, character: at = column }) {
   const text = doc.getValue();
   const root = readJson(text);
-  const [, path, at = column] = /^([\w.[\]]+): (?:column (\d+): )?/.exec(message) ?? [];
-  const node = source ? formulaNode(root, source) : path && jsonPart(root, path.match(/\w+/g));
+  const node = source ? formulaNode(root, source) : key && jsonPart(root, key.match(/\w+/g));
   if (!node) return null;
   if (!at) return [doc.posFromIndex(node.from), doc.posFromIndex(node.to)];
   const characters = text.slice(node.from + 1, node.to).match(/\\u.{4}|\\.|./gu);

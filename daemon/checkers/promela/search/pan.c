@@ -167,6 +167,7 @@ char *pan_commands(const Pan *pan, bool has_trail)
                            "spin %s-a " VERIFIER_MODEL "\n"
                            "sed -i -e 's/" VERIFIER_SELF_LOOP_TEST
                            "/0/' -e '" PAN_PATCH_LABELS_SCRIPT "' pan.t\n"
+                           "sed -i '" PAN_PATCH_ESCAPE_SCRIPT "' pan.t\n"
                            "sed -i '" PAN_PATCH_PADDING_SCRIPT "' pan.c\n"
                            "gcc -O2 -fwrapv -w %s-o pan pan.c\n%s\n",
                            flags, compile_flags->str, run->str);

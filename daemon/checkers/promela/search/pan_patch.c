@@ -28,7 +28,11 @@ typedef struct {
 #define TRIED_ALL "\n\t\t} /* all options */"
 #define ASK_ENABLED "\n\t\tif (do_transit(t, (short) pid))"
 
-static const Patch LABELS[] = {{"\n{\tprogstate", "\n{ " PAN_PATCH_OWN_LABELS " progstate"}, {0}};
+static const Patch TABLES[] = {
+    {"\n{\tprogstate", "\n{ " PAN_PATCH_OWN_LABELS " progstate"},
+    {"\n\t\t\t\t" PAN_PATCH_ESCAPE, "\n" PAN_PATCH_ESCAPE_IN_ORDER},
+    {0},
+};
 
 static const Patch ALWAYS[] = {
     /* The channel of a process that has ended would be read from whatever lies in its place. */
@@ -160,7 +164,7 @@ bool pan_patch_always(Job *job, GError **error)
 {
     return narrow_bit_channels(job, error) &&
            patch_file(job, "pan.c", ALWAYS, asset_pan_additions_h, error) &&
-           patch_file(job, "pan.t", LABELS, "", error);
+           patch_file(job, "pan.t", TABLES, "", error);
 }
 
 bool pan_patch_errors(Job *job, bool with_indices, GError **error)

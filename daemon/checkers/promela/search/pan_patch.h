@@ -14,6 +14,15 @@
     "if (Btypes[n] - I_PROC + 0U <= P_PROC - I_PROC) { mapstate[n][j] = T->st; return; }"
 #define PAN_PATCH_LABELS_SCRIPT "s/^{.progstate/{ " PAN_PATCH_OWN_LABELS " progstate/"
 
+/* pan would try the options of an escape backwards, and so take its `else` before the others. It
+ * would also refuse that `else` beside one in the main sequence. */
+#define PAN_PATCH_ESCAPE "T2->e_trans = p;"
+#define PAN_PATCH_ESCAPE_IN_ORDER                                                                  \
+    PAN_PATCH_ESCAPE " if (T2->forw == 2) T2->tp = \"else \"; if (trans[n][i]->e_trans == p) {"    \
+                     " for (T3 = trans[n][i]; T3->nxt->e_trans == p; T3 = T3->nxt) {}"             \
+                     " T2->nxt = T3->nxt; T3->nxt = T2; continue; }"
+#define PAN_PATCH_ESCAPE_SCRIPT "s/" PAN_PATCH_ESCAPE "/" PAN_PATCH_ESCAPE_IN_ORDER "/"
+
 /* pan compares states without the padding at the end of a process. SPIN counts that too high beside
  * priorities or wide `unsigned`s, and then the last variables are not compared. */
 #define PAN_PATCH_PADDING "short Air"
@@ -21,8 +30,8 @@
 #define PAN_PATCH_PADDING_SCRIPT "s/^" PAN_PATCH_PADDING "/" PAN_PATCH_NO_PADDING "/"
 
 /* For every search: a stack that costs only what is used, a better hash, whole states, an end to
- * each fair search, labels that stay where they are, and a trail for a division by zero or a dead
- * channel. */
+ * each fair search, labels that stay where they are, escapes in order, and a trail for a division
+ * by zero or a dead channel. */
 bool pan_patch_always(Job *job, GError **error);
 /* Keeps `p[1]@label` from reading a process that is no p, and has the two lines above printed. */
 bool pan_patch_remote_references(Job *job, GError **error);
