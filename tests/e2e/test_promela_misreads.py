@@ -184,6 +184,10 @@ CASES = {
         "bit x; active proctype held() provided (x) { skip }"
         " active proctype busy() { bit k; do :: k++ od }",
         {"formula": "<> x", "fair": True}, "ltl"),
+    "fair_loop_that_could_end": (
+        "bit x, k; active proctype waiter() { _nr_pr == 1; x = 1 }"
+        " active proctype busy() { do :: k = 1 :: break od }",
+        {"formula": "<> x", "fair": True}, "ltl"),
     "fair_run_that_ends_past_accept": (
         "byte g, m; chan c = [2] of {byte}; active [2] proctype p() { byte v; c!1; g = 1;"
         ' accept: c?m; v = 1; printf("%d", g) } active proctype q() provided (g) {'

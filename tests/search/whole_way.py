@@ -12,6 +12,7 @@ from pathlib import Path
 
 from programs import Daemon
 from promela_tools import SAFETY, write_task
+from quitters import Quitters
 from talkers import Talkers
 
 PATTERNS = ["[] p", "<> p", "[] <> p", "<> [] p", "[] (p -> <> q)", "p U q"]
@@ -20,12 +21,14 @@ PATTERNS = ["[] p", "<> p", "[] <> p", "<> [] p", "[] (p -> <> q)", "p U q"]
 def write_tasks(seed, folder):
     """Each test is a task, or the tests would share a search without reduction."""
     rng = random.Random(seed)
-    model, conditions = Talkers(rng, passes_channels=seed % 3 > 0).subject()
-    tests = [SAFETY]
+    quits = seed % 2
+    maker = Quitters(rng) if quits else Talkers(rng, passes_channels=seed % 3 > 0)
+    model, conditions = maker.subject()
+    tests = [{"check": "progress", "fair": True} if quits else SAFETY]
     for pattern in rng.sample(PATTERNS, 3):
         atoms = {name: f"({rng.choice(conditions)})" for name in "pq"}
         formula = "".join(atoms.get(sign, sign) for sign in pattern)
-        tests.append({"formula": formula, "fair": rng.random() < 0.3})
+        tests.append({"formula": formula, "fair": rng.random() < (0.9 if quits else 0.3)})
     for number, test in enumerate(tests):
         write_task(folder, model, test, name=f"seed{seed}-{number}")
 

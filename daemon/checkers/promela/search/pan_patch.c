@@ -26,6 +26,7 @@ typedef struct {
         "\n\t\tif (!" test ")\n\t\t{\tCONTINUE0;", "\n\t\tif (!" test ")\n\t\t{\tgoto tried_all;"  \
     }
 #define TRIED_ALL "\n\t\t} /* all options */"
+#define START_OVER "\n\t\t\t\t\tII = INI_P;"
 #define ASK_ENABLED "\n\t\tif (do_transit(t, (short) pid))"
 
 static const Patch TABLES[] = {
@@ -51,6 +52,9 @@ static const Patch ALWAYS[] = {
     PASS_OVER("highest_priority(((P0 *)_this)->_pid, II, t)"),
     PASS_OVER("provided(II, ot, tt, t)"),
     {TRIED_ALL, TRIED_ALL " tried_all: ;"},
+    /* Having passed over a blocked process, fairness tries all again, but would count them as in
+     * the last state that it searched. */
+    {START_OVER, " From = FROM_P;" START_OVER},
     /* Where nobody can move, fairness takes an empty step, which could pass for an accepting one.
      */
     {"\n\t\ttrpt->o_pm |= 128 | (", "\n\t\ttrpt->o_pm = (trpt->o_pm & ~(2|4)) | 128 | ("},
