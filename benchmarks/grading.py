@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from baselines import ltl_checker_test_seconds, spot_script
@@ -34,13 +35,17 @@ def with_test_points(rubric: Path, paths: list[Path]) -> Path:
     return rubric
 
 
+def middle(runs: Sequence[Finished]) -> Finished:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
 def against_spot(report: Report, folder: Path, made: Generated) -> None:
     def cold() -> Finished:
         with fresh_daemon() as daemon:
             return grade(daemon, need_lab(), folder, made, "--direct")
 
     rounds = [(cold(), spot_script(need_lab(), folder)) for _ in range(ROUNDS)]
-    ours, theirs = (sorted(side, key=lambda run: run.seconds)[ROUNDS // 2] for side in zip(*rounds))
+    ours, theirs = (middle(side) for side in zip(*rounds))
     marks = theirs.json()
     for student in ours.json()["students"]:
         for mark in student["exercises"]:

@@ -180,8 +180,12 @@ static bool check_whole(const Scan *scan, const cJSON *root, const char *end, GE
         return fault_in(error, FAULT_INPUT, scan->name,
                         "the file must hold one JSON object, { ... }");
     g_autofree char *path = find_duplicate(root);
-    g_autofree char *shown = path ? text_excerpt(path + 1, 200) : NULL;
-    return !path || fault_in(error, FAULT_INPUT, scan->name, "%s: duplicate key", shown);
+    if (!path)
+        return true;
+    g_autofree char *shown = text_excerpt(path + 1, 200);
+    fault(error, FAULT_INPUT, "duplicate key");
+    fault_nest(error, scan->name, shown);
+    return false;
 }
 
 cJSON *json_file_parse(GBytes *content, const char *name, GError **error)

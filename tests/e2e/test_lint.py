@@ -24,6 +24,14 @@ def test_a_slip_in_json_has_its_line_and_column(daemon, tmp_path):
         "t.json:2:17: error: not valid JSON")
 
 
+def test_a_flaw_in_a_task_has_its_key(daemon, tmp_path):
+    task = {"predicates": ["é"], "formula": "[] (é -> b)",
+            "tests": [{"name": "t", "expected": True, "prefix": [{"é": 1}]}]}
+    write_files(tmp_path, {"t.json": json.dumps(task)})
+    [flaw] = json.loads(daemon.spinctl("lint", "--json", tmp_path / "t.json").stdout)["diagnostics"]
+    assert (flaw["key"], flaw["character"]) == ("formula", 10)
+
+
 @needs_tlc
 def test_a_spec_is_read_but_not_searched(daemon, tmp_path):
     def lint(spec=SPEC, config=CONFIG):
