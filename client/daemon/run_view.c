@@ -171,9 +171,9 @@ static bool hand_out_evidence(GBytes *blob, const GPtrArray *results, GError **e
         g_ptr_array_add(items, item);
     for (guint i = 0; i < results->len; i++) {
         guint index = json_int(results->pdata[i], "evidence_index", 0);
-        cJSON *item = index < items->len ? items->pdata[index] : NULL;
-        if (!cJSON_IsObject(item))
+        if (index >= items->len || !cJSON_IsObject(items->pdata[index]))
             continue;
+        cJSON *item = items->pdata[index];
         /* An item gets its key when the first result takes it. Equal tasks share a job. */
         json_set(results->pdata[i], "evidence",
                  item->string ? cJSON_Duplicate(item, true)
