@@ -125,6 +125,21 @@ static void add_result(Element *suite, const RunView *view, const cJSON *result)
                      kind ? kind : "holds", json_text_or_empty(result, "detail"), page.text->str});
 }
 
+/* They are no tests, so they change no count. */
+static void add_left_out(Element *root, const cJSON *files)
+{
+    Element suite = element_new();
+    g_string_append(suite.children, "  <system-out>");
+    json_each (file, files) {
+        g_autofree char *line = g_strdup_printf("%s: %s", json_text_or_empty(file, "file"),
+                                                json_text_or_empty(file, "reason"));
+        append_escaped(suite.children, line, false);
+        g_string_append_c(suite.children, '\n');
+    }
+    g_string_append(suite.children, "</system-out>\n");
+    add_suite(root, &suite, "(left out)");
+}
+
 GString *junit_run(const RunView *view)
 {
     Element root = element_new();
@@ -135,6 +150,8 @@ GString *junit_run(const RunView *view)
             add_result(&suite, view, result);
         add_suite(&root, &suite, json_text(task, "name"));
     }
+    if (run_view_left_out(view))
+        add_left_out(&root, run_view_left_out(view));
     return finish(&root, view);
 }
 

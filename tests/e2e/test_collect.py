@@ -1,6 +1,7 @@
 """Which files a PATH gives, and what their tasks are called."""
 
 import os
+from xml.etree import ElementTree
 
 from programs import trace_task, write_json
 
@@ -119,6 +120,9 @@ def test_a_folder_names_what_it_leaves_out(daemon, tmp_path):
     assert left_out(output).keys() == causes.keys()
     assert all(cause in left_out(output)[name] for name, cause in causes.items())
     assert "left out b.pml.txt, beem.pm, plain (it looks" in daemon.spinctl("show", 1).stdout
+    junit = ElementTree.fromstring(daemon.spinctl("report", 1, "--format", "junit").stdout)
+    assert junit.get("tests") == "1" and junit.findtext("*/system-out").splitlines() == [
+        f"{name}: {reason}" for name, reason in left_out(output).items()]
 
     jobs = daemon.sql("SELECT count(*) FROM jobs")
     assert "left_out" not in daemon.run(tmp_path / "a.pml")
