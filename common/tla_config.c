@@ -20,7 +20,7 @@ static const struct {
     {"ACTION_CONSTRAINT", TLA_CONSTRAINT},
     {"ACTION_CONSTRAINTS", TLA_CONSTRAINT},
     {"VIEW", TLA_VIEW},
-    {"SYMMETRY", TLA_HELPER},
+    {"SYMMETRY", TLA_SYMMETRY},
     {"ALIAS", TLA_HELPER},
     {"POSTCONDITION", TLA_HELPER},
     {"POSTCONDITIONS", TLA_HELPER},
@@ -60,16 +60,21 @@ static bool take_brackets(TlaToken *token, const char *opening, const char *clos
     return true;
 }
 
-static void add(GArray *config, TlaRole role, const char *text, const TlaToken *first,
-                const TlaToken *last)
+typedef struct {
+    GArray *config;
+    const char *text, *keyword;
+} Reader;
+
+static void add(Reader *reader, TlaRole role, const TlaToken *first, const TlaToken *last)
 {
+    const char *text = reader->text;
     TlaSetting setting = {role, tla_token_text(first), first->start - text,
-                          last->start + last->length - text};
-    g_array_append_val(config, setting);
+                          last->start + last->length - text, reader->keyword - text};
+    g_array_append_val(reader->config, setting);
 }
 
 /* N = 3, Op(a, b) = {c}, N <- Definition; after the sign there may be a [Module]. */
-static void read_constant(GArray *config, const char *text, TlaToken *token)
+static void read_constant(Reader *reader, TlaToken *token)
 {
     TlaToken name = *token;
     take_brackets(token, "(", ")");
@@ -80,9 +85,9 @@ static void read_constant(GArray *config, const char *text, TlaToken *token)
     take(token, "-");
     if (!take_brackets(token, "{", "}"))
         tla_token_next(token);
-    add(config, TLA_CONSTANT, text, &name, token);
+    add(reader, TLA_CONSTANT, &name, token);
     if (substitutes && tla_token_is_word(token))
-        add(config, TLA_HELPER, text, token, token);
+        add(reader, TLA_HELPER, token, token);
 }
 
 static void clear_setting(void *setting)
@@ -95,16 +100,19 @@ GArray *tla_config_read(const char *text)
     /* Zero-terminated, for tla_config_each. */
     GArray *config = g_array_new(true, false, sizeof(TlaSetting));
     g_array_set_clear_func(config, clear_setting);
+    Reader reader = {config, text, text};
     int section = NO_SECTION;
     for (TlaToken token = tla_token_before(text); tla_token_next(&token);) {
         if (!tla_token_is_word(&token))
             continue;
-        if (section_of(&token) != NO_SECTION)
+        if (section_of(&token) != NO_SECTION) {
             section = section_of(&token);
-        else if (section == TLA_CONSTANT)
-            read_constant(config, text, &token);
-        else if (section != NO_SECTION)
-            add(config, section, text, &token, &token);
+            reader.keyword = token.start;
+        } else if (section == TLA_CONSTANT) {
+            read_constant(&reader, &token);
+        } else if (section != NO_SECTION) {
+            add(&reader, section, &token, &token);
+        }
     }
     return config;
 }
@@ -115,4 +123,11 @@ const TlaSetting *tla_config_find(const GArray *config, TlaRole role, const char
         if (setting->role == role && (!name || strcmp(setting->name, name) == 0))
             return setting;
     return NULL;
+}
+
+void tla_config_erase(char *text, const TlaSetting *setting)
+{
+    bool alone = setting->role == TLA_SYMMETRY || setting->role == TLA_DEADLOCK;
+    for (size_t i = alone ? setting->keyword : setting->start; i < setting->end; i++)
+        text[i] = text[i] == '\n' ? '\n' : ' ';
 }

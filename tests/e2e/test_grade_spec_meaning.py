@@ -48,6 +48,33 @@ def test_a_doubt_names_the_part_that_stands_still(daemon, tmp_path):
     assert "for f = 3, `f \\in calls` never changes" in by_student(book)["top"]["detail"]
 
 
+def test_a_symmetry_is_not_trusted_of_an_answer(daemon, tmp_path):
+    def lock(guard):
+        return answers.actions("pc", answers.IDLE, answers.go("idle", "cs", guard),
+                               answers.go("cs", "idle"), before="First == CHOOSE p \\in P : TRUE")
+    check = f"T == INSTANCE TLC\nAlike == T!Permutations(P)\n{answers.LOCK_CHECK}"
+    config = "SPECIFICATION Spec CONSTANT P = {a, b} SYMMETRY (* of P *)\nAlike INVARIANT Apart"
+    rubric = checked_by(check, config, lock(answers.FREE))
+    marks = by_student(grade_specs(daemon, tmp_path, rubric, {
+        "right": lock(answers.FREE), "first_barges_in": lock(f"p = First \\/ {answers.FREE}"),
+        "only_first": lock("p = First")}))
+    assert {name: (mark["score"], mark["problem"]) for name, mark in marks.items()} == {
+        "right": (1, None), "first_barges_in": (0, None), "only_first": (None, "held")}
+
+
+def test_a_view_may_not_hide_a_variable_of_the_students_own(daemon, tmp_path):
+    def lock(count, guard=answers.FREE):
+        return answers.actions(f"pc, {count}", f"{answers.IDLE} /\\ {count} = 0",
+                               answers.go("idle", "cs", guard, rest=f" /\\ {count}' = {count} + 1"),
+                               answers.go("cs", "idle", rest=f" /\\ {count}' = {count}"))
+    rubric = checked_by(f"Seen == <<pc>>\n{answers.LOCK_CHECK}", answers.LOCK_CONFIG + "VIEW Seen",
+                        lock("entries"))
+    marks = by_student(grade_specs(daemon, tmp_path, rubric, {
+        "right": lock("entries"), "wears_out": lock("age", f"age > 3 \\/ {answers.FREE}")}))
+    assert marks["right"]["score"] == 1 and marks["wears_out"]["problem"] == "held"
+    assert "leaves out the variable age" in marks["wears_out"]["detail"]
+
+
 def test_feedback_shows_the_property_of_a_hidden_test(daemon, tmp_path):
     rubric = checked_by(answers.TRANSFER_CHECK, answers.TRANSFER_CONFIG, answers.TRANSFER)
     rubric["x.json"]["tests"][0]["hidden"] = True

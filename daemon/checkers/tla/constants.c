@@ -72,12 +72,6 @@ static bool is_literal(const TlaSpec *spec, const GPtrArray *constants, const ch
     return matches("^" LITERAL "$", value);
 }
 
-static void blank(char *text, size_t start, size_t end)
-{
-    for (size_t i = start; i < end; i++)
-        text[i] = text[i] == '\n' ? '\n' : ' ';
-}
-
 static void insert(char **text, size_t at, const char *addition)
 {
     GString *longer = g_string_insert(g_string_new(*text), at, addition);
@@ -108,7 +102,7 @@ bool tla_constants_set(TlaSpec *spec, const cJSON *defines, GError **error)
             return refuse_name(spec, constants, name, error);
         tla_config_each (setting, settings)
             if (setting->role == TLA_CONSTANT && strcmp(setting->name, name) == 0)
-                blank(spec->config, setting->start, setting->end);
+                tla_config_erase(spec->config, setting);
         if (is_literal(spec, constants, name, value)) {
             g_string_append_printf(assignments, "CONSTANT %s = %s ", name, value);
             continue;

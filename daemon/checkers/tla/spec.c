@@ -103,11 +103,15 @@ static void read_config(TlaSpec *spec)
     g_autoptr(GArray) settings = tla_config_read(spec->config);
     spec->has_behaviour = tla_config_find(settings, TLA_BEHAVIOUR, NULL);
     spec->has_view = tla_config_find(settings, TLA_VIEW, NULL);
-    tla_config_each (setting, settings)
-        if (setting->role == TLA_PROPERTY || setting->role == TLA_CONSTRAINT ||
-            setting->role == TLA_VIEW)
-            g_ptr_array_add(setting->role == TLA_PROPERTY ? spec->properties : spec->constraints,
-                            g_strdup(setting->name));
+    tla_config_each (setting, settings) {
+        if (setting->role == TLA_PROPERTY)
+            g_ptr_array_add(spec->properties, g_strdup(setting->name));
+        if (setting->role == TLA_CONSTRAINT || setting->role == TLA_VIEW)
+            g_ptr_array_add(spec->constraints, g_strdup(setting->name));
+        /* TLC takes it on trust, and the teacher cannot vouch for a student's spec. */
+        if (setting->role == TLA_SYMMETRY && spec->graded)
+            tla_config_erase(spec->config, setting);
+    }
 }
 
 /* The Toolbox passes this setting on TLC's command line, not in the .cfg. */

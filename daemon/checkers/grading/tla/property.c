@@ -83,12 +83,8 @@ static void configure(LoanRun *run, GString *definitions)
     tla_config_each (setting, settings) {
         if (setting->role == TLA_BEHAVIOUR)
             g_string_append_printf(behaviour, "%s,", setting->name);
-        if (setting->role != TLA_PROPERTY && setting->role != TLA_DEADLOCK)
-            continue;
-        char *start = setting->role == TLA_PROPERTY
-                          ? spec->config + setting->start
-                          : g_strrstr_len(spec->config, setting->start, "CHECK_DEADLOCK");
-        memset(start, ' ', spec->config + setting->end - start);
+        if (setting->role == TLA_PROPERTY || setting->role == TLA_DEADLOCK)
+            tla_config_erase(spec->config, setting);
     }
     bool temporal = write_question(inquiry, definitions);
     g_autofree char *written = spec->config;

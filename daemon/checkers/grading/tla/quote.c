@@ -30,9 +30,7 @@ char *quote_definition(const TlaModule *module, const char *name)
 
 static bool is_invariant(const TlaSpec *spec, const TlaSetting *setting)
 {
-    const char *invariant = g_strrstr_len(spec->config, setting->start, "INVARIANT");
-    const char *property = g_strrstr_len(spec->config, setting->start, "PROPERT");
-    return !property || (invariant && invariant > property);
+    return g_str_has_prefix(spec->config + setting->keyword, "INVARIANT");
 }
 
 void quote_violated(const TlaSpec *spec, Verdict *verdict)

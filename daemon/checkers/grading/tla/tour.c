@@ -9,6 +9,7 @@
 #define MOST_STATES_OF_REFERENCE "20000"
 #define MOST_STATES_OF_ANSWER "200000"
 #define ALL_STATES "2147483647"
+#define HIDES "hides:"
 
 typedef enum { STILL, DIVERSE, CHANGES, RECURS } Level;
 
@@ -185,6 +186,16 @@ static const char *doubt_shape(const Tour *reference, const Tour *answer, int st
                : NULL;
 }
 
+/* The teacher vouches only for what the VIEW hides of the reference. */
+static char *doubt_view(const Tour *reference, const Tour *answer)
+{
+    for (char **fact = answer->facts; *fact; fact++)
+        if (g_str_has_prefix(*fact, HIDES) && !says(reference, *fact))
+            return g_strdup_printf("the VIEW leaves out the variable %s, so TLC may miss states",
+                                   *fact + strlen(HIDES));
+    return NULL;
+}
+
 char *tour_doubt(const cJSON *profile, const TlcOutput *output)
 {
     const char *report = tlc_output_last(output, LAUNCHER_TOUR);
@@ -194,7 +205,9 @@ char *tour_doubt(const cJSON *profile, const TlcOutput *output)
         return g_strdup("the violation is there from the start, where the reference takes steps");
     g_auto(Tour) reference = tour_read(json_text_or_empty(profile, "tour"));
     g_auto(Tour) answer = tour_read(report);
-    g_autofree char *doubt = doubt_signals(&reference, &answer);
+    g_autofree char *doubt = output->status == TLC_SUCCESS ? doubt_view(&reference, &answer) : NULL;
+    if (!doubt)
+        doubt = doubt_signals(&reference, &answer);
     if (!doubt)
         doubt = g_strdup(doubt_shape(&reference, &answer, output->status));
     return doubt && !says(&answer, "whole") ? g_strdup(HOLLOW_TOO_LARGE) : g_steal_pointer(&doubt);

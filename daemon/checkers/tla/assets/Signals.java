@@ -212,9 +212,7 @@ final class Signals {
     private void walkQuantifier(OpApplNode quantifier, Place place) {
         for (ExprNode set : quantifier.getBdedQuantBounds())
             walk(set, place);
-        // Under a symmetry, TLC keeps the states of one process for those of all.
-        List<Scope> scopes = place.scope.forEachValue(
-            quantifier, tool.hasSymmetry() ? 0 : MOST_INSTANCES / place.instances);
+        List<Scope> scopes = place.scope.forEachValue(quantifier, MOST_INSTANCES / place.instances);
         SemanticNode body = quantifier.getArgs()[0];
         if (scopes == null) {
             walk(body, place.in(place.scope.acrossValues(quantifier)));

@@ -189,6 +189,19 @@ public final class Tour {
         return shared == Signals.TRUE ? "true" : shared == Signals.FALSE ? "false" : "either";
     }
 
+    /** TLC takes states that differ only in these variables for one. */
+    private List<String> findHidden() {
+        List<String> hidden = new ArrayList<>();
+        if (tool.getViewSpec() == null)
+            return hidden;
+        Reach view = new Reach(tool);
+        view.add(tool.getViewSpec());
+        for (var variable : TLCState.Empty.getVars())
+            if (!view.variables.contains(variable.getName().toString()))
+                hidden.add(variable.getName().toString());
+        return hidden;
+    }
+
     private void report(int[] component) {
         int[] levels = measure(component);
         BitSet telling = findTelling(levels), halts = findHalts(component, telling);
@@ -198,6 +211,8 @@ public final class Tour {
         body.append(chooses ? " chooses" : "").append(goesOn ? " goes_on" : "");
         body.append(asserts ? " asserts" : "").append(mayHalt ? "" : " never_halts");
         body.append(tool.getModelConfig().getCheckDeadlock() ? " minds_halts" : "");
+        for (String variable : findHidden())
+            body.append(" hides:" + variable);
         for (int i = 0; i < levels.length; i++) {
             Signals.Signal signal = signals.all.get(i);
             body.append("\n" + String.join("\t", signal.gap ? "gap" : "value", "" + levels[i],
