@@ -8,6 +8,7 @@
 
 #define SHORT_CYCLE 64
 #define USUAL_SUCCESSORS 8
+#define MANY_SUCCESSORS 512
 #define BUCKETS (1 << 19)
 #define NO_LAP UINT32_MAX
 #define SHALLOWEST_ROUND 256U
@@ -245,6 +246,13 @@ static void descend_or_return(Dive *dive, const Scout *scout, Labels labels)
     pop(dive, cycles);
 }
 
+/* Very many successors come from a long atomic sequence, such as one that tries every way to set a
+ * model up. Each then costs far more than a step, and costs it again on each return. */
+static uint64_t extra_effort(uint64_t successors)
+{
+    return successors / USUAL_SUCCESSORS * (1 + successors / MANY_SUCCESSORS);
+}
+
 Path *dive_continue(Dive *dive, Scout *scout, uint64_t effort)
 {
     bool cycles = scout->space->cycles;
@@ -264,7 +272,7 @@ Path *dive_continue(Dive *dive, Scout *scout, uint64_t effort)
             path = find_cycle(dive, scout, labels);
         if (!path)
             descend_or_return(dive, scout, labels);
-        dive->effort += scout->batch.count / USUAL_SUCCESSORS;
+        dive->effort += extra_effort(scout->batch.count);
         scout->batch.count = 0;
     }
     return path;
