@@ -60,20 +60,23 @@ static void finish(Store *store, Call *call)
     uv_async_send(&store->wake);
 }
 
-/* False if the whole transaction is lost, as it can be on a full disk. */
-static bool write_one(Db *db, Call *call, GError **lost)
+/* False if the whole transaction is lost, as it can be on a full disk. The first call may as well
+ * lose it, and so needs no savepoint: inside one, each statement costs more than the last. */
+static bool write_one(Db *db, Call *call, bool is_first, GError **lost)
 {
-    db_change(db, "SAVEPOINT call");
+    if (!is_first)
+        db_change(db, "SAVEPOINT call");
     if (!db_check(db, lost))
         return false;
     perform(db, call);
-    if (call->error && sqlite3_get_autocommit(db_handle(db))) {
+    if (call->error && (is_first || sqlite3_get_autocommit(db_handle(db)))) {
         *lost = g_error_copy(call->error);
         return false;
     }
     if (call->error)
         db_change(db, "ROLLBACK TO call");
-    db_change(db, "RELEASE call");
+    if (!is_first)
+        db_change(db, "RELEASE call");
     return true;
 }
 
@@ -105,7 +108,7 @@ static void write_group(Lane *lane, Call *first)
     for (Call *call = first; call; call = take_companion(lane, first, patient, started)) {
         patient = patient && call->mode == STORE_BULK;
         g_queue_push_tail(&group, call);
-        if (!write_one(db, call, &lost))
+        if (!write_one(db, call, call == first, &lost))
             break;
     }
     if (!lost) {
