@@ -148,6 +148,32 @@ def test_a_narrowed_search_says_so(daemon, tmp_path):
     assert "limits the search by Few" in notes(result) and "no INVARIANT" in notes(result)
 
 
+FREE = "inside = {}"
+
+
+@pytest.mark.parametrize("guard, invariant, values, actual, note", [
+    (FREE, "Cardinality(inside) < 2", "a, b, c", True, None),
+    (f"p = First \\/ {FREE}", "Cardinality(inside) < 2", "a, b, c", False, "was not used"),
+    (FREE, "inside \\subseteq {First}", "a, b", False, "was not used"),
+    (f"{FREE} /\\ Assert(turns = 0 \\/ last = First, 0)", "TRUE", "a, b", False, "was not used"),
+    ("p = First", "Cardinality(inside) < 2", "a, b", True, "was not used"),
+    (FREE, "Cardinality(inside) < 2", "a, b, c, d, e", True, "trusted for the rest")])
+def test_a_symmetry_is_tried(daemon, tmp_path, guard, invariant, values, actual, note):
+    body = f"""EXTENDS Naturals, FiniteSets, TLC
+CONSTANT P
+VARIABLES inside, last, turns
+First == CHOOSE p \\in P : TRUE
+Alike == Permutations(P)
+Init == inside = {{}} /\\ last \\in P /\\ turns = 0
+Next == \\/ \\E p \\in P : ({guard}) /\\ inside' = inside \\cup {{p}} /\\ last' = p /\\ turns' = 1
+        \\/ inside' = {{}} /\\ UNCHANGED <<last, turns>>
+Fine == {invariant}"""
+    config = f"{INIT_NEXT}CONSTANT P = {{{values}}}\nSYMMETRY Alike\nINVARIANT Fine"
+    result = check(daemon, write_spec(tmp_path, "Room", body, config))
+    assert result["actual"] is actual, result
+    assert note in notes(result) if note else "SYMMETRY" not in notes(result)
+
+
 def assert_limit(result, words):
     assert (result["status"], result["kind"]) == ("ERROR", "limit"), result
     assert words in result["detail"]

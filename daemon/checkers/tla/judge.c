@@ -95,6 +95,10 @@ static bool judge_success(const TlcRun *run, Verdict *verdict, GError **error)
                         "with SYMMETRY, TLC can miss a violation of a liveness PROPERTY; check "
                         "the property without it");
     note_scope(spec, verdict);
+    if (tlc_output_last(output, LAUNCHER_SYMMETRY_SAMPLED))
+        verdict_note(verdict,
+                     "the SYMMETRY in %s was tried on some states, and trusted for the rest",
+                     spec->config_path);
     note_never_enabled(run, verdict);
     verdict_holds(verdict, "no violation in %" G_GINT64_FORMAT " state%s%s", output->states,
                   output->states == 1 ? "" : "s",

@@ -11,10 +11,10 @@
 #define ARCHIVE "classes.jsa"
 
 extern const char asset_Launcher_java[], asset_Translation_java[], asset_Search_java[],
-    asset_Mends_java[], asset_Fingerprints_java[], asset_Watchdog_java[], asset_Packer_java[],
-    asset_Scope_java[], asset_Reach_java[], asset_Signals_java[], asset_Graph_java[],
-    asset_Fairness_java[], asset_Tour_java[], asset_Mutants_java[], asset_WarmUp_tla[],
-    asset_WarmUp_cfg[];
+    asset_Mends_java[], asset_Fingerprints_java[], asset_Watchdog_java[], asset_Symmetry_java[],
+    asset_Packer_java[], asset_Scope_java[], asset_Reach_java[], asset_Signals_java[],
+    asset_Graph_java[], asset_Fairness_java[], asset_Tour_java[], asset_Mutants_java[],
+    asset_WarmUp_tla[], asset_WarmUp_cfg[];
 
 static const char *const SOURCES[][2] = {
     {"Launcher.java", asset_Launcher_java},
@@ -23,6 +23,7 @@ static const char *const SOURCES[][2] = {
     {"Mends.java", asset_Mends_java},
     {"Fingerprints.java", asset_Fingerprints_java},
     {"Watchdog.java", asset_Watchdog_java},
+    {"Symmetry.java", asset_Symmetry_java},
     {"Packer.java", asset_Packer_java},
     {"Scope.java", asset_Scope_java},
     {"Reach.java", asset_Reach_java},

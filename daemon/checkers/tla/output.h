@@ -36,7 +36,9 @@ typedef enum {
     LAUNCHER_NEVER_ENABLED = 9007,   /* an action, and its place on the next line */
     LAUNCHER_TOUR = 9008,            /* see checkers/grading/tla/tour.h */
     LAUNCHER_BARRED = 9009,          /* the place of a fair action that the spec does not allow */
-    LAUNCHER_DESCRIBED = 9010, /* a name and its level, then a line each for what it depends on */
+    LAUNCHER_DESCRIBED = 9010,  /* a name and its level, then a line each for what it depends on */
+    LAUNCHER_ASYMMETRIC = 9011, /* the SYMMETRY is untrue, so TLC's success proves nothing */
+    LAUNCHER_SYMMETRY_SAMPLED = 9012, /* it was tried on only a part of the states */
 } TlcCode;
 
 typedef enum { TLC_INFO, TLC_ERROR, TLC_BUG, TLC_WARNING } TlcSeverity;

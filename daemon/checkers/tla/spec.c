@@ -108,10 +108,16 @@ static void read_config(TlaSpec *spec)
             g_ptr_array_add(spec->properties, g_strdup(setting->name));
         if (setting->role == TLA_CONSTRAINT || setting->role == TLA_VIEW)
             g_ptr_array_add(spec->constraints, g_strdup(setting->name));
-        /* TLC takes it on trust, and the teacher cannot vouch for a student's spec. */
-        if (setting->role == TLA_SYMMETRY && spec->graded)
-            tla_config_erase(spec->config, setting);
     }
+}
+
+bool tla_spec_drop_symmetry(TlaSpec *spec)
+{
+    g_autoptr(GArray) settings = tla_config_read(spec->config);
+    const TlaSetting *symmetry = tla_config_find(settings, TLA_SYMMETRY, NULL);
+    if (symmetry)
+        tla_config_erase(spec->config, symmetry);
+    return symmetry;
 }
 
 /* The Toolbox passes this setting on TLC's command line, not in the .cfg. */
@@ -192,6 +198,9 @@ TlaSpec *tla_spec_gather(const Job *job, const char *model, const char *config,
         return NULL;
     follow_toolbox(spec, job);
     read_config(spec);
+    /* The teacher cannot vouch for a student's spec, and a tour must tell its processes apart. */
+    if (graded)
+        tla_spec_drop_symmetry(spec);
     return g_steal_pointer(&spec);
 }
 

@@ -40,6 +40,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TlaSpec, tla_spec_free)
 
 /* Takes the text, which is clean. */
 TlaModule *tla_module_new(const char *path, char *text);
+/* False if the configuration has none. */
+bool tla_spec_drop_symmetry(TlaSpec *spec);
 /* Sets the launcher's property "spind.NAME". */
 void tla_spec_tell(TlaSpec *spec, const char *name, const char *value);
 

@@ -158,12 +158,24 @@ static void add_states_reached(const TlcOutput *output, GError **error)
           output->queued < 0 ? "at least " : "", output->states);
 }
 
+static bool give_up_symmetry(TlaSpec *spec, const TlcOutput *output, Verdict *verdict)
+{
+    if (!tlc_output_last(output, LAUNCHER_ASYMMETRIC) || !tla_spec_drop_symmetry(spec))
+        return false;
+    verdict_note(verdict,
+                 "the SYMMETRY in %s was not used, since the spec or a property tells its values "
+                 "apart, as CHOOSE can",
+                 spec->config_path);
+    return true;
+}
+
 bool tla_decide(Job *job, TlaSpec *spec, Verdict *verdict, TlcOutput **printed, GError **error)
 {
     if (spec->graded && !tla_graded_guard(spec, error))
         return false;
     bool ran = tla_launch(job, spec, printed, error);
-    while (*printed && tla_shadows_learn(spec, *printed)) {
+    while (*printed &&
+           (tla_shadows_learn(spec, *printed) || give_up_symmetry(spec, *printed, verdict))) {
         g_clear_pointer(printed, tlc_output_free);
         g_clear_error(error);
         ran = tla_launch(job, spec, printed, error);

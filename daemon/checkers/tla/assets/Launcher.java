@@ -1,8 +1,11 @@
 package spind;
 
+import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +31,7 @@ final class Launcher {
     static final int TRANSLATED = 9001, PROGRESS = 9002, LINES = 9003, ASSUMED = 9004;
     static final int STATUS = 9005, OWN_TRANSLATION = 9006, NEVER_ENABLED = 9007;
     static final int TOUR = 9008, BARRED = 9009, DESCRIBED = 9010;
+    static final int ASYMMETRIC = 9011, SYMMETRY_SAMPLED = 9012;
     static final int BAD_ALGORITHM = 20, SLOW_TRANSLATION = 21, TOO_DEEP = 22;
     static final int UNREADABLE_CONFIG = 23, ONLY_READ = 24, NO_SUCH_MUTANT = 25, TOO_LONG = 26;
 
@@ -106,8 +110,13 @@ final class Launcher {
     }
 
     private static void examine(ITool tool, int status) {
+        // What the spec prints, and TLC says of it, has been heard once.
+        tlc2.module.TLC.OUTPUT = new BufferedWriter(Writer.nullWriter());
+        ToolIO.out = new PrintStream(OutputStream.nullOutputStream());
         if (status == 0)
             Search.reportNeverEnabled();
+        if (status == 0 && tool.getSymmetryPerms() != null)
+            new Symmetry(tool).review(TLCGlobals.mainChecker.getDistinctStatesGenerated());
         if (!Boolean.getBoolean("spind.graded"))
             return;
         Fairness fairness = status == 0 ? new Fairness(tool) : null;

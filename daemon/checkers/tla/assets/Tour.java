@@ -1,9 +1,5 @@
 package spind;
 
-import java.io.BufferedWriter;
-import java.io.OutputStream;
-import java.io.PrintStream;
-import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,7 +17,6 @@ import tlc2.value.IValue;
 import tlc2.value.Values;
 import tlc2.value.impl.BoolValue;
 import tlc2.value.impl.Value;
-import util.ToolIO;
 
 /**
  * Walks a spec's states once TLC has its verdict, and reports what the spec can do, for grading to
@@ -62,9 +57,6 @@ public final class Tour {
     }
 
     void run(long mostStates) {
-        // What the spec prints, and TLC says of it, has been heard once.
-        tlc2.module.TLC.OUTPUT = new BufferedWriter(Writer.nullWriter());
-        ToolIO.out = new PrintStream(OutputStream.nullOutputStream());
         StateVec initial = tool.getInitStates();
         for (int i = 0; i < initial.size(); i++)
             if (tool.isInModel(initial.elementAt(i)))
@@ -96,15 +88,20 @@ public final class Tour {
         return values.size() - 1;
     }
 
+    static List<TLCState> successors(ITool tool, TLCState state) {
+        List<TLCState> successors = new ArrayList<>();
+        for (Action action : tool.getActions()) {
+            StateVec steps = tool.getNextStates(action, state);
+            for (int i = 0; i < steps.size(); i++)
+                successors.add(steps.elementAt(i));
+        }
+        return successors;
+    }
+
     private void expand(TLCState state) {
         int node = graph.finished(), first = -1;
-        List<TLCState> successors = new ArrayList<>();
         try {
-            for (Action action : tool.getActions()) {
-                StateVec steps = tool.getNextStates(action, state);
-                for (int i = 0; i < steps.size(); i++)
-                    successors.add(steps.elementAt(i));
-            }
+            List<TLCState> successors = successors(tool, state);
             for (TLCState next : successors) {
                 if (!tool.isInModel(next) || !tool.isInActions(state, next)) {
                     cut.set(node);
