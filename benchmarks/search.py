@@ -91,9 +91,15 @@ def peak_of_stages(daemon: Daemon) -> float:
         return float(db.execute("SELECT max(peak_kb) / 1024.0 FROM stages").fetchone()[0])
 
 
-def time_ours(task: Path, cores: int = CORES) -> tuple[float, float]:
+def time_cold(task: Path, cores: int) -> tuple[float, float]:
     with fresh_daemon({"jobs": cores}) as daemon:
         return daemon.passing_run(task, "--timeout", 600, passes=1), peak_of_stages(daemon)
+
+
+def time_ours(task: Path, cores: int = CORES) -> tuple[float, float]:
+    """The median seconds and the highest peak: a run is too short to average out the noise."""
+    seconds, peaks_mb = zip(*(time_cold(task, cores) for _ in range(3)))
+    return statistics.median(seconds), max(peaks_mb)
 
 
 def write_task(case: Case, folder: Path) -> Path:
