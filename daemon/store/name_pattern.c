@@ -77,13 +77,18 @@ void name_pattern_free(NamePattern *pattern)
     g_free(pattern);
 }
 
+/* Only a pattern with a set can fail to match its own text, and few names have a bracket. */
+static bool occurs_as_text(const char *glob, const char *names, size_t size)
+{
+    return strchr(glob, '[') && memchr(names, '[', size) && memmem(names, size, glob, strlen(glob));
+}
+
 bool name_pattern_may_occur(const NamePattern *pattern, const char *names, size_t size)
 {
     g_autoptr(GError) gave_up = NULL;
     return !pattern->regex ||
            g_regex_match_full(pattern->regex, names, size, 0, 0, NULL, &gave_up) || gave_up ||
-           (strchr(pattern->glob, '[') &&
-            memmem(names, size, pattern->glob, strlen(pattern->glob)));
+           occurs_as_text(pattern->glob, names, size);
 }
 
 bool name_pattern_matches(const NamePattern *pattern, const char *name)
