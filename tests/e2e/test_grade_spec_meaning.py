@@ -75,6 +75,60 @@ def test_a_view_may_not_hide_a_variable_of_the_students_own(daemon, tmp_path):
     assert "leaves out the variable age" in marks["wears_out"]["detail"]
 
 
+@pytest.mark.parametrize("section, definition", [
+    ("CONSTRAINT", "n < Most"), ("ACTION_CONSTRAINT", "n' < Most"),
+    ("VIEW", "<<pc, IF n < Most THEN n ELSE Most>>")])
+def test_an_answer_may_not_narrow_its_own_search(daemon, tmp_path, section, definition):
+    def lock(guard=answers.FREE, most="9", narrow=definition):
+        return answers.actions("pc, n", f"{answers.IDLE} /\\ n = 0",
+                               answers.go("idle", "cs", guard, rest=" /\\ n' = n + 1"),
+                               answers.go("cs", "idle", rest=" /\\ n' = n"),
+                               before=f"Most == {most}\nNarrow == {narrow}")
+    worn = f"n > 5 \\/ {answers.FREE}"
+    rubric = checked_by(answers.LOCK_CHECK, f"{answers.LOCK_CONFIG}{section} Narrow", lock())
+    marks = by_student(grade_specs(daemon, tmp_path, rubric, {
+        "right": lock(narrow=definition.replace(" < ", "<(* less *)")), "wears_out": lock(worn),
+        "lower": lock(worn, most="4"), "own": lock(worn, narrow=definition.replace("Most", "4"))}))
+    assert {name: (mark["score"], mark["problem"]) for name, mark in marks.items()} == {
+        "right": (1, None), "wears_out": (0, None), "lower": (None, "held"), "own": (None, "held")}
+    assert f"{section.removeprefix('ACTION_')} unlike the reference" in marks["lower"]["detail"]
+
+
+@pytest.mark.parametrize("own_root", [False, True])
+def test_a_constraint_is_followed_through_an_instance(daemon, tmp_path, own_root):
+    def lock(most, guard=answers.FREE):
+        return answers.actions("pc, n", f"{answers.IDLE} /\\ n = 0",
+                               answers.go("idle", "cs", guard, rest=" /\\ n' = n + 1"),
+                               answers.go("cs", "idle", rest=" /\\ n' = n"),
+                               before=f"INSTANCE Bounds WITH Most <- {most}\n"
+                               + answers.LOCK_CHECK * own_root)
+    rubric = checked_by(answers.LOCK_CHECK, answers.LOCK_CONFIG + "CONSTRAINT Small", lock(9))
+    rubric["x.json"]["answer"] = "Work.tla"
+    rubric["Bounds.tla"] = module("Bounds",
+                                  "EXTENDS Integers\nCONSTANT Most\nVARIABLE n\nSmall == n < Most")
+    if own_root:
+        rubric["x.json"]["model"] = "Work.tla"
+        rubric["Work.cfg"] = rubric.pop("Check.cfg")
+        del rubric["Check.tla"]
+    marks = by_student(grade_specs(daemon, tmp_path, rubric, {
+        "right": lock(9), "lower": lock(4, f"n > 5 \\/ {answers.FREE}")}))
+    assert marks["right"]["score"] == 1 and "CONSTRAINT unlike" in marks["lower"]["detail"]
+
+
+def test_a_constraint_of_the_students_own_counts_only_if_it_cuts(daemon, tmp_path):
+    def lock(small, start):
+        return answers.actions("pc, worn", f"{answers.IDLE} /\\ worn \\in {start}",
+                               answers.go("idle", "cs", f"worn \\/ {answers.FREE}",
+                                          rest=" /\\ worn' = worn"),
+                               answers.go("cs", "idle", rest=" /\\ worn' = worn"),
+                               before=f"Small == {small}")
+    rubric = checked_by(answers.LOCK_CHECK, answers.LOCK_CONFIG + "CONSTRAINT Small",
+                        lock("TRUE", "{FALSE}"))
+    marks = by_student(grade_specs(daemon, tmp_path, rubric, {
+        "right": lock("~worn", "{FALSE}"), "starts_worn": lock("~worn", "BOOLEAN")}))
+    assert marks["right"]["score"] == 1 and marks["starts_worn"]["problem"] == "held"
+
+
 def test_feedback_shows_the_property_of_a_hidden_test(daemon, tmp_path):
     rubric = checked_by(answers.TRANSFER_CHECK, answers.TRANSFER_CONFIG, answers.TRANSFER)
     rubric["x.json"]["tests"][0]["hidden"] = True

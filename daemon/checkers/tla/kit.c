@@ -14,7 +14,7 @@ extern const char asset_Launcher_java[], asset_Translation_java[], asset_Search_
     asset_Mends_java[], asset_Fingerprints_java[], asset_Watchdog_java[], asset_Symmetry_java[],
     asset_Packer_java[], asset_Scope_java[], asset_Reach_java[], asset_Signals_java[],
     asset_Graph_java[], asset_Fairness_java[], asset_Tour_java[], asset_Mutants_java[],
-    asset_WarmUp_tla[], asset_WarmUp_cfg[];
+    asset_Narrowing_java[], asset_WarmUp_tla[], asset_WarmUp_cfg[];
 
 static const char *const SOURCES[][2] = {
     {"Launcher.java", asset_Launcher_java},
@@ -30,6 +30,7 @@ static const char *const SOURCES[][2] = {
     {"Signals.java", asset_Signals_java},
     {"Graph.java", asset_Graph_java},
     {"Fairness.java", asset_Fairness_java},
+    {"Narrowing.java", asset_Narrowing_java},
     {"Tour.java", asset_Tour_java},
     {"Mutants.java", asset_Mutants_java},
 };

@@ -9,7 +9,6 @@
 #define MOST_STATES_OF_REFERENCE "20000"
 #define MOST_STATES_OF_ANSWER "200000"
 #define ALL_STATES "2147483647"
-#define HIDES "hides:"
 
 typedef enum { STILL, DIVERSE, CHANGES, RECURS } Level;
 
@@ -186,14 +185,27 @@ static const char *doubt_shape(const Tour *reference, const Tour *answer, int st
                : NULL;
 }
 
-/* The teacher vouches only for what the VIEW hides of the reference. */
-static char *doubt_view(const Tour *reference, const Tour *answer)
+/* What follows `prefix` in a fact that is the answer's alone, or NULL. */
+static const char *find_own(const Tour *reference, const Tour *answer, const char *prefix)
 {
     for (char **fact = answer->facts; *fact; fact++)
-        if (g_str_has_prefix(*fact, HIDES) && !says(reference, *fact))
-            return g_strdup_printf("the VIEW leaves out the variable %s, so TLC may miss states",
-                                   *fact + strlen(HIDES));
+        if (g_str_has_prefix(*fact, prefix) && !says(reference, *fact))
+            return *fact + strlen(prefix);
     return NULL;
+}
+
+/* The teacher vouches only for the way in which the reference's search is narrowed. */
+static char *doubt_narrowing(const Tour *reference, const Tour *answer)
+{
+    const char *hidden = find_own(reference, answer, "hides:");
+    if (hidden)
+        return g_strdup_printf("the VIEW leaves out the variable %s, so TLC may miss states",
+                               hidden);
+    bool own_view = find_own(reference, answer, "view:");
+    if (!own_view && !(says(answer, "constrained") && find_own(reference, answer, "constraint:")))
+        return NULL;
+    return g_strdup_printf("the spec defines the %s unlike the reference, so TLC may miss states",
+                           own_view ? "VIEW" : "CONSTRAINT");
 }
 
 char *tour_doubt(const cJSON *profile, const TlcOutput *output)
@@ -205,7 +217,8 @@ char *tour_doubt(const cJSON *profile, const TlcOutput *output)
         return g_strdup("the violation is there from the start, where the reference takes steps");
     g_auto(Tour) reference = tour_read(json_text_or_empty(profile, "tour"));
     g_auto(Tour) answer = tour_read(report);
-    g_autofree char *doubt = output->status == TLC_SUCCESS ? doubt_view(&reference, &answer) : NULL;
+    g_autofree char *doubt =
+        output->status == TLC_SUCCESS ? doubt_narrowing(&reference, &answer) : NULL;
     if (!doubt)
         doubt = doubt_signals(&reference, &answer);
     if (!doubt)

@@ -9,6 +9,7 @@
  *     minds_halts  the .cfg checks for deadlock
  *     never_halts  and no behaviour gets to where nothing that is observed changes any more
  *     hides:NAME   the .cfg's VIEW leaves this variable out
+ *     view:TEXT, constraint:TEXT   what of these is not defined in the teacher's modules
  *
  * and a line for each signal, which is a part of a property. Its fields, with tabs between them:
  *

@@ -20,6 +20,8 @@ import tlc2.tool.ITool;
 final class Reach {
     final Set<String> variables = new TreeSet<>(), definitions = new TreeSet<>();
     final List<SymbolNode> parameters = new ArrayList<>();
+    /** The expressions that stand for those definitions, and for what an INSTANCE replaces. */
+    final List<SemanticNode> wholes = new ArrayList<>();
 
     private final Set<Integer> seen = new HashSet<>();
     private final ITool tool;
@@ -29,12 +31,18 @@ final class Reach {
         this.tool = tool;
     }
 
+    void addWhole(SemanticNode node) {
+        if (!(node instanceof SubstInNode))
+            wholes.add(node);
+        add(node);
+    }
+
     void add(SemanticNode node) {
         if (node instanceof SubstInNode instance) {
-            add(instance.getBody());
+            addWhole(instance.getBody());
             for (Subst subst : instance.getSubsts())
                 if (seen.contains(subst.getOp().getUid()))
-                    add(subst.getExpr());
+                    addWhole(subst.getExpr());
             return;
         }
         if (node instanceof LetInNode let) {
@@ -61,7 +69,7 @@ final class Reach {
             parameters.add(symbol);
         } else if (symbol instanceof OpDefNode definition && definition.getBody() != null) {
             definitions.add(symbol.getName().toString());
-            add(definition.getBody());
+            addWhole(definition.getBody());
         }
     }
 }

@@ -135,7 +135,7 @@ final class Signals {
         return bindings;
     }
 
-    private boolean isTeachers(SemanticNode node) {
+    boolean isTeachers(SemanticNode node) {
         return node instanceof SubstInNode instance
             ? isTeachers(instance.getBody())
             : node != null && teachers.contains(node.getLocation().source());
@@ -237,7 +237,7 @@ final class Signals {
         return String.join(", ", mentioned.isEmpty() ? bindings : mentioned);
     }
 
-    private static String textOf(SemanticNode node) {
+    static String textOf(SemanticNode node) {
         StringBuilder text = new StringBuilder();
         spell(node.getTreeNode(), null, text);
         return text.toString();

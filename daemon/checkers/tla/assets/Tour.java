@@ -12,6 +12,7 @@ import tlc2.tool.EvalException;
 import tlc2.tool.ITool;
 import tlc2.tool.StateVec;
 import tlc2.tool.TLCState;
+import tlc2.tool.impl.Tool;
 import tlc2.util.FP64;
 import tlc2.value.IValue;
 import tlc2.value.Values;
@@ -61,6 +62,8 @@ public final class Tour {
         for (int i = 0; i < initial.size(); i++)
             if (tool.isInModel(initial.elementAt(i)))
                 number(initial.elementAt(i));
+            else
+                constrained = true;
         chooses = values.size() > 1;
         while (!queue.isEmpty() && graph.finished() < mostStates)
             expand(queue.remove());
@@ -186,19 +189,6 @@ public final class Tour {
         return shared == Signals.TRUE ? "true" : shared == Signals.FALSE ? "false" : "either";
     }
 
-    /** TLC takes states that differ only in these variables for one. */
-    private List<String> findHidden() {
-        List<String> hidden = new ArrayList<>();
-        if (tool.getViewSpec() == null)
-            return hidden;
-        Reach view = new Reach(tool);
-        view.add(tool.getViewSpec());
-        for (var variable : TLCState.Empty.getVars())
-            if (!view.variables.contains(variable.getName().toString()))
-                hidden.add(variable.getName().toString());
-        return hidden;
-    }
-
     private void report(int[] component) {
         int[] levels = measure(component);
         BitSet telling = findTelling(levels), halts = findHalts(component, telling);
@@ -208,8 +198,8 @@ public final class Tour {
         body.append(chooses ? " chooses" : "").append(goesOn ? " goes_on" : "");
         body.append(asserts ? " asserts" : "").append(mayHalt ? "" : " never_halts");
         body.append(tool.getModelConfig().getCheckDeadlock() ? " minds_halts" : "");
-        for (String variable : findHidden())
-            body.append(" hides:" + variable);
+        for (String fact : Narrowing.describe((Tool) tool, signals))
+            body.append(" " + fact);
         for (int i = 0; i < levels.length; i++) {
             Signals.Signal signal = signals.all.get(i);
             body.append("\n" + String.join("\t", signal.gap ? "gap" : "value", "" + levels[i],
