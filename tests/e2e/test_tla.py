@@ -196,6 +196,20 @@ def test_memory_and_disk_limits(start_daemon, tmp_path):
     assert_limit(check(daemon, write_spec(tmp_path, "Endless", counter())), "disk limit of 2 MB")
 
 
+@pytest.mark.parametrize("memory_mb", [2048, 160])
+def test_a_wide_search_keeps_its_order_when_the_queue_spills(start_daemon, tmp_path, memory_mb):
+    """A tree, numbered level by level. Its last levels outgrow the queue's count, or the heap."""
+    body = """EXTENDS Naturals, TLC
+VARIABLES x, load
+Init == x = 1 /\\ load = <<>> /\\ TLCSet(1, 0)
+Next == IF x < 2^19 THEN x' \\in {2 * x, 2 * x + 1} /\\ load' = [i \\in 1..16 |-> x + i]
+        ELSE UNCHANGED <<x, load>>
+InOrder == x = TLCGet(1) + 1 /\\ TLCSet(1, x)"""
+    daemon = start_daemon({"limits": {"verify": {"memory_mb": memory_mb}}})
+    result = check(daemon, write_spec(tmp_path, "Tree", body, f"{INIT_NEXT}INVARIANT InOrder"))
+    assert (result["actual"], result["states"]) == (True, 2**20 - 1), result
+
+
 def test_the_translation_has_its_own_time_limit(start_daemon, tmp_path):
     daemon = start_daemon({"limits": {"translate": {"seconds": 0.01}}})
     labels = "".join(f"L{i}: x := x + 1;\n" for i in range(2000))

@@ -14,7 +14,7 @@ extern const char asset_Launcher_java[], asset_Translation_java[], asset_Search_
     asset_Mends_java[], asset_Fingerprints_java[], asset_Watchdog_java[], asset_Symmetry_java[],
     asset_Packer_java[], asset_Scope_java[], asset_Reach_java[], asset_Signals_java[],
     asset_Graph_java[], asset_Fairness_java[], asset_Tour_java[], asset_Mutants_java[],
-    asset_Narrowing_java[], asset_WarmUp_tla[], asset_WarmUp_cfg[];
+    asset_Narrowing_java[], asset_Frontier_java[], asset_WarmUp_tla[], asset_WarmUp_cfg[];
 
 static const char *const SOURCES[][2] = {
     {"Launcher.java", asset_Launcher_java},
@@ -22,6 +22,7 @@ static const char *const SOURCES[][2] = {
     {"Search.java", asset_Search_java},
     {"Mends.java", asset_Mends_java},
     {"Fingerprints.java", asset_Fingerprints_java},
+    {"Frontier.java", asset_Frontier_java},
     {"Watchdog.java", asset_Watchdog_java},
     {"Symmetry.java", asset_Symmetry_java},
     {"Packer.java", asset_Packer_java},

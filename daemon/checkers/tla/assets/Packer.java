@@ -43,7 +43,13 @@ final class Packer {
                     facts.append("mended " + mend.getSimpleName() + "\n");
             for (String hooks : List.of("Search", "Tour", "Mutants", "Fingerprints$Hash"))
                 attach(jar, Class.forName("spind." + hooks));
-            unexport(jar.getPath("tlc2/tool/fp/FPSet.class"));
+            // The superclass of TLC's sets of states would listen on every address.
+            substitute(jar, "tlc2/tool/fp/FPSet", "java/rmi/server/UnicastRemoteObject",
+                       "java/lang/Object");
+            // Which of the two makes the queue depends on TLC's version.
+            for (String maker : List.of("tlc2/tool/ModelChecker", "tlc2/tool/queue/IStateQueue"))
+                substitute(jar, maker, "tlc2/tool/queue/DiskStateQueue",
+                           "tlc2/tool/queue/Frontier");
             copyFolder(Path.of(arguments[2]), jar.getPath("/"));
 
             // The manifest would load any CommunityModules beside the jar, for every spec.
@@ -62,11 +68,12 @@ final class Packer {
         Files.writeString(Path.of(arguments[3]), facts);
     }
 
-    /** The superclass of TLC's sets of states would listen on every address. */
-    private static void unexport(Path file) throws IOException {
-        String old = "java/rmi/server/UnicastRemoteObject", plain = "java/lang/Object";
+    /** Makes the class `user` refer to another class wherever it named the old one. */
+    private static void substitute(FileSystem jar, String user, String old, String other)
+        throws IOException {
+        Path file = jar.getPath(user + ".class");
         String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
-        bytes = bytes.replace((char)old.length() + old, (char)plain.length() + plain);
+        bytes = bytes.replace((char)old.length() + old, (char)other.length() + other);
         Files.writeString(file, bytes, StandardCharsets.ISO_8859_1);
     }
 
