@@ -60,6 +60,12 @@ def median_of(repeats: int, seconds: Callable[[], float]) -> float:
     return statistics.median(seconds() for _ in range(repeats))
 
 
+def medians_in_turns(repeats: int, *sides: Callable[[], float]) -> list[float]:
+    """The sides take turns, so that they meet the same noise."""
+    rounds = [[side() for side in sides] for _ in range(repeats)]
+    return [statistics.median(samples) for samples in zip(*rounds)]
+
+
 def shell(command: str, folder: Path) -> str:
     """Runs a baseline's command line, which must succeed."""
     return subprocess.run(command, shell=True, cwd=folder, check=True, stdout=subprocess.PIPE,

@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from harness import BUILD, CORES, Argument, Daemon, Report, duration, fresh_daemon, scratch
+from harness import (BUILD, CORES, Argument, Daemon, Report, duration, fresh_daemon,
+                     medians_in_turns, scratch)
 
 OTHER_UID = 61001
 SEARCH = "int a, b = {}; active proctype p() {{ do :: a < b + 5 -> a++ :: b < a -> b++ od }}\n"
@@ -132,15 +133,10 @@ def page_seconds(daemon: Daemon, run: int) -> float:
     return query_seconds(daemon, ["show", str(run)]) / -(-results // 1000)
 
 
-def submit_seconds(daemons: list[Daemon], tasks: Iterator[Path]) -> list[float]:
-    """The median for each daemon. They take turns, so that they meet the same noise."""
-    def once(daemon: Daemon, task: Path) -> float:
-        seconds = daemon.spinctl("submit", task, "--direct").seconds
-        daemon.spinctl("wait", "last")
-        return seconds
-
-    rounds = [[once(daemon, task) for daemon in daemons] for task in itertools.islice(tasks, 101)]
-    return [statistics.median(samples) for samples in zip(*rounds)]
+def submit_seconds(daemon: Daemon, task: Path) -> float:
+    seconds = daemon.spinctl("submit", task, "--direct").seconds
+    daemon.spinctl("wait", "last")
+    return seconds
 
 
 def prune_seconds(daemon: Daemon, folder: Path) -> tuple[float, float]:
@@ -169,7 +165,9 @@ def history(report: Report, runs: int, tasks: int, tests: int) -> None:
                 report.figure("  which is", " ".join(args) or "unfiltered")
             one = query_seconds(daemon, ["show", "1", f"exercise_{tasks}/answered_{tests - 1}"])
             report.seconds(f"{shape}: `show`", max(one, page_seconds(daemon, 1)), under=0.05)
-            ours, baseline = submit_seconds([daemon, empty], new_tasks(folder / "new"))
+            fresh = new_tasks(folder / "new")
+            ours, baseline = medians_in_turns(101, lambda: submit_seconds(daemon, next(fresh)),
+                                              lambda: submit_seconds(empty, next(fresh)))
             report.figure(f"{shape}: submit / on none", f"{duration(ours)} / {duration(baseline)}",
                           "at most 1.25x", ours < 1.25 * baseline)
             report.figure(f"{shape}: prune / a submit meanwhile",

@@ -5,12 +5,10 @@ import os
 import shlex
 import shutil
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from statistics import median
 
-from harness import (CORES, ROOT, Report, Skip, fresh_daemon, median_of, need_program, scratch,
-                     shell, timed)
+from harness import (CORES, ROOT, Report, Skip, fresh_daemon, medians_in_turns, need_program,
+                     scratch, shell, timed)
 
 STORY = {"Pay1NoCrash": True, "Pay2Crash": False, "Pay3NaiveStandby": False,
          "Pay4FixedStandby": True}
@@ -33,14 +31,12 @@ def write_long_spec(folder: Path) -> None:
     shutil.copytree(Path(__file__).with_name("specs"), folder, dirs_exist_ok=True)
 
 
-def with_spind(write: Callable[[Path], None], specs: int) -> tuple[float, float]:
-    """Cold, which includes compiling the launcher and building the class archive; and again."""
+def with_spind(write: Callable[[Path], None], specs: int, again: bool = False) -> float:
+    """Cold includes compiling the launcher and building the class archive."""
     with scratch() as folder, fresh_daemon() as daemon:
         write(folder)
         cold = daemon.passing_run(folder, "--timeout", 600, passes=specs)
-        if specs == 1:
-            return cold, cold
-        return cold, daemon.passing_run(folder, "--no-cache", passes=specs)
+        return daemon.passing_run(folder, "--no-cache", passes=specs) if again else cold
 
 
 def with_plain_tlc(write: Callable[[Path], None], specs: int, jar: str, flags: str = "") -> float:
@@ -67,12 +63,15 @@ def measure(report: Report) -> None:
     jar = os.path.abspath(os.environ["TLA2TOOLS_JAR"])
 
     specs = len(STORY) * COPIES
-    cold, again = zip(*(with_spind(write_small_specs, specs) for _ in range(3)))
-    plain = median_of(3, lambda: with_plain_tlc(write_small_specs, specs, jar))
-    report.speedup("20 small specs, cold, against TLC under GNU parallel", median(cold), plain, 3)
-    report.speedup("The same, with the launcher built", median(again), plain, 3)
+    cold, again, plain = medians_in_turns(
+        3, lambda: with_spind(write_small_specs, specs),
+        lambda: with_spind(write_small_specs, specs, again=True),
+        lambda: with_plain_tlc(write_small_specs, specs, jar))
+    report.speedup("20 small specs, cold, against TLC under GNU parallel", cold, plain, 3)
+    report.speedup("The same, with the launcher built", again, plain, 3)
 
-    long = median_of(3, lambda: with_spind(write_long_spec, 1)[0])
-    for name, flags, at_least in (("plain TLC", "", 1.5), ("-workers auto", "-workers auto", 1)):
-        plain = median_of(3, partial(with_plain_tlc, write_long_spec, 1, jar, flags))
-        report.speedup(f"A long search, cold, against {name}", long, plain, at_least)
+    cold, plain, parallel = medians_in_turns(
+        3, lambda: with_spind(write_long_spec, 1), lambda: with_plain_tlc(write_long_spec, 1, jar),
+        lambda: with_plain_tlc(write_long_spec, 1, jar, "-workers auto"))
+    report.speedup("A long search, cold, against plain TLC", cold, plain, 1.5)
+    report.speedup("A long search, cold, against -workers auto", cold, parallel, 1)
