@@ -129,6 +129,39 @@ def test_a_constraint_of_the_students_own_counts_only_if_it_cuts(daemon, tmp_pat
     assert marks["right"]["score"] == 1 and marks["starts_worn"]["problem"] == "held"
 
 
+@pytest.mark.parametrize("setting, own_root", [
+    ("Ages <- Few", False), ("Ages <- Few", True), ("Ages <- [Work] Few", False),
+    ("Ages <- Checked", False)])
+def test_an_answer_may_not_choose_what_replaces_a_constant(daemon, tmp_path, setting, own_root):
+    def lock(guard=answers.FREE, oldest="9"):
+        return answers.actions("pc, age", f"{answers.IDLE} /\\ age \\in Ages",
+                               answers.go("idle", "cs", guard, rest=" /\\ age' = age"),
+                               answers.go("cs", "idle", rest=" /\\ age' = age"),
+                               before=f"Ages == Nat\nOldest == {oldest}\nFew == 0..Oldest\n"
+                               + answers.LOCK_CHECK * own_root)
+    worn = f"age > 5 \\/ {answers.FREE}"
+    rubric = checked_by(f"Checked == 1..Oldest\n{answers.LOCK_CHECK}",
+                        f"{answers.LOCK_CONFIG}CONSTANT {setting}", lock())
+    if own_root:
+        rubric["x.json"].update(model="Work.tla", answer="Work.tla")
+        rubric["Work.cfg"] = rubric.pop("Check.cfg")
+        del rubric["Check.tla"]
+    marks = by_student(grade_specs(daemon, tmp_path, rubric, {
+        "right": lock(oldest="(* years *) 9"), "wears_out": lock(worn), "lower": lock(worn, "4")}))
+    assert {name: (mark["score"], mark["problem"]) for name, mark in marks.items()} == {
+        "right": (1, None), "wears_out": (0, None), "lower": (None, "held")}
+    assert f"{setting.split()[-1]}, which the .cfg puts" in marks["lower"]["detail"]
+
+
+def test_a_replaced_action_is_the_students_own_business(daemon, tmp_path):
+    rubric = checked_by(f"Calm == Next /\\ pc' # pc\nStep == pc' = pc\n{answers.LOCK_CHECK}",
+                        "INIT Init NEXT Step CONSTANT P = {0, 1} Step <- Calm INVARIANT Apart",
+                        answers.LOCKS["right_abstract"])
+    rubric["x.json"]["answer"] = "Work.tla"
+    marks = by_student(grade_specs(daemon, tmp_path, rubric, {"a": answers.LOCKS["right_token"]}))
+    assert marks["a"]["score"] == 1
+
+
 def test_feedback_shows_the_property_of_a_hidden_test(daemon, tmp_path):
     rubric = checked_by(answers.TRANSFER_CHECK, answers.TRANSFER_CONFIG, answers.TRANSFER)
     rubric["x.json"]["tests"][0]["hidden"] = True

@@ -194,6 +194,15 @@ static const char *find_own(const Tour *reference, const Tour *answer, const cha
     return NULL;
 }
 
+static char *doubt_constants(const Tour *reference, const Tour *answer)
+{
+    const char *own = find_own(reference, answer, "replacement:");
+    return own ? g_strdup_printf("the spec defines %.*s, which the .cfg puts in place of a "
+                                 "constant, unlike the reference",
+                                 (int)strcspn(own, ":"), own)
+               : NULL;
+}
+
 /* The teacher vouches only for the way in which the reference's search is narrowed. */
 static char *doubt_narrowing(const Tour *reference, const Tour *answer)
 {
@@ -217,8 +226,11 @@ char *tour_doubt(const cJSON *profile, const TlcOutput *output)
         return g_strdup("the violation is there from the start, where the reference takes steps");
     g_auto(Tour) reference = tour_read(json_text_or_empty(profile, "tour"));
     g_auto(Tour) answer = tour_read(report);
-    g_autofree char *doubt =
-        output->status == TLC_SUCCESS ? doubt_narrowing(&reference, &answer) : NULL;
+    g_autofree char *doubt = doubt_constants(&reference, &answer);
+    if (doubt)
+        return g_steal_pointer(&doubt);
+    if (output->status == TLC_SUCCESS)
+        doubt = doubt_narrowing(&reference, &answer);
     if (!doubt)
         doubt = doubt_signals(&reference, &answer);
     if (!doubt)

@@ -10,6 +10,7 @@
  *     never_halts  and no behaviour gets to where nothing that is observed changes any more
  *     hides:NAME   the .cfg's VIEW leaves this variable out
  *     view:TEXT, constraint:TEXT   what of these is not defined in the teacher's modules
+ *     replacement:NAME:TEXT        the same, of a constant definition after the .cfg's <-
  *
  * and a line for each signal, which is a part of a property. Its fields, with tabs between them:
  *
