@@ -24,6 +24,12 @@ def checked_by(check, config, reference, expected=True):
             "Work.tla": module("Work", reference)}
 
 
+def make_work_the_model(rubric):
+    rubric["x.json"].update(model="Work.tla", answer="Work.tla")
+    rubric["Work.cfg"] = rubric.pop("Check.cfg")
+    del rubric["Check.tla"]
+
+
 @pytest.mark.parametrize("rubric, specs", [
     (checked_by(answers.LOCK_CHECK, answers.LOCK_CONFIG, answers.LOCK), answers.LOCKS),
     (checked_by(answers.TRANSFER_CHECK, answers.TRANSFER_CONFIG, answers.TRANSFER),
@@ -107,9 +113,7 @@ def test_a_constraint_is_followed_through_an_instance(daemon, tmp_path, own_root
     rubric["Bounds.tla"] = module("Bounds",
                                   "EXTENDS Integers\nCONSTANT Most\nVARIABLE n\nSmall == n < Most")
     if own_root:
-        rubric["x.json"]["model"] = "Work.tla"
-        rubric["Work.cfg"] = rubric.pop("Check.cfg")
-        del rubric["Check.tla"]
+        make_work_the_model(rubric)
     marks = by_student(grade_specs(daemon, tmp_path, rubric, {
         "right": lock(9), "lower": lock(4, f"n > 5 \\/ {answers.FREE}")}))
     assert marks["right"]["score"] == 1 and "CONSTRAINT unlike" in marks["lower"]["detail"]
@@ -143,9 +147,7 @@ def test_an_answer_may_not_choose_what_replaces_a_constant(daemon, tmp_path, set
     rubric = checked_by(f"Checked == 1..Oldest\n{answers.LOCK_CHECK}",
                         f"{answers.LOCK_CONFIG}CONSTANT {setting}", lock())
     if own_root:
-        rubric["x.json"].update(model="Work.tla", answer="Work.tla")
-        rubric["Work.cfg"] = rubric.pop("Check.cfg")
-        del rubric["Check.tla"]
+        make_work_the_model(rubric)
     marks = by_student(grade_specs(daemon, tmp_path, rubric, {
         "right": lock(oldest="(* years *) 9"), "wears_out": lock(worn), "lower": lock(worn, "4")}))
     assert {name: (mark["score"], mark["problem"]) for name, mark in marks.items()} == {
